@@ -1,0 +1,59 @@
+// Package retry lets an error that crosses a seam say whether to try again, when, or never.
+package retry
+
+import (
+	"errors"
+	"math/rand/v2"
+	"time"
+)
+
+// Verdict is what to do about an error.
+type Verdict int
+
+// The verdicts. An unmarked error is Again.
+const (
+	Again   Verdict = iota // try again with backoff, a bounded number of times
+	Later                  // wait, using no attempt
+	Stop                   // trying again cannot help
+	AskHelp                // someone must mend something first
+)
+
+// Advice is an error with its verdict.
+type Advice struct {
+	Verdict Verdict
+	Wait    time.Duration // the least time before the next try
+	cause   error
+}
+
+func (a Advice) Error() string { return a.cause.Error() }
+func (a Advice) Unwrap() error { return a.cause }
+
+// After marks err as passing, not to be tried before wait is over (Retry-After).
+func After(err error, wait time.Duration) error { return Advice{Again, wait, err} }
+
+// Snooze marks err as a reason to wait that is no failure, such as our own pacing.
+func Snooze(err error, wait time.Duration) error { return Advice{Later, wait, err} }
+
+// Never marks err as permanent.
+func Never(err error) error { return Advice{Stop, 0, err} }
+
+// NeedsPerson marks err as waiting for an operator, such as a revoked token.
+func NeedsPerson(err error) error { return Advice{AskHelp, 0, err} }
+
+// AdviceOf finds the outermost advice in err.
+func AdviceOf(err error) Advice {
+	if advice, ok := errors.AsType[Advice](err); ok {
+		return advice
+	}
+	return Advice{cause: err}
+}
+
+// Delay is the wait after the given failed attempt: it doubles from one second
+// up to ten minutes, with jitter, and is never less than the error asks for.
+func (a Advice) Delay(attempt int) time.Duration {
+	if a.Verdict == Later {
+		return a.Wait
+	}
+	ceiling := min(time.Second<<min(max(attempt-1, 0), 10), 10*time.Minute)
+	return max(a.Wait, ceiling/2+rand.N(ceiling/2))
+}
