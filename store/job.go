@@ -29,6 +29,12 @@ const DefaultTimeout = 2 * time.Minute
 // MaxAttempts bounds the tries of a job that keeps failing.
 const MaxAttempts = 10
 
+// How long ended jobs are kept before the store prunes them. A job that needs a person stays.
+const (
+	KeepDone   = time.Hour
+	KeepFailed = 14 * 24 * time.Hour
+)
+
 // JobState is where a job stands.
 type JobState string
 
@@ -41,7 +47,7 @@ const (
 	NeedsPerson JobState = "needs-person"
 )
 
-// JobRecord is a job with its progress.
+// JobRecord is a job with its progress. While it waits, At is the time of its next attempt.
 type JobRecord struct {
 	Job
 	State   JobState  `json:"state"`
@@ -50,7 +56,7 @@ type JobRecord struct {
 	Error   string    `json:"error,omitempty"`
 }
 
-// Claim is one attempt at a job.
+// Claim is one attempt at a job, which it carries as it was enqueued.
 type Claim struct {
 	Job
 	// Attempt counts from 1. Past MaxAttempts the earlier workers died or

@@ -15,6 +15,7 @@ type Key string
 type Store interface {
 	// Update runs fn atomically and durably, serial with other updates of key.
 	// fn does no I/O and may be rerun. An error or panic drops all its writes.
+	// So does a ctx that has ended: an interrupted job commits nothing with it.
 	Update(ctx context.Context, key Key, fn func(Tx) error) error
 	// View runs fn on one consistent snapshot.
 	View(ctx context.Context, fn func(Reader) error) error
@@ -35,6 +36,8 @@ type Reader interface {
 	// Scan yields rows in byte order of key, then id. An empty key scans every
 	// owner. The loop may read and write; it does not see rows that it adds.
 	Scan(table string, key Key, ids Range) iter.Seq[Row]
+	// Tables names the tables that hold rows, in byte order.
+	Tables() []string
 	// Job finds one job by id.
 	Job(id string) (JobRecord, bool)
 	// Jobs yields the jobs in any of the states, or all jobs, in no set order.
@@ -51,6 +54,7 @@ type Tx interface {
 	Put(table, id string, value []byte)
 	Delete(table, id string)
 	// Enqueue replaces a waiting or ended job of that id; a running one runs again.
+	// If the running attempt fails, it is retried only until the new job is due.
 	Enqueue(Job)
 	// Cancel removes a job and interrupts its running attempt.
 	Cancel(id string)
@@ -58,6 +62,8 @@ type Tx interface {
 	Hold(Claim)
 	// Complete is Hold, and ends the job together with this transaction's writes.
 	Complete(Claim)
+	// Scrub asks that deleted data be physically gone after the next start.
+	Scrub()
 }
 
 // Row is one stored value.

@@ -1,0 +1,50 @@
+package bolt
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	berrors "go.etcd.io/bbolt/errors"
+)
+
+// What can be wrong with a store. Match them with errors.Is.
+var (
+	ErrNewerFormat = errors.New("the store was written by a newer Daybook; upgrade, or restore a backup")
+	ErrInUse       = errors.New("the store is in use by another Daybook; stop it, or choose another folder")
+	ErrDamaged     = errors.New("the store is damaged; restore a backup")
+	ErrFull        = errors.New("the store's disk is full; free some space")
+	ErrClosed      = errors.New("the store is closed")
+)
+
+// guard runs fn and names its failure. bbolt panics when it meets a damaged page.
+func guard(fn func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = damaged(cause)
+		}
+	}()
+	if err = fn(); errors.Is(err, berrors.ErrDatabaseNotOpen) {
+		return ErrClosed
+	}
+	return err
+}
+
+func damaged(cause any) error { return fmt.Errorf("%w (%v)", ErrDamaged, cause) }
+
+func panicked(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }
+
+// explainWrite recognises a full disk or quota.
+func explainWrite(err error) error {
+	full := []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT}
+	if runtime.GOOS == "windows" {
+		full = []syscall.Errno{39, 112} // ERROR_HANDLE_DISK_FULL, ERROR_DISK_FULL
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && slices.Contains(full, errno) {
+		return fmt.Errorf("%w (%w)", ErrFull, err)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package bolt
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"go.etcd.io/bbolt"
+
+	"daybook/store"
+)
+
+// reader is a store.Reader, on a snapshot or inside an update.
+type reader struct {
+	data *bbolt.Bucket
+	err  error
+
+	// Only an update changes these.
+	undo  []entry        // what each of its writes replaced
+	added map[string]int // for keys added since its first scan, their place in undo
+}
+
+// entry is a key and its value, which is nil if the key is absent.
+type entry struct{ key, value []byte }
+
+// run calls fn and returns the transaction's first error.
+func (r *reader) run(fn func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicked(cause)
+		}
+		err = cmp.Or(r.err, err)
+	}()
+	return fn()
+}
+
+func (r *reader) Fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// touch runs fn, which uses bbolt, unless the transaction has failed.
+func (r *reader) touch(fn func() error) {
+	if r.err == nil {
+		r.Fail(guard(fn))
+	}
+}
+
+func (r *reader) get(key []byte) (value []byte) {
+	r.touch(func() error {
+		value = r.data.Get(key)
+		return nil
+	})
+	return value
+}
+
+func (r *reader) Get(table string, key store.Key, id string) ([]byte, bool) {
+	value := r.get(rowKey(table, key, id))
+	return slices.Clip(value), value != nil
+}
+
+func (r *reader) Scan(table string, key store.Key, ids store.Range) iter.Seq[store.Row] {
+	return func(yield func(store.Row) bool) {
+		w := r.walker(ids.Reverse)
+		owners := slices.Values([]string{string(key)})
+		if key == "" {
+			owners = w.names(tablePrefix(table))
+		}
+		for owner := range owners {
+			owner := store.Key(owner)
+			idStart := len(rowKey(table, owner, ""))
+			for e := range w.entries(rowSpan(table, owner, ids)) {
+				if !yield(store.Row{Key: owner, ID: string(e.key[idStart:]), Value: slices.Clip(e.value)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *reader) Tables() []string {
+	return slices.Collect(r.walker(false).names([]byte{rowSpace}))
+}

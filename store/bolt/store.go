@@ -1,0 +1,81 @@
+// Package bolt keeps a store in one bbolt file, for one process.
+//
+// Everything lives in one ordered bucket (keys.go). One goroutine runs all
+// updates and commits them in groups (commit.go). Jobs are records with an
+// agenda (jobs.go), which workers claim from (work.go).
+package bolt
+
+import (
+	"context"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"daybook/store"
+)
+
+// Store is a store.Store in a folder.
+type Store struct {
+	db  *bbolt.DB
+	now func() time.Time
+
+	updates chan *update
+	open    context.Context // ends when Close is called
+	close   context.CancelFunc
+	writer  sync.WaitGroup
+
+	live     attempts
+	wake     signal // tells workers to look at the agenda
+	progress signal // tells Settle that a job has moved
+}
+
+var _ store.Store = (*Store)(nil)
+
+// Open opens the store in dir, or creates it, and requeues the jobs that an
+// earlier process left running. Jobs fall due by the clock now.
+func Open(dir string, now func() time.Time) (*Store, error) {
+	db, err := openFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db, now: now, updates: make(chan *update)}
+	s.open, s.close = context.WithCancel(context.Background())
+	s.writer.Go(s.commitGroups)
+	if err := s.change((*tx).resume); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Update implements store.Store. All updates are serial, whatever their key.
+func (s *Store) Update(ctx context.Context, key store.Key, fn func(store.Tx) error) error {
+	return s.submit(ctx, key, func(t *tx) error { return fn(t) })
+}
+
+// View implements store.Store.
+func (s *Store) View(ctx context.Context, fn func(store.Reader) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return s.read(func(r *reader) error { return fn(r) })
+}
+
+func (s *Store) read(fn func(*reader) error) error {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	return guard(func() error {
+		return s.db.View(func(file *bbolt.Tx) error {
+			r := &reader{data: file.Bucket([]byte(bucket))}
+			return r.run(func() error { return fn(r) })
+		})
+	})
+}
+
+// Close waits for open transactions. Jobs still running are interrupted, and resume on the next Open.
+func (s *Store) Close() error {
+	s.close()
+	s.writer.Wait()
+	return s.db.Close()
+}

@@ -1,0 +1,164 @@
+package bolt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"daybook/store"
+)
+
+const (
+	// drainTime is how long running jobs may go on after Work's context ends.
+	drainTime = 3 * time.Second
+	// longestSleep bounds how late a job is when the machine was suspended or its clock set.
+	longestSleep = time.Minute
+	// fullDiskPause is the wait between tries to write to a full disk.
+	fullDiskPause = time.Second
+	// pruneStep is how many ended jobs a round of claims may remove beyond its own number.
+	pruneStep = 256
+)
+
+// pool is one call of Work.
+type pool struct {
+	*Store
+	queue  store.Queue
+	handle store.Handler
+
+	idle     atomic.Int64
+	running  sync.WaitGroup
+	claiming context.Context // ends when the pool is to claim no more
+	stop     context.CancelCauseFunc
+	handling context.Context // ends when its handlers are to be interrupted
+}
+
+// Work implements store.Store. It waits out a full disk, and returns any other failure of the store.
+func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle store.Handler) error {
+	if workers < 1 {
+		return fmt.Errorf("queue %s needs at least one worker, not %d", queue, workers)
+	}
+	p := &pool{Store: s, queue: queue, handle: handle}
+	p.idle.Store(int64(workers))
+	p.claiming, p.stop = context.WithCancelCause(ctx)
+	handling, interrupt := context.WithCancelCause(context.WithoutCancel(ctx))
+	p.handling = handling
+	defer interrupt(nil)
+	defer context.AfterFunc(s.open, func() {
+		p.stop(ErrClosed)
+		interrupt(errShutdown)
+	})()
+
+	for p.claiming.Err() == nil {
+		p.dispatch()
+	}
+	defer time.AfterFunc(drainTime, func() { interrupt(errShutdown) }).Stop()
+	p.running.Wait()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return fmt.Errorf("queue %s: %w", queue, context.Cause(p.claiming))
+}
+
+// dispatch starts the jobs that are due, or sleeps until some may be.
+func (p *pool) dispatch() {
+	woken := p.wake.next()
+	var alarm <-chan time.Time
+	if p.idle.Load() > 0 {
+		wait, found := p.untilNextJob()
+		if found && wait <= 0 {
+			p.startDue()
+			return
+		}
+		if found {
+			alarm = time.After(min(wait, longestSleep))
+		}
+	}
+	select {
+	case <-woken:
+	case <-alarm:
+	case <-p.claiming.Done():
+	}
+}
+
+func (p *pool) untilNextJob() (wait time.Duration, found bool) {
+	if err := p.read(func(r *reader) error {
+		for id, at := range r.agenda(store.Queued, p.queue) {
+			if !p.live.has(id) {
+				wait, found = at.Sub(p.now()), true
+				break
+			}
+		}
+		return nil
+	}); err != nil {
+		p.stop(err)
+	}
+	return wait, found
+}
+
+// startDue claims a job for each idle worker, earliest first, in one update.
+func (p *pool) startDue() {
+	var claimed []*attempt
+	err := p.submit(p.claiming, "", func(t *tx) error {
+		now, idle := p.now(), int(p.idle.Load())
+		for id, at := range t.agenda(store.Queued, p.queue) {
+			if len(claimed) == idle || at.After(now) {
+				break
+			}
+			if !p.live.has(id) {
+				// Known before the commit, so that no Cancel can miss it.
+				claimed = append(claimed, p.live.add(p.handling, t.claim(id)))
+			}
+		}
+		t.prune(len(claimed) + pruneStep)
+		return nil
+	})
+	if err != nil {
+		for _, a := range claimed {
+			p.release(a)
+		}
+		p.waitOut(err)
+		return
+	}
+	for _, a := range claimed {
+		p.idle.Add(-1)
+		p.running.Go(func() { p.work(a) })
+	}
+}
+
+func (p *pool) work(a *attempt) {
+	defer p.release(a)
+	outcome := a.run(p.handle)
+	// The worker is free now, so its next claim can share a commit with this outcome.
+	p.idle.Add(1)
+	p.wake.send()
+	for {
+		err := p.change(func(t *tx) error {
+			t.finish(a.Claim, outcome)
+			return nil
+		})
+		if err == nil || !p.waitOut(err) {
+			return
+		}
+	}
+}
+
+func (p *pool) release(a *attempt) {
+	p.live.remove(a)
+	p.jobsMoved()
+}
+
+// waitOut reports whether to try a failed write again. Any failure but a full disk stops the pool.
+func (p *pool) waitOut(err error) bool {
+	if !errors.Is(err, ErrFull) {
+		p.stop(err)
+	}
+	select {
+	case <-time.After(fullDiskPause):
+		return true
+	case <-p.claiming.Done():
+		return false
+	}
+}
