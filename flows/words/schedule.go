@@ -1,0 +1,124 @@
+package words
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"daybook/bot/workday"
+)
+
+const wholeDay = workday.Clock(24 * 60)
+
+// Schedule says when something recurs, in words that package phrase reads back to the same schedule.
+func (v Voice) Schedule(schedule workday.Schedule) string {
+	if len(schedule.Rules) == 0 {
+		return v.Say("phrase.schedule.never")
+	}
+	return strings.Join(each(schedule.Rules, v.rule), v.Say("phrase.schedule.also"))
+}
+
+// Week says which days someone works, in words that package phrase reads back.
+func (v Voice) Week(week workday.Week) string {
+	if week.AlternateSaturday == "" {
+		return v.weekdays(week.Days)
+	}
+	return v.Say("phrase.schedule.alternate_saturdays", Fill{Text: v.weekdays(week.Days), Day: string(week.AlternateSaturday)})
+}
+
+func (v Voice) rule(rule workday.Rule) string {
+	if rule.Cron != "" {
+		return "cron " + rule.Cron
+	}
+	fill := Fill{Day: v.pickedDays(rule.On), Time: v.List(each(rule.At, v.clock))}
+	id := "phrase.schedule.at"
+	if every := rule.Every; every.Minutes > 0 {
+		id, fill.From, fill.To = "phrase.schedule.window", v.clock(every.From), v.clock(every.To)
+		if every == workday.AllDay(every.Minutes) {
+			id = "phrase.schedule.all_day"
+		}
+		if fill.Text = v.Say("phrase.schedule.minutes", Fill{Count: every.Minutes}); every.Minutes%60 == 0 {
+			fill.Text = v.Say("phrase.schedule.hours", Fill{Count: every.Minutes / 60})
+		}
+	}
+	if rule.On.Weeks > 1 {
+		return v.Say("phrase.schedule.starting", Fill{Text: v.Say(id, fill), Day: string(rule.On.Start)})
+	}
+	return v.Say(id, fill)
+}
+
+func (v Voice) clock(clock workday.Clock) string {
+	if clock >= wholeDay {
+		return v.Say("phrase.schedule.next_day", Fill{Time: clock.String()})
+	}
+	return clock.String()
+}
+
+func (v Voice) pickedDays(on workday.DayRule) string {
+	switch {
+	case len(on.Nth) > 0:
+		return v.Say("phrase.schedule.of_"+string(on.Of), Fill{Text: v.positions(on)})
+	case on.Weeks > 1:
+		return v.Say("phrase.schedule.weeks", Fill{Count: on.Weeks, Text: v.weekdays(on.Weekdays)})
+	case on.Working && len(on.Weekdays) > 0:
+		others := slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return slices.Contains(on.Weekdays, day) })
+		return v.Say("phrase.schedule.workdays_except", Fill{Text: v.weekdays(others)})
+	case on.Working:
+		return v.Say("phrase.schedule.workdays")
+	case len(on.Weekdays) > 0:
+		return v.Say("phrase.schedule.weekdays", Fill{Text: v.weekdays(on.Weekdays)})
+	default:
+		return v.Say("phrase.schedule.days")
+	}
+}
+
+// positions is "1st and 15th", "last workday" or 第1个周一.
+func (v Voice) positions(on workday.DayRule) string {
+	sort, noun := "nth", v.Say("phrase.schedule.workday")
+	if len(on.Weekdays) > 0 {
+		noun = v.weekdays(on.Weekdays)
+	} else if !on.Working {
+		sort = "day"
+	}
+	list := each(on.Nth, func(n int) string {
+		fill := Fill{Count: max(n, -n), Text: v.Say("phrase.schedule.suffix." + ordinalSuffix(max(n, -n)))}
+		switch {
+		case n == -1:
+			return v.Say("phrase.schedule."+sort+".last", fill)
+		case n < 0:
+			return v.Say("phrase.schedule."+sort+".from_end", fill)
+		default:
+			return v.Say("phrase.schedule."+sort+".from_start", fill)
+		}
+	})
+	return v.Say("phrase.schedule."+sort+".list", Fill{Text: v.List(list), Name: noun})
+}
+
+func ordinalSuffix(n int) string {
+	if n/10 == 1 || n%10 > 3 {
+		return "0"
+	}
+	return strconv.Itoa(n % 10)
+}
+
+// weekdays is a list, or "Mon to Fri" for four or more in a row.
+func (v Voice) weekdays(days []time.Weekday) string {
+	days = slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return !slices.Contains(days, day) })
+	if n := len(days); n >= 4 && int(days[n-1]+7-days[0])%7 == n-1 {
+		return v.Say("phrase.schedule.run", Fill{From: v.Weekday(days[0]), To: v.Weekday(days[n-1])})
+	}
+	return v.List(each(days, v.Weekday))
+}
+
+func mondayFirst() []time.Weekday {
+	return append(workday.FiveDayWeek().Days, time.Saturday, time.Sunday)
+}
+
+func each[T any](items []T, say func(T) string) []string {
+	said := make([]string, len(items))
+	for i, item := range items {
+		said[i] = say(item)
+	}
+	return said
+}
