@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"daybook/store"
@@ -58,7 +59,7 @@ func (a *attempt) run(handle store.Handler) error {
 type attempts struct {
 	mu    sync.Mutex
 	byID  map[string]*attempt // those that keep their id from being claimed
-	count int                 // those, and the cancelled ones
+	count atomic.Int64        // those, and the cancelled ones
 }
 
 func (l *attempts) add(ctx context.Context, claim store.Claim) *attempt {
@@ -70,38 +71,27 @@ func (l *attempts) add(ctx context.Context, claim store.Claim) *attempt {
 		l.byID = map[string]*attempt{}
 	}
 	l.byID[claim.ID] = a
-	l.count++
+	l.count.Add(1)
 	return a
 }
 
-func (l *attempts) remove(a *attempt) {
-	a.cancel(nil)
+// interrupt ends an attempt's context, and frees its id for a fresh one.
+func (l *attempts) interrupt(a *attempt) {
+	a.cancel(store.ErrStale)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.byID[a.ID] == a {
 		delete(l.byID, a.ID)
 	}
-	l.count--
 }
 
-// interrupt ends the attempt at a cancelled job, and frees its id for a fresh one.
-func (l *attempts) interrupt(id string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if a := l.byID[id]; a != nil {
-		a.cancel(store.ErrStale)
-		delete(l.byID, id)
-	}
+func (l *attempts) remove(a *attempt) {
+	l.interrupt(a)
+	l.count.Add(-1)
 }
 
-func (l *attempts) has(id string) bool {
+func (l *attempts) find(id string) *attempt {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.byID[id] != nil
-}
-
-func (l *attempts) len() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.count
+	return l.byID[id]
 }

@@ -32,7 +32,7 @@ type update struct {
 // submit runs fn in the next group. Once taken, it waits for the outcome
 // whatever ctx does, so that an error always means that nothing was stored.
 func (s *Store) submit(ctx context.Context, key store.Key, fn func(*tx) error) error {
-	u := &update{tx: tx{key: key, now: s.now}, ctx: ctx, fn: fn, done: make(chan error, 1)}
+	u := &update{tx: tx{key: key, now: s.now, live: &s.live}, ctx: ctx, fn: fn, done: make(chan error, 1)}
 	select {
 	case s.updates <- u:
 		return <-u.done
@@ -126,8 +126,8 @@ func commit(db *bbolt.DB, fn func(*bbolt.Tx) error) error {
 
 // announce tells the workers what a committed transaction did to jobs.
 func (s *Store) announce(t *tx) {
-	for _, id := range t.cancelled {
-		s.live.interrupt(id)
+	for _, a := range t.cancelled {
+		s.live.interrupt(a)
 	}
 	if t.movedJobs {
 		s.jobsMoved()

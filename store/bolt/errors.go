@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"slices"
+	"strings"
 	"syscall"
 
 	berrors "go.etcd.io/bbolt/errors"
@@ -37,14 +37,16 @@ func damaged(cause any) error { return fmt.Errorf("%w (%v)", ErrDamaged, cause) 
 
 func panicked(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }
 
-// explainWrite recognises a full disk or quota.
+// explainWrite recognises a full disk or quota. It goes by the text, which is all that bbolt keeps of some errors.
 func explainWrite(err error) error {
-	full := []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT}
+	full := []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
 	if runtime.GOOS == "windows" {
 		full = []syscall.Errno{39, 112} // ERROR_HANDLE_DISK_FULL, ERROR_DISK_FULL
 	}
-	if errno, ok := errors.AsType[syscall.Errno](err); ok && slices.Contains(full, errno) {
-		return fmt.Errorf("%w (%w)", ErrFull, err)
+	for _, errno := range full {
+		if err != nil && strings.Contains(err.Error(), errno.Error()) {
+			return fmt.Errorf("%w (%w)", ErrFull, err)
+		}
 	}
 	return err
 }

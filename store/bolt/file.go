@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"math/bits"
 	"os"
 	"path/filepath"
@@ -86,7 +87,7 @@ func openFile(path string) (db *bbolt.DB, err error) {
 	// Outgrowing the map makes writes wait for every reader, such as a backup.
 	// It costs only address space, except on Windows, which allocates it.
 	if runtime.GOOS != "windows" && bits.UintSize == 64 {
-		options.InitialMmapSize = 16 << (bits.UintSize/2 - 2) // 16 GiB
+		options.InitialMmapSize = min(16<<30, math.MaxInt)
 	}
 	err = guard(func() (err error) {
 		db, err = bbolt.Open(path, 0o600, options)

@@ -40,7 +40,9 @@ func (t *tx) Enqueue(job store.Job) {
 
 func (t *tx) Cancel(id string) {
 	t.remove(id)
-	t.cancelled = append(t.cancelled, id)
+	if a := t.live.find(id); a != nil {
+		t.cancelled = append(t.cancelled, a)
+	}
 }
 
 func (t *tx) Hold(claim store.Claim) {

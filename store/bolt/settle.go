@@ -37,7 +37,7 @@ func (s *Store) Settle(ctx context.Context) error {
 
 // pending describes some work that is due or running, or is empty.
 func (s *Store) pending(t *tx) string {
-	if n := s.live.len(); n > 0 {
+	if n := s.live.count.Load(); n > 0 {
 		return fmt.Sprintf("jobs still running: %d", n)
 	}
 	for queue := range t.queues(store.Queued) {

@@ -14,11 +14,12 @@ import (
 // tx is a store.Tx. It writes straight into its group's bbolt transaction, and can take its writes back.
 type tx struct {
 	reader
-	key store.Key
-	now func() time.Time
+	key  store.Key
+	now  func() time.Time
+	live *attempts
 
 	movedJobs bool
-	cancelled []string
+	cancelled []*attempt // to interrupt once this commits
 }
 
 func (t *tx) Key() store.Key { return t.key }

@@ -86,7 +86,7 @@ func (p *pool) dispatch() {
 func (p *pool) untilNextJob() (wait time.Duration, found bool) {
 	if err := p.read(func(r *reader) error {
 		for id, at := range r.agenda(store.Queued, p.queue) {
-			if !p.live.has(id) {
+			if p.live.find(id) == nil {
 				wait, found = at.Sub(p.now()), true
 				break
 			}
@@ -107,7 +107,7 @@ func (p *pool) startDue() {
 			if len(claimed) == idle || at.After(now) {
 				break
 			}
-			if !p.live.has(id) {
+			if p.live.find(id) == nil {
 				// Known before the commit, so that no Cancel can miss it.
 				claimed = append(claimed, p.live.add(p.handling, t.claim(id)))
 			}
