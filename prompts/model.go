@@ -54,6 +54,7 @@ var (
 	ErrNoCredit = errors.New("the model account is out of credit")
 	ErrFiltered = errors.New("the provider's content filter refused the request")
 	ErrTooLong  = errors.New("the request is longer than the model's context")
+	ErrBusy     = errors.New("the provider asks for fewer requests")
 	ErrOutage   = errors.New("no model is answering")
 	ErrBudget   = errors.New("today's token budget is used up")
 )

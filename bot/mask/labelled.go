@@ -30,6 +30,9 @@ func labelled(text, lower string) (spans []span) {
 			value.chinese = label[0] >= utf8.RuneSelf
 			value.setting = start > 0 && (isAlnum(text[start-1]) || text[start-1] == '_' || text[start-1] == '-') || label[0] == '_'
 			if password && value.isPassword() || !password && value.isKey() {
+				if value.end >= from+maxValue {
+					value.end = wordEnd(text, value.end, "")
+				}
 				spans = append(spans, value.span)
 				from = value.end
 			}
@@ -55,8 +58,17 @@ type labelledValue struct {
 	setting bool // the label ends a longer name: DB_PASSWORD
 }
 
+// maxValue is as far as a value is read to judge it, which keeps the search linear.
+const maxValue = 512
+
+func wordEnd(text string, at int, stops string) int {
+	for at < len(text) && text[at] > ' ' && text[at] < utf8.RuneSelf && strings.IndexByte(stops, text[at]) < 0 {
+		at++
+	}
+	return at
+}
+
 func valueAfter(text, lower string, at int) (value labelledValue) {
-	const maxValue = 512 // looked at to judge it; a longer value is masked to its end by the next pass's rules
 	text, lower = text[:min(len(text), at+maxValue)], lower[:min(len(text), at+maxValue)]
 	if at < len(text) && (text[at] == '_' || isLetter(text[at]) && !isChineseBefore(text, at)) {
 		return value // passwordless, token_count
@@ -89,11 +101,7 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 	if value.link == "=" {
 		stops += "&;"
 	}
-	end := at
-	for end < len(text) && text[end] > ' ' && text[end] < utf8.RuneSelf && strings.IndexByte(stops, text[end]) < 0 {
-		end++
-	}
-	value.text = strings.TrimRight(text[at:end], `.,;:)}\`)
+	value.text = strings.TrimRight(text[at:wordEnd(text, at, stops)], `.,;:)}\`)
 	value.span = span{at, at + len(value.text)}
 	rest := strings.TrimLeft(text[value.end:], " \t")
 	value.last = rest == "" || strings.ContainsAny(rest[:1], "\r\n.,;)}&") || strings.HasPrefix(rest, "。")

@@ -15,7 +15,7 @@ func isPlaceholder(value string) bool {
 
 var placeholder = lazily(`^(?:\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$[{(]|<[\w -]+>?$|\{[{\w]|%\w+%?$|\[\w*\]?$)`)
 
-var ordinary = lazily(`^(?:v?\d+(?:\.\d+)+(?:[-+][\w.-]+)?|[A-Z][A-Z\d]+-\d+|#\d+|\d{4}-\d\d-\d\d[\dT:.Z+-]*|[\d.]{1,4}[a-zA-Z%]{1,3}|` +
+var ordinary = lazily(`^(?:v?\d+(?:\.\d+)+(?:[-+][\w.-]+)?|[A-Z][A-Z\d]+-\d+|#\d+|\d{4}-\d\d-\d\d[\dT:.Z+-]*|[\d.]{1,3}[a-zA-Z%]{1,2}|\d\d?[-~]\d\d?|` +
 	`(?i:(?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|sm|ed|hs|rs|es|u?int|float|x|v|tls|ipv)-?\d+(?:id)?(?:-\w+)*)|\w+://.*)$`)
 
 // isOrdinary reports whether a value is a version, ticket key, date, amount, algorithm or link.

@@ -19,6 +19,7 @@ const (
 	Source   Stage = "source"
 	Input    Stage = "input" // what drafting was given, as JSON, for replay
 	Prompt   Stage = "prompt"
+	Model    Stage = "model" // one call: its tokens, time and kind of error
 	Reply    Stage = "reply"
 	Verdict  Stage = "verdict"
 	Tool     Stage = "tool"

@@ -1,0 +1,71 @@
+package prompts
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"daybook/store"
+	"daybook/store/retry"
+)
+
+const (
+	budgetKey  store.Key             = "models"
+	budgetRows store.Table[tokenUse] = "token_budget"
+	budgetRow                        = "today"
+)
+
+// tokenUse is a count of tokens on one day.
+type tokenUse struct {
+	Day    string `json:"day"`
+	Tokens int    `json:"tokens"`
+}
+
+// budget counts a call's worst case before it is made, so that calls on several replicas
+// cannot overspend together, and a crash errs towards spending less.
+type budget struct {
+	store store.Store
+	limit int
+	zone  *time.Location
+	now   func() time.Time
+}
+
+func (b budget) hold(ctx context.Context, tokens int) (held tokenUse, err error) {
+	if b.store == nil || b.limit <= 0 {
+		return tokenUse{}, nil
+	}
+	today := b.now().In(b.zone).Format(time.DateOnly)
+	err = b.store.Update(ctx, budgetKey, func(tx store.Tx) error {
+		used, _ := budgetRows.Get(tx, budgetKey, budgetRow)
+		if used.Day < today { // a replica whose clock is behind does not bring yesterday back
+			used = tokenUse{Day: today}
+		}
+		if used.Tokens += tokens; used.Tokens > b.limit {
+			return retry.Never(fmt.Errorf("%w (%d tokens)", ErrBudget, b.limit))
+		}
+		held = tokenUse{used.Day, tokens}
+		budgetRows.Put(tx, budgetRow, used)
+		return nil
+	})
+	return held, err
+}
+
+// settle replaces what was held by what was spent, even if the caller has gone.
+func (b budget) settle(ctx context.Context, held tokenUse, spent int) {
+	if held.Day == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	err := b.store.Update(ctx, budgetKey, func(tx store.Tx) error {
+		if used, _ := budgetRows.Get(tx, budgetKey, budgetRow); used.Day == held.Day {
+			used.Tokens += spent - held.Tokens
+			budgetRows.Put(tx, budgetRow, used)
+		}
+		return nil
+	})
+	if err != nil {
+		slog.WarnContext(ctx, "a model call stays counted at its estimate", "error", err)
+	}
+}
