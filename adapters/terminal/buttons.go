@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"daybook/bot/chat"
-	"daybook/bot/work"
 )
 
 // A choice is a button as it is shown and typed.
 type choice struct {
 	chat.Button
-	number   int  // what may be typed after the label
+	number   int // what may be typed after the label
+	onItem   bool
 	repeated bool // the label needs its number
 }
 
@@ -30,7 +30,7 @@ func choices(card chat.Card) []choice {
 	for _, section := range card.Sections {
 		for _, item := range section.Items {
 			if item.Button != nil {
-				all = append(all, choice{Button: *item.Button, number: item.Number})
+				all = append(all, choice{Button: *item.Button, number: item.Number, onItem: true})
 			}
 		}
 	}
@@ -86,9 +86,9 @@ func verb(action chat.Action) string {
 	return fold(action.Name[strings.LastIndexByte(action.Name, '.')+1:])
 }
 
-// active is the card whose buttons can be pressed: the last to change that has any.
-func (p *Platform) active(person work.PersonID) Message {
-	for _, message := range slices.Backward(p.byChange(person)) {
+// activeOf is the card whose buttons can be pressed: the last to change that has any.
+func activeOf(byChange []Message) Message {
+	for _, message := range slices.Backward(byChange) {
 		if len(choices(message.Card)) > 0 {
 			return message
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"daybook/bot/chat"
@@ -49,7 +50,7 @@ type Chat struct {
 	// Files is the folder that the bot's files are saved in.
 	Files string
 
-	shown map[chat.MessageID]string // what was last printed of each message
+	shown map[chat.MessageID]int // the version of each message that was last shown
 
 	// A label typed twice is a double click, even if its button has gone meanwhile.
 	lastLine  string
@@ -57,11 +58,16 @@ type Chat struct {
 
 	mu       sync.Mutex
 	progress string
+	redraw   func() // set while the interactive front end runs
 }
 
-// Run holds the conversation until the person or the input ends it.
+// Run holds the conversation until the person or the input ends it: as cards
+// on a terminal, and otherwise in line mode.
 func (c *Chat) Run(ctx context.Context) error {
-	c.shown = map[chat.MessageID]string{}
+	c.shown = map[chat.MessageID]int{}
+	if isTerminal(c.In) && isTerminal(c.Out) && os.Getenv("TERM") != "dumb" {
+		return c.runInteractive(ctx)
+	}
 	return c.runLines(ctx)
 }
 
@@ -69,16 +75,19 @@ func (c *Chat) Run(ctx context.Context) error {
 func (c *Chat) Progress(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if text = oneLine(text); text != c.progress && isTerminal(c.Err) {
-		fmt.Fprint(c.Err, "\r\x1b[K", text)
+	switch text = oneLine(text); {
+	case text == c.progress:
+	case c.redraw != nil:
+		c.redraw()
+	case isTerminal(c.Err):
+		fmt.Fprint(c.Err, "\r", ansi.EraseLineRight, ansi.ResetModeAutoWrap, text, ansi.SetModeAutoWrap)
 	}
 	c.progress = text
 }
 
 // interpret turns a typed line into a press of a button or else a message. Where
 // it names several buttons, it returns the question to ask instead.
-func (c *Chat) interpret(line string) (event chat.Event, question string) {
-	active := c.Platform.active(c.Person)
+func (c *Chat) interpret(active Message, line string) (event chat.Event, question string) {
 	found := matching(active.Card, line)
 	switch {
 	case len(found) > 1:
@@ -107,13 +116,11 @@ func (c *Chat) submission(form chat.Form, from chat.MessageID, values chat.Value
 	return chat.Event{Kind: chat.Submitted, From: c.Person, Message: from, Action: form.Action, Values: values}
 }
 
-// fresh reports whether a message reads differently from when it was last
-// printed, and counts it as printed.
+// fresh reports whether a message has changed since it was shown, and counts it as shown.
 func (c *Chat) fresh(message Message) bool {
-	text := plain(message.Card)
-	last, printed := c.shown[message.ID]
-	c.shown[message.ID] = text
-	return !printed || text != last
+	last := c.shown[message.ID]
+	c.shown[message.ID] = message.Version
+	return message.Version != last
 }
 
 // keep saves a file, and says where.
@@ -127,7 +134,7 @@ func (c *Chat) keep(file *chat.File) (string, error) {
 
 func isCommand(line string) bool { return strings.HasPrefix(fold(line), "/") }
 
-func isTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -14,8 +14,7 @@ const shownLinks = 4
 type look struct {
 	strong, muted func(string) string
 	link          func(label, url string) string
-	// button shows the nth of the card's choices. Without it they are left out.
-	button func(c choice, n int) string
+	button        func(choice) string // the empty text leaves it out
 	// addresses spells out each item's first URL, for where links cannot be clicked.
 	addresses bool
 }
@@ -42,17 +41,15 @@ func (l look) rows(card chat.Card) []row {
 	endBlock()
 
 	var buttons []string
-	if l.button != nil {
-		for n, c := range choices(card) {
-			buttons = append(buttons, l.button(c, n))
-		}
+	for _, c := range choices(card) {
+		buttons = append(buttons, l.button(c))
 	}
 	for _, section := range card.Sections {
 		add(l.strong, section.Heading)
 		add(unmarked, section.Text)
 		for _, item := range section.Items {
 			button := ""
-			if item.Button != nil && l.button != nil {
+			if item.Button != nil {
 				button, buttons = buttons[0], buttons[1:]
 			}
 			block = append(block, l.item(item, button))
@@ -63,8 +60,8 @@ func (l look) rows(card chat.Card) []row {
 		add(l.muted, note)
 	}
 	endBlock()
-	if len(buttons) > 0 {
-		block = []row{{text: strings.Join(buttons, " ")}}
+	if text := strings.TrimSpace(strings.Join(buttons, " ")); text != "" {
+		block = []row{{text: text}}
 	}
 	endBlock()
 	return rows

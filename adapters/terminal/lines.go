@@ -86,12 +86,14 @@ func (m *lineMode) take(ctx context.Context, line string) error {
 	case m.form != nil:
 		return m.fill(ctx, line)
 	}
-	event, answer := m.interpret(line)
+	event, answer := m.interpret(m.active(), line)
 	if event.Kind == "" {
 		return m.print(answer)
 	}
 	return m.send(ctx, event)
 }
+
+func (m *lineMode) active() Message { return activeOf(m.Platform.byChange(m.Person)) }
 
 // fill applies a line to the open form.
 func (m *lineMode) fill(ctx context.Context, line string) error {
@@ -116,7 +118,7 @@ func (m *lineMode) fill(ctx context.Context, line string) error {
 // movesOn reports whether a line typed into a form is meant for the bot: a
 // command, or a button such as Confirm. "Cancel" could mean the form, so it is not.
 func (m *lineMode) movesOn(line string) bool {
-	found := matching(m.Platform.active(m.Person).Card, line)
+	found := matching(m.active().Card, line)
 	return isCommand(line) || slices.ContainsFunc(found, func(c choice) bool { return c.Tone == chat.Active })
 }
 

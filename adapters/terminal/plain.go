@@ -29,12 +29,16 @@ func Links(card chat.Card) []string {
 func plain(card chat.Card) string {
 	l := plainLook()
 	l.addresses = true
-	l.button = func(c choice, _ int) string { return strings.TrimSpace("[" + c.name() + "] " + webURL(c.URL)) }
+	l.button = func(c choice) string { return strings.TrimSpace("[" + c.name() + "] " + webURL(c.URL)) }
 	return join(l.rows(card))
 }
 
 func plainLook() look {
-	return look{strong: unmarked, muted: unmarked, link: func(label, _ string) string { return label }}
+	return look{
+		strong: unmarked, muted: unmarked,
+		link:   func(label, _ string) string { return label },
+		button: func(choice) string { return "" },
+	}
 }
 
 func join(rows []row) string {

@@ -48,10 +48,7 @@ func TestRepeatedButtonsGoByNumber(t *testing.T) {
 	}
 	assert.Equal(t, "  3. a [完成 3]\n  7. b [完成 7]", plain(card(3, 7)))
 
-	c := &Chat{Platform: New(), Person: mei, Labels: labels}
-	_, err := c.Platform.Send(t.Context(), chat.Outgoing{Key: "k", Person: mei, Card: card(3, 7)})
-	require.NoError(t, err)
-	event, question := c.interpret("done")
+	event, question := (&Chat{Labels: labels}).interpret(Message{Card: card(3, 7)}, "done")
 	assert.Empty(t, event.Kind)
 	assert.Equal(t, "Which one? [完成 3] [完成 7]", question)
 }
