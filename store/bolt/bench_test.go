@@ -138,3 +138,19 @@ func BenchmarkFirstPage(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkAfterDeleting is a lone update in a file with much free space, as pruning or a backup under load leaves it.
+func BenchmarkAfterDeleting(b *testing.B) {
+	for _, mebibytes := range []int{0, 40, 400} {
+		b.Run(fmt.Sprintf("MiB=%d", mebibytes), func(b *testing.B) {
+			s := open(b, b.TempDir())
+			for n := range mebibytes {
+				mustUpdate(b, s, func(tx store.Tx) { tx.Put("traces", fmt.Sprintf("%04d", n), make([]byte, 1<<20)) })
+			}
+			mustUpdate(b, s, func(tx store.Tx) { store.Table[string]("traces").Clear(tx, store.Range{}) })
+			for n := 0; b.Loop(); n++ {
+				mustUpdate(b, s, put("a", fmt.Sprint(n)))
+			}
+		})
+	}
+}

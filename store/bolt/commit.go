@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"runtime/debug"
 
 	"go.etcd.io/bbolt"
@@ -92,15 +91,12 @@ func (s *Store) commitGroup(first *update) {
 
 // gather adds a waiting update to the group, if there is one.
 func (s *Store) gather(group []*update) []*update {
-	for range 2 {
-		select {
-		case u := <-s.updates:
-			return append(group, u)
-		default:
-			runtime.Gosched() // callers just answered may be about to come back
-		}
+	select {
+	case u := <-s.updates:
+		return append(group, u)
+	default:
+		return group
 	}
-	return group
 }
 
 // apply runs the update and keeps its result. An error from apply spoils the whole group.
