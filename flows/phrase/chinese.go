@@ -11,7 +11,7 @@ var (
 	chineseNumber = lazyPattern(`^(?:[一二][零〇九][零〇一二三四五六七八九]{2}|(?:[一二三四五六七八九]?十|廿)[一二三四五六七八九]?|[零〇][一二三四五六七八九]|[零〇一二两三四五六七八九])`)
 	firstWeekday  = lazyPattern(`^(?:周|星期|礼拜)(?: ?([一二三四五六日天])|([1-7]))`)
 	nextWeekday   = lazyPattern(`^ ?([、,/和及到至~-]?) ?([一二三四五六日天1-7])`)
-	counted       = lazyPattern(`^ ?(?:[点时:次遍号月天个分]|小时|[ap]m)`)
+	counted       = lazyPattern(`^ ?(?:[点时:遍号月天个分]|次(?:$|[^日])|小时|[ap]m)`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {

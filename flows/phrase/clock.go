@@ -5,6 +5,8 @@ import "daybook/bot/workday"
 const (
 	halfDay  workday.Clock = 12 * 60
 	wholeDay workday.Clock = 24 * 60
+	// longestShift still ends within its own day, which begins four hours before it.
+	longestShift workday.Clock = 20 * 60
 )
 
 // dayParts are the first and last hour that each part of the day can mean, by its
@@ -46,7 +48,7 @@ func Hours(text string) (workday.Hours, error) {
 			}
 		}
 		from, to := p.window(said)
-		p.require(to-from < wholeDay, EmptyWindow)
+		p.require(to-from <= longestShift, LongShift)
 		return workday.Hours{Open: from % wholeDay, Close: to % wholeDay}
 	})
 }
@@ -117,6 +119,7 @@ func (p *parser) clockFace(said *spoken) bool {
 		if p.sees("num") && (m[0].digits == 0 || p.sees("num part")) && (p.tokens[0].n >= 10 || p.tokens[0].digits == 2) {
 			said.minute = p.take("num")[0].n
 		}
+		p.require(!p.sees("num") || p.sees("num times"), Unread)
 	}
 	p.require(said.minute < 60 && (offset == 0 || said.minute == 0), NoSuchTime)
 	said.minute += offset

@@ -107,8 +107,9 @@ func twoDates(a, b workday.Date) *Refusal {
 // singleOrRange tries the tokens whole, then split at each word that could join two ends.
 // Dashes and commas also stand inside dates, so no split can be told in advance.
 func (p *parser) singleOrRange(look Direction) workday.Days {
-	between, ranged := p.accept("between"), p.has("to|dash")
-	tokens := slices.DeleteFunc(slices.Clone(p.tokens), func(t token) bool { return t.is("from|starting") && ranged })
+	between := p.has("between")
+	ranged := between || p.has("to|dash")
+	tokens := slices.DeleteFunc(slices.Clone(p.tokens), func(t token) bool { return t.is("from|starting|between") && ranged })
 	p.tokens = nil
 	whole := p.on(tokens)
 	days := whole.single(look)
@@ -120,8 +121,8 @@ func (p *parser) singleOrRange(look Direction) workday.Days {
 		left, right := p.on(tokens[:i]), p.on(tokens[i+1:])
 		dashed := left.has("dash") || right.has("dash")
 		first, last := left.spot(), right.spot()
-		// 03-15-26 has a two-digit year; it is not the 15th to the 26th.
-		if first.bare && last.bare || (first.bare || last.bare) && dashed && tokens[i].kind == "dash" {
+		// A bare number needs a full date beside it; and 03-15-26 has a two-digit year, not a second day.
+		if (first.bare || last.bare) && (first.bare == last.bare || first.day == 0 || last.day == 0 || dashed && tokens[i].kind == "dash") {
 			continue
 		}
 		left.finish()

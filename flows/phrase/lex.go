@@ -63,6 +63,9 @@ func lex(text string) []token {
 		}
 		text = strings.TrimLeft(text[size:], " ")
 	}
+	for len(tokens) > 0 && tokens[len(tokens)-1].is("comma|stop") {
+		tokens = tokens[:len(tokens)-1]
+	}
 	return tokens
 }
 
@@ -82,6 +85,8 @@ func push(tokens []token, t token) []token {
 		last.kind, last.n = "ord", t.n
 	case t.kind == "num" && last.kind == "backmark":
 		last.kind, last.n = "ord", -t.n
+	case t.kind == "stop" && last.kind == "comma":
+		*last = t
 	default:
 		return append(tokens, t)
 	}

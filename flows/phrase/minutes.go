@@ -38,10 +38,10 @@ const (
 )
 
 var (
-	trailingMinutes = lazyPattern(`(?i)^(.*?)(?:` + noteBreak + `+(?:- |for |` + spent + `)?|用时|耗时|花了) ?(` + hours + `|` + minutes + `)[)）.。]?$`)
-	leadingMinutes  = lazyPattern(`(?i)^[(（]?` + spent + `? ?(` + hours + `|` + minutes + `)` + noteBreak + `+(?:- |on |of )?(.*)$`)
+	trailingMinutes = lazyPattern(`(?is)^(.*?)(?:` + noteBreak + `+(?:- |for |` + spent + `)?|用时|耗时|花了) ?(` + hours + `|` + minutes + `)[)）.。]?$`)
+	leadingMinutes  = lazyPattern(`(?is)^[(（]?` + spent + `? ?(` + hours + `|` + minutes + `)` + noteBreak + `+(?:- |on |of )?(.*)$`)
 	// A duration beside one of these words is part of the sentence: "cut the build to 5 min", "2h ago".
-	boundBefore = lazyPattern(`(?i)(?:\b(?:to|from|by|in|at|of|is|was|now|every|after|within|under|over|than|about|last|next|and|or|timeout|ttl|takes|interval|delay|limit)|[到至为為成是了每隔约約过過于于=<>~→\d-]|超时|延迟|间隔|缩短|减少|增加|还需|预计)$`)
+	boundBefore = lazyPattern(`(?i)(?:\b(?:to|from|by|in|at|of|is|was|now|every|after|within|under|over|than|about|last|next|and|or|timeout|ttl|takes|interval|delay|limit)|[到至为為成是了每隔约約过過于于=<>~→-]|\s\d+|超时|延迟|间隔|缩短|减少|增加|还需|预计)$`)
 	boundAfter  = lazyPattern(`(?i)^(?:(?:ago|later|before|after|left|to|from|until|is|was|or|timeout|ttl|delay|limit|late|faster|slower)\b|[后後前内內的\d]|[以之][后後前内內]|超时)`)
 )
 

@@ -23,7 +23,7 @@ func read[T any](text string, today workday.Date, example string, rule func(*par
 		return none, withExample(err, example)
 	}
 	p := &parser{tokens: lex(text), today: today}
-	if i := slices.IndexFunc(p.tokens, func(t token) bool { return t.kind == "unknown" }); i >= 0 {
+	if i := slices.IndexFunc(p.tokens, func(t token) bool { return t.is("unknown|zone|seconds") }); i >= 0 {
 		return none, withExample(&Refusal{Why: Unread, Text: p.tokens[i].rest}, example)
 	}
 	value := rule(p)

@@ -24,6 +24,7 @@ const (
 	TwoDates      Reason = "two_dates"
 	Backwards     Reason = "backwards"
 	EmptyWindow   Reason = "empty_window"
+	LongShift     Reason = "long_shift"
 	NoInterval    Reason = "no_interval"
 	BadInterval   Reason = "bad_interval"
 	WhichWeeks    Reason = "which_weeks"
@@ -31,6 +32,7 @@ const (
 	Conflict      Reason = "conflict"
 	BadCron       Reason = "bad_cron"
 	Never         Reason = "never"
+	Mismatch      Reason = "mismatch"
 )
 
 // Refusal is the error for a phrase that cannot be read for certain.

@@ -136,8 +136,15 @@ func (p *parser) period(s *spot) bool {
 		set(p, &s.year, p.take("num year?")[0].n)
 	case p.match(&m, "rel|next|last? year"):
 		set(p, &s.year, now.Year()+m[0].n)
-	case p.match(&m, "monthname"):
-		p.setMonths(s, m[0].n, 1)
+	case p.match(&m, "rel|next|last? monthname"):
+		p.setMonths(s, m[1].n, 1)
+		// "This May" is this year's; "last May" and "next May" are the nearest others.
+		if side := m[0].n; m[0].kind != "" {
+			if (m[1].n-int(now.Month()))*side > 0 {
+				side = 0
+			}
+			set(p, &s.year, now.Year()+side)
+		}
 	case p.match(&m, "halfyear"):
 		p.setMonths(s, m[0].n, 6)
 	case p.match(&m, "q num"):
@@ -147,6 +154,7 @@ func (p *parser) period(s *spot) bool {
 	case p.match(&m, "week num"):
 		set(p, &s.week, m[1].n)
 	case p.match(&m, "ord week"):
+		p.require(!m[0].english() || p.has("num|year"), Unread) // "the first week" of what?
 		set(p, &s.week, m[0].n)
 	case p.match(&m, "rel day"):
 		set(p, &s.fixed, workday.Only(p.today.Add(m[0].n)))

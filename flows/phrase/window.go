@@ -10,10 +10,7 @@ func (s spoken) open() bool {
 // spokenTimes reads a list of times.
 func (p *parser) spokenTimes() (list []spoken) {
 	for p.attempt(func() bool {
-		// Two bare numbers in a row are not a list.
-		if m := p.take("comma|slash? and? at?"); len(list) > 0 && m[0].kind+m[1].kind == "" && p.sees("num") && !p.sees("num colon|oclock|part") {
-			return false
-		}
+		p.accept("comma|slash? and? at?")
 		said, ok := p.spokenTime()
 		if ok {
 			list = append(list, said)

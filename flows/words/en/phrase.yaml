@@ -49,6 +49,7 @@ phrase.refusal.wrong_weekday: "That date does not fall on that day of the week. 
 phrase.refusal.two_dates: "That could mean {{.From}} or {{.To}}. Write the date that you mean."
 phrase.refusal.backwards: "That ends before it begins. Put the earlier date first, and add the year if it is a long span."
 phrase.refusal.empty_window: "That starts and ends at the same time. Give two different times, as in “07:00-19:00”."
+phrase.refusal.long_shift: "That is more than 20 hours a day. Check the end time, as in “09:00-18:00”."
 phrase.refusal.no_interval: "That is a span of time. Give one time, or say how often, as in “every 2 hours from 9:00 to 18:00”."
 phrase.refusal.bad_interval: "That interval does not work. It must be at least a minute and fit its hours (12 at most if you give none), or be up to 52 weeks."
 phrase.refusal.which_weeks: "People mean different weeks by that. Write “every 2 weeks on Friday” or “the 2nd Friday of every month”."
@@ -57,3 +58,4 @@ phrase.refusal.conflict: "Parts of that do not fit together. Give each set of da
 phrase.refusal.bad_cron: "That is not a valid cron expression. It takes minute, hour, day, month and weekday, as in “30 18 * * 1-5”."
 phrase.refusal.never: "That day never comes, so nothing would be sent."
 phrase.no_model: "I could not work that out just now. Try simpler words, such as “every workday at 18:30”."
+phrase.refusal.mismatch: "I am not sure that I read that right, so I have changed nothing. Please say it another way, such as {{.Name}}."

@@ -45,6 +45,7 @@ phrase.refusal.wrong_weekday: "日期和星期对不上，请只写其中一个�
 phrase.refusal.two_dates: "这可能是 {{.From}}，也可能是 {{.To}}。请写出具体日期。"
 phrase.refusal.backwards: "结束早于开始。请先写较早的日期；跨度较长时请写上年份。"
 phrase.refusal.empty_window: "开始和结束是同一个时间。请写两个不同的时间，比如“07:00-19:00”。"
+phrase.refusal.long_shift: "这样一天超过了20小时。请检查结束时间，比如“09:00-18:00”。"
 phrase.refusal.no_interval: "这是一个时间段。请写一个时间点，或说明间隔，比如“9点到18点每2小时一次”。"
 phrase.refusal.bad_interval: "这个间隔不可用：至少1分钟，且不能长于时间段（没写时间段时最长12小时）；按周最长52周。"
 phrase.refusal.which_weeks: "这种说法有歧义。请写“每2周的周五”或“每月第2个周五”。"
@@ -53,3 +54,4 @@ phrase.refusal.conflict: "前后说法对不上。请给每组日子分别写时
 phrase.refusal.bad_cron: "这不是有效的 cron 表达式。应依次写分、时、日、月、星期，比如“30 18 * * 1-5”。"
 phrase.refusal.never: "不存在这样的日子，这个安排永远不会执行。"
 phrase.no_model: "暂时没能理解这句话。请换个简单的说法，比如“每个工作日18:30”。"
+phrase.refusal.mismatch: "我不确定是否理解对了，所以没有做任何改动。请换个说法，比如{{.Name}}。"

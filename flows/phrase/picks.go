@@ -1,99 +1,10 @@
 package phrase
 
-import "daybook/bot/workday"
+import (
+	"slices"
 
-// qualifier reads what narrows a clause: exceptions, a count, a first date.
-func (p *parser) qualifier(c *clause) bool {
-	var m []token
-	switch {
-	case p.accept("except for|on?"):
-		except := p.weekdays("comma|slash")
-		holidays := p.accept("and? holiday")
-		if p.accept("and") {
-			except |= p.weekdays("comma|slash")
-		}
-		p.accept("excepted")
-		p.require(except != 0 || holidays, Unread)
-		c.except, c.workOnly = c.except|except, c.workOnly || holidays
-	case p.match(&m, "num times"):
-		set(p, &c.count, m[0].n)
-	default:
-		return p.firstDate(c) || p.attempt(func() bool {
-			except, holidays := p.weekdays("slash"), p.accept("and? holiday")
-			if except == 0 && !holidays || !p.accept("excepted") {
-				return false
-			}
-			c.except, c.workOnly = c.except|except, c.workOnly || holidays
-			return true
-		})
-	}
-	return true
-}
-
-// firstDate reads "starting 6 March" or 从下周五起, taking the longest date that it can.
-func (p *parser) firstDate(c *clause) bool {
-	return p.attempt(func() bool {
-		opened := p.accept("starting from|on?")
-		if !opened && !p.accept("from") {
-			return false
-		}
-		for end := min(len(p.tokens), longestDate); end > 0; end-- {
-			date, rest := p.on(p.tokens[:end]), p.on(p.tokens[end:])
-			closed := rest.accept("starting")
-			if days := date.single(Future); (opened || closed) && (date.refusal == nil || date.refusal.Why == TwoDates) {
-				set(p, &c.start, days.First)
-				p.refuseWith(date.refusal)
-				p.tokens = rest.tokens
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// longestDate is the most tokens that a first date may take.
-const longestDate = 10
-
-// timePart reads an interval, a window or times.
-func (p *parser) timePart(c *clause, _ bool) bool {
-	if minutes, ok := p.interval(); ok {
-		p.require(c.interval == 0 || c.interval == minutes, Conflict)
-		p.require(minutes > 0, BadInterval)
-		c.interval = minutes
-		return true
-	}
-	if p.on(p.tokens).dayPart(&clause{}, false) { // the 1 of 1、15号 is no time
-		return false
-	}
-	if window := p.spokenWindow(); window != nil {
-		p.require(c.window == nil, Conflict)
-		c.window = window
-		return true
-	}
-	times := p.spokenTimes()
-	c.times = append(c.times, times...)
-	return times != nil
-}
-
-// interval reads "every 5 minutes", "once an hour" or 两小时一次.
-func (p *parser) interval() (minutes int, ok bool) {
-	p.attempt(func() bool {
-		every := p.accept("every|apart every?")
-		switch {
-		case every && p.accept("other hour"):
-			minutes, ok = 120, true
-		case every && p.accept("hour"), p.accept("a hour"):
-			minutes, ok = 60, true
-		case every && p.accept("minute"), p.accept("a minute"):
-			minutes, ok = 1, true
-		default:
-			minutes, ok = p.duration()
-			ok = ok && (every || p.sees("num times"))
-		}
-		return ok
-	})
-	return minutes, ok
-}
+	"daybook/bot/workday"
+)
 
 // pick is one choice of days: some weekdays, the working days, or positions among either.
 type pick struct {
@@ -182,6 +93,9 @@ func (p *parser) positions(c *clause) bool {
 		for _, n := range nth {
 			p.require(!choice.working || len(nth) == 1 || n <= 5, Conflict)
 		}
+		if n := len(c.picks) - 1; n >= 0 && c.picks[n].nth != nil && c.picks[n].weekdays == choice.weekdays && c.picks[n].working == choice.working {
+			choice.nth, c.picks = slices.Concat(c.picks[n].nth, nth), slices.Clone(c.picks[:n]) // 1号和15号 is one list
+		}
 		c.picks = append(c.picks, choice)
 		return true
 	})
@@ -202,8 +116,9 @@ func (p *parser) positionList() (nth []int, bare bool) {
 		case p.match(&m, "daymark? to|dash ord|num"):
 			last = m[2]
 		}
-		p.require(first.n != 0 && -31 <= first.n && first.n <= last.n && last.n <= 31, NoSuchDate)
-		for n := first.n; n <= min(last.n, 31) && n >= -31; n++ {
+		p.require(first.n*last.n > 0 && -31 <= first.n && first.n <= last.n && last.n <= 31, NoSuchDate)
+		nth = append(nth, first.n)
+		for n := max(first.n, 0) + 1; n <= min(last.n, 31); n++ {
 			nth = append(nth, n)
 		}
 		bare = bare || first.kind == "num"
