@@ -1,0 +1,156 @@
+// Package git reads people's commits from local repositories and from mirrors of remote ones.
+//
+// The outline of the whole history (graph.go) is read once and then extended as refs move
+// (snapshot.go). Messages and paths are read only for the spans that someone asks about (span.go),
+// once for the whole team.
+package git
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"daybook/bot/work"
+)
+
+// Options say how remote repositories are reached. The zero value works.
+type Options struct {
+	// Cache is the folder for mirrors; by default, daybook/git in the user's cache folder.
+	Cache string
+	// Hosts holds credentials by lower-case host name, with or without a port.
+	Hosts map[string]Credential
+	// FetchEvery is the least time between two fetches of a remote; by default, ten seconds.
+	FetchEvery time.Duration
+	// Progress hears of a first clone or a long scan, such as "cloning 45%", and then an
+	// empty status when that is over. It is called from other goroutines.
+	Progress func(repo, status string)
+}
+
+// Credential opens the repositories of one host over HTTP(S).
+type Credential struct {
+	User   string // by default, one that GitHub and GitLab accept with any token
+	Token  string
+	CAFile string
+}
+
+// Repo is one repository as a source of evidence. It is safe for concurrent use.
+type Repo struct {
+	name   string
+	mirror *mirror // nil for a local path
+	reader *reader
+}
+
+// New describes the repository at a path or URL. Nothing is read until the first query.
+func New(location string, opts Options) *Repo {
+	r := &Repo{name: folderName(location)}
+	progress := func(status string) {
+		if opts.Progress != nil {
+			opts.Progress(r.name, status)
+		}
+	}
+	find := func() (folder, error) { return findFolder(location) }
+	if origin, ok := parseRemote(location); ok {
+		r.name = origin.name()
+		r.mirror = newMirror(origin, opts, progress)
+		find = r.mirror.folder
+	}
+	r.reader = &reader{source: r.name, find: find, progress: progress}
+	return r
+}
+
+// Name is the repository's short name.
+func (r *Repo) Name() string { return r.name }
+
+// Evidence returns the commits written in the span, oldest first. When a fetch fails,
+// it returns what the mirror holds together with the error.
+func (r *Repo) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
+	var found []work.Evidence
+	err := r.read(ctx, func(s *snapshot) error {
+		pieces, err := r.reader.pieces(ctx, s, q.Span)
+		found = selectEvidence(pieces, q, s.mailmap)
+		return err
+	})
+	return found, err
+}
+
+// Authors lists everyone who has written a commit, most recently active first.
+func (r *Repo) Authors(ctx context.Context) ([]work.Author, error) {
+	var authors []work.Author
+	err := r.read(ctx, func(s *snapshot) error {
+		authors = s.authors()
+		return nil
+	})
+	return authors, err
+}
+
+// Check reports whether the repository can be read, and read in full.
+func (r *Repo) Check(ctx context.Context) []work.Check {
+	check := work.Check{Subject: "git " + r.name}
+	err := r.read(ctx, func(s *snapshot) error {
+		switch {
+		case len(s.byTime) == 0:
+			check.Problem, check.Mend = "it has no commits yet", "Check that this is the repository you meant."
+		case s.refs.shallow != "":
+			check.Problem, check.Mend = "it is a shallow clone, so older commits are missing", "Run git fetch --unshallow in it."
+		}
+		check.Warning = check.Problem != ""
+		return nil
+	})
+	if err != nil {
+		check.Problem, check.Mend, check.Warning = err.Error(), "Check that git can read it as the user who runs Daybook.", false
+		if known, ok := errors.AsType[problem](err); ok {
+			check.Mend = known.mend
+		}
+	}
+	return []work.Check{check}
+}
+
+// read calls use with the repository as it is now. A mirror that cannot be read is made anew.
+func (r *Repo) read(ctx context.Context, use func(*snapshot) error) error {
+	attempt := func() error {
+		s, err := r.reader.current(ctx)
+		if err != nil {
+			return err
+		}
+		return use(s)
+	}
+	if r.mirror == nil {
+		return attempt()
+	}
+	fetchErr := r.mirror.update(ctx)
+	err := attempt()
+	if err != nil && fetchErr == nil && ctx.Err() == nil {
+		fetchErr = r.mirror.remake(ctx)
+		err = attempt()
+	}
+	if fetchErr != nil {
+		return fetchErr
+	}
+	return err
+}
+
+// selectEvidence copies out what the query asks for. One person gets a piece once,
+// even if it names them under two addresses.
+func selectEvidence(pieces []piece, q work.Query, names mailmap) []work.Evidence {
+	own := work.Identity{Emails: slices.Clone(q.Who.Emails)}
+	for _, address := range q.Who.Emails {
+		own.Emails = append(own.Emails, names.resolve(newSignature("", address)).email)
+	}
+	var found []work.Evidence
+	for i := range pieces {
+		for _, c := range pieces[i].credits {
+			if !q.Everyone && !own.Uses(c.person) && !q.Who.Uses(c.signedAs) {
+				continue
+			}
+			e := pieces[i].Evidence
+			e.ID, e.Person, e.Joint = c.id, c.person, c.joint
+			e.At, e.Ties, e.Tags = e.At.In(q.Span.From.Location()), slices.Clone(e.Ties), slices.Clone(e.Tags)
+			found = append(found, e)
+			if !q.Everyone {
+				break
+			}
+		}
+	}
+	return found
+}
