@@ -95,7 +95,7 @@ func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) 
 
 // open returns a form to show in place or, where there is no private place, sends it by DM.
 func (p *Platform) open(ctx context.Context, a arrival, form chat.Form) ([]byte, error) {
-	content, err := cards.Form(form)
+	content, err := cards.Form(form, a.CanReplace)
 	if err != nil {
 		return nil, err
 	}

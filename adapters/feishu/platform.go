@@ -2,13 +2,9 @@
 package feishu
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,55 +12,12 @@ import (
 	"daybook/adapters/feishu/cards"
 	"daybook/adapters/feishu/openapi"
 	"daybook/bot/chat"
-	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/retry"
 )
 
 // Name prefixes the ids of Feishu's people and channels.
 const Name = "feishu"
-
-// Defaults of Config.
-const (
-	DefaultURL          = "https://open.feishu.cn"
-	DefaultMonthlyCalls = 10_000
-)
-
-// Config is the feishu section of the configuration.
-type Config struct {
-	AppID     string `yaml:"app_id"`
-	AppSecret string `yaml:"app_secret"`
-	// With both of these, events come by webhook rather than the long connection.
-	EncryptKey        string `yaml:"encrypt_key"`
-	VerificationToken string `yaml:"verification_token"`
-
-	APIURL       string `yaml:"api_url"`
-	MonthlyCalls int    `yaml:"monthly_calls"`
-	// Unpaced leaves rate limits to the server, for proxies and tests.
-	Unpaced bool `yaml:"unpaced"`
-}
-
-// Webhook reports whether events come by HTTP.
-func (c Config) Webhook() bool { return c.EncryptKey != "" || c.VerificationToken != "" }
-
-func (c Config) validate() error {
-	address, err := url.Parse(c.APIURL)
-	switch {
-	case c.AppID == "":
-		return errors.New("feishu.app_id is empty: copy it from the app's Credentials page")
-	case c.AppSecret == "":
-		return errors.New("feishu.app_secret is empty: copy it from the app's Credentials page")
-	case c.Webhook() && c.EncryptKey == "":
-		return errors.New("feishu.encrypt_key is empty: the webhook needs it as well as verification_token")
-	case c.Webhook() && c.VerificationToken == "":
-		return errors.New("feishu.verification_token is empty: the webhook needs it as well as encrypt_key")
-	case err != nil || address.Host == "" || address.User != nil || address.Scheme != "https" && address.Scheme != "http":
-		return errors.New("feishu.api_url must be an address such as https://open.feishu.cn or https://open.larksuite.com")
-	case c.MonthlyCalls < 0:
-		return errors.New("feishu.monthly_calls must be a positive number")
-	}
-	return nil
-}
 
 // Platform implements chat.Platform, and http.Handler for the webhook.
 type Platform struct {
@@ -83,11 +36,7 @@ type Platform struct {
 
 // New does no I/O. Without a store, calls are not counted and nothing is remembered.
 func New(config Config, db store.Store, now func() time.Time, log *slog.Logger) (*Platform, error) {
-	for _, setting := range []*string{&config.AppID, &config.AppSecret, &config.EncryptKey, &config.VerificationToken, &config.APIURL} {
-		*setting = strings.TrimSpace(*setting)
-	}
-	config.APIURL = strings.TrimSuffix(strings.TrimRight(cmp.Or(config.APIURL, DefaultURL), "/"), "/open-apis")
-	config.MonthlyCalls = cmp.Or(config.MonthlyCalls, DefaultMonthlyCalls)
+	config = config.tidied()
 	if err := config.validate(); err != nil {
 		return nil, err
 	}
@@ -138,7 +87,7 @@ func (p *Platform) Connect(ctx context.Context) error {
 func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
 	defer p.errands.Wait()
 	defer p.handler.Store(nil)
-	for failures := 0; ctx.Err() == nil; failures++ {
+	for wait := new(backoff); ctx.Err() == nil; {
 		began := time.Now()
 		err := p.serve(ctx, handle)
 		if errors.Is(err, openapi.ErrCredentials) {
@@ -147,24 +96,27 @@ func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
 		if ctx.Err() != nil {
 			break
 		}
-		if time.Since(began) > 5*time.Second && errors.Is(err, errDropped) {
-			failures = 0
-		}
 		p.log.WarnContext(ctx, "feishu: reconnecting", "error", err)
 		select {
-		case <-time.After(reconnectDelay(failures, err)):
+		case <-time.After(wait.after(err, time.Since(began))):
 		case <-ctx.Done():
 		}
 	}
 	return nil
 }
 
-// reconnectDelay is shorter than the 90 seconds that Feishu suggests, since a tap is lost while no one listens.
-func reconnectDelay(failures int, err error) time.Duration {
-	if errors.Is(err, errDropped) {
-		return min(10*time.Millisecond<<min(failures, 10), 2*time.Second)
+// backoff waits less than the 90 seconds that Feishu suggests, since a tap is lost while no one listens.
+type backoff struct{ drops, failures int }
+
+func (b *backoff) after(err error, lasted time.Duration) time.Duration {
+	if !errors.Is(err, errDropped) {
+		b.failures++
+		return min(retry.AdviceOf(err).Delay(b.failures), 30*time.Second)
 	}
-	return min(retry.AdviceOf(err).Delay(failures+1), 30*time.Second)
+	if b.drops, b.failures = b.drops+1, 0; lasted > 5*time.Second {
+		b.drops = 0
+	}
+	return 10 * time.Millisecond << min(b.drops, 7)
 }
 
 func (p *Platform) serve(ctx context.Context, handle chat.Handler) error {
@@ -192,36 +144,4 @@ func (p *Platform) warnOfBudget(ctx context.Context, month string, used int) err
 		Trouble: chat.Trouble{Platform: Name, Used: used, Budget: p.config.MonthlyCalls},
 	})
 	return err
-}
-
-// qualified prefixes one of Feishu's ids with the platform's name.
-func qualified(id string) string {
-	if id == "" {
-		return ""
-	}
-	return Name + ":" + id
-}
-
-func personID(openID string) work.PersonID { return work.PersonID(qualified(openID)) }
-
-func channelID(chatID string) work.ChannelID { return work.ChannelID(qualified(chatID)) }
-
-// native takes the platform's name off an id.
-func native[ID ~string](id ID) string { return strings.TrimPrefix(string(id), Name+":") }
-
-// message is a sent message and, unless it is in a DM, its group.
-type message struct{ group, id string }
-
-func (m message) ID() chat.MessageID {
-	if m.group == "" {
-		return chat.MessageID(m.id)
-	}
-	return chat.MessageID(fmt.Sprintf("%s/%s", m.group, m.id))
-}
-
-func parseMessage(id chat.MessageID) message {
-	if group, rest, ok := strings.Cut(string(id), "/"); ok {
-		return message{group, rest}
-	}
-	return message{id: string(id)}
 }

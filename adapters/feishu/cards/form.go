@@ -44,12 +44,12 @@ func Answers(inputs map[string]string) chat.Values {
 	return values
 }
 
-// Form renders a form for the answer to a callback. One that is too large loses
-// its trimmings, and then its longest choices become text inputs. It never loses a value.
-func Form(form chat.Form) ([]byte, error) {
+// Form renders a form, for the answer to a callback or else for a new message. One that is too large
+// loses its trimmings, and then its longest choices become text inputs. It never loses a value.
+func Form(form chat.Form, inAnswer bool) ([]byte, error) {
 	form.Fields = slices.Clone(form.Fields)
 	for bare := false; ; bare = true {
-		if content := renderForm(form, bare); within(content, len(content)) {
+		if content := renderForm(form, bare); sendable(content) || inAnswer && within(content, len(content)) {
 			return content, nil
 		}
 		if !bare {
@@ -101,7 +101,11 @@ func renderForm(form chat.Form, bare bool) []byte {
 
 func inputs(field chat.Field, bare bool) (elements []element) {
 	field.Value = printable(field.Value)
-	for i, part := range field.Spread(inputLength) {
+	limit := inputLength
+	if bare {
+		limit = inputLength * 5 / 4 // fills each input, where Spread would leave a fifth free
+	}
+	for i, part := range field.Spread(limit) {
 		input := element{Tag: "input", Name: part.Name, Default: part.Value}
 		if field.Multiline || strings.Contains(part.Value, "\n") {
 			input.InputType, input.AutoResize = "multiline_text", !bare

@@ -116,9 +116,11 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 	}
 	if !c.app.Unpaced {
 		endpoint := req.Method + " " + req.Path
-		if err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, 50, time.Second}, Limit{endpoint, 1000, time.Minute}); err != nil {
+		done, err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, 50, time.Second}, Limit{endpoint, 1000, time.Minute})
+		if err != nil {
 			return err
 		}
+		defer done()
 	}
 	req.Path = "/open-apis/" + req.Path
 	err := c.authorized(ctx, req, answer)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,58 +18,70 @@ type Limit struct {
 	Per     time.Duration
 }
 
-const (
-	longestBlock = 2 * time.Second
-	// transit allows for calls that leave evenly and arrive in a bunch.
-	transit = 100 * time.Millisecond
-)
+const longestBlock = 2 * time.Second
 
 // pacer keeps sliding windows, since a token bucket lets twice its burst through in one span.
+// A call counts from when it ends, which is the latest that Feishu can have seen it.
 type pacer struct {
 	mu      sync.Mutex
-	windows map[Limit][]time.Time // when each recent call stops counting, soonest first
+	windows map[Limit][]*time.Time // when the latest calls ended; zero while one is under way
 	swept   time.Time
 }
 
-func (p *pacer) wait(ctx context.Context, limits ...Limit) error {
+// wait returns once a call may start. The caller calls done when it has ended.
+func (p *pacer) wait(ctx context.Context, limits ...Limit) (done func(), err error) {
+	ended := new(time.Time)
 	for giveUp := time.Now().Add(longestBlock); ; {
-		now := time.Now()
-		wait := p.take(now, limits)
+		wait := p.take(ended, limits)
 		if wait <= 0 {
-			return nil
+			return func() {
+				p.mu.Lock()
+				defer p.mu.Unlock()
+				*ended = time.Now()
+			}, nil
 		}
-		if now.Add(wait).After(giveUp) {
-			return retry.Snooze(errors.New("feishu: keeping to the rate limit"), wait)
+		if time.Until(giveUp) < wait {
+			return nil, retry.Snooze(errors.New("feishu: keeping to the rate limit"), wait)
 		}
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
 }
 
 // take counts a call against every limit, or against none and says how long to wait.
-func (p *pacer) take(now time.Time, limits []Limit) (wait time.Duration) {
+func (p *pacer) take(call *time.Time, limits []Limit) (wait time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.windows == nil {
-		p.windows = map[Limit][]time.Time{}
+		p.windows = map[Limit][]*time.Time{}
 	}
-	if now.Sub(p.swept) > time.Minute {
-		p.swept = now
-		maps.DeleteFunc(p.windows, func(_ Limit, ends []time.Time) bool { return now.After(ends[len(ends)-1]) })
+	if time.Since(p.swept) > time.Minute {
+		p.swept = time.Now()
+		maps.DeleteFunc(p.windows, func(limit Limit, calls []*time.Time) bool {
+			return !slices.ContainsFunc(calls, func(ended *time.Time) bool { return limit.remains(*ended) > 0 })
+		})
 	}
 	for _, limit := range limits {
-		if ends := p.windows[limit]; limit.Calls > 0 && len(ends) == limit.Calls {
-			wait = max(wait, ends[0].Sub(now))
+		if calls := p.windows[limit]; limit.Calls > 0 && len(calls) == limit.Calls {
+			wait = max(wait, limit.remains(*calls[0]))
 		}
 	}
 	for _, limit := range limits {
 		if wait == 0 && limit.Calls > 0 {
-			ends := append(p.windows[limit], now.Add(limit.Per+transit))
-			p.windows[limit] = ends[max(len(ends)-limit.Calls, 0):]
+			calls := append(p.windows[limit], call)
+			p.windows[limit] = calls[max(len(calls)-limit.Calls, 0):]
 		}
 	}
 	return wait
+}
+
+// remains is how much longer a call counts, at the least.
+func (l Limit) remains(ended time.Time) time.Duration {
+	if ended.IsZero() {
+		return l.Per
+	}
+	return l.Per - time.Since(ended)
 }
