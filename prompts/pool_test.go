@@ -45,10 +45,11 @@ func members(models ...*scripted) (all []Member) {
 	return all
 }
 
-func askWithin(t *testing.T, pool *Pool, limit time.Duration) (Reply, error) {
+func askWithin(t *testing.T, pool *Pool, limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
-	return pool.Complete(ctx, Request{})
+	_, err := pool.Complete(ctx, Request{})
+	return err
 }
 
 func TestPoolChoosesAndFailsOver(t *testing.T) {
@@ -80,7 +81,7 @@ func TestBreakerTripsTriesOnceAndRecovers(t *testing.T) {
 		var news []error
 		pool := NewPool(PoolConfig{Members: members(model), OnOutage: func(_ context.Context, cause error) { news = append(news, cause) }})
 		for i := range 10 {
-			_, err := askWithin(t, pool, time.Second)
+			err := askWithin(t, pool, time.Second)
 			assert.Equal(t, i >= failuresToTrip-1, errors.Is(err, ErrOutage))
 		}
 		assert.EqualValues(t, failuresToTrip, model.calls.Load())
@@ -88,14 +89,14 @@ func TestBreakerTripsTriesOnceAndRecovers(t *testing.T) {
 		time.Sleep(restAfterTrip)
 		var callers sync.WaitGroup
 		for range 5 {
-			callers.Go(func() { _, _ = askWithin(t, pool, time.Second) })
+			callers.Go(func() { _ = askWithin(t, pool, time.Second) })
 		}
 		callers.Wait()
 		assert.EqualValues(t, failuresToTrip+1, model.calls.Load())
 
 		model.delay = 0
 		time.Sleep(restAfterTrip)
-		_, err := askWithin(t, pool, time.Second)
+		err := askWithin(t, pool, time.Second)
 		require.NoError(t, err)
 		assert.Equal(t, []error{context.DeadlineExceeded, nil}, news)
 	})
@@ -133,14 +134,14 @@ func TestALongQueueIsNoOutage(t *testing.T) {
 		var answered atomic.Int64
 		for range 40 {
 			callers.Go(func() {
-				if _, err := askWithin(t, pool, 9*time.Second); err == nil {
+				if err := askWithin(t, pool, 9*time.Second); err == nil {
 					answered.Add(1)
 				}
 			})
 		}
 		callers.Wait()
 		assert.EqualValues(t, 8, answered.Load())
-		_, err := askWithin(t, pool, 9*time.Second)
+		err := askWithin(t, pool, 9*time.Second)
 		assert.NoError(t, err)
 	})
 }

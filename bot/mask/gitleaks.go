@@ -48,7 +48,8 @@ var leakKeywords = sync.OnceValue(func() *[256][]keyword {
 	forProse := strings.NewReplacer(`[\w.-]{0,50}?`, ``, `(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[\x60'"\s;,.:!?&|<>()\[\]{}*]|\\[nr]|$)`)
 	var index [256][]keyword
 	for _, rule := range file.Rules {
-		if rule.Path != "" || rule.ID == "private-key" { // for files; see shapes
+		// Rules with a path are for files, and shapes has wider forms of the other two.
+		if rule.Path != "" || rule.ID == "private-key" || rule.ID == "curl-auth-user" {
 			continue
 		}
 		rule.pattern = lazily(forProse.Replace(rule.Regex))

@@ -7,7 +7,7 @@ import (
 
 // A password is chosen by a person and may look like anything. A key is generated, and looks it.
 var (
-	passwordLabels = [...]string{"password", "passwd", "passphrase", "passcode", "pwd", "_pass", "密码", "密碼", "口令"}
+	passwordLabels = [...]string{"password", "passwd", "passphrase", "passcode", "pwd", " pw", "_pass", "密码", "密碼", "口令"}
 	keyLabels      = [...]string{"secret", "token", "apikey", "api_key", "api-key", "api key", "accesskey", "access_key", "access key",
 		"secret_key", "secretkey", "secret key", "private_key", "encrypt_key", "app_key", "appkey", "密钥", "秘钥", "私钥", "令牌"}
 )
@@ -28,7 +28,7 @@ func labelled(text, lower string) (spans []span) {
 			from = start + len(label)
 			value := valueAfter(text, lower, from)
 			value.chinese = label[0] >= utf8.RuneSelf
-			value.setting = start > 0 && (isAlnum(text[start-1]) || text[start-1] == '_' || text[start-1] == '-') || label[0] == '_'
+			value.setting = label[0] != ' ' && start > 0 && (isAlnum(text[start-1]) || text[start-1] == '_' || text[start-1] == '-') || label[0] == '_'
 			if password && value.isPassword() || !password && value.isKey() {
 				if value.end >= from+maxValue {
 					value.end = wordEnd(text, value.end, "")
@@ -77,6 +77,7 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 	if rest := strings.TrimLeft(text[at:], `\"'*`+"`"); strings.HasPrefix(strings.TrimLeft(rest, " "), ":") || strings.HasPrefix(rest, "=") {
 		at = len(text) - len(rest)
 	}
+	at += len(owner(lower[at:]))
 	for linked := true; linked; {
 		skip(" \t")
 		linked = false
@@ -86,6 +87,10 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 				break
 			}
 		}
+	}
+	if value.link == ":" && strings.IndexAny(text[at:], "\r\n") == 0 {
+		skip(" \t\r\n")
+		value.link = "" // the next line may be about anything
 	}
 	for _, pair := range [...][2]string{{`\"`, `\"`}, {`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"「", "」"}} {
 		if inner, opened := strings.CutPrefix(text[at:], pair[0]); opened {
@@ -106,6 +111,21 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 	rest := strings.TrimLeft(text[value.end:], " \t")
 	value.last = rest == "" || strings.ContainsAny(rest[:1], "\r\n.,;)}&") || strings.HasPrefix(rest, "。")
 	return value
+}
+
+// owner is the " for the staging db" of "password for the staging db is …".
+func owner(lower string) string {
+	const longest = 48
+	if !strings.HasPrefix(lower, " for ") && !strings.HasPrefix(lower, " of ") && !strings.HasPrefix(strings.TrimPrefix(lower, " "), "(") {
+		return ""
+	}
+	clause, _, _ := strings.Cut(lower[:min(len(lower), longest)], "\n")
+	for i := range len(clause) {
+		if rest := clause[i:]; rest[0] == ':' || strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, "是") {
+			return clause[:i]
+		}
+	}
+	return ""
 }
 
 func isChineseBefore(text string, at int) bool { return text[at-1] >= utf8.RuneSelf }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"regexp/syntax"
 	"strings"
 	"testing"
 
@@ -84,15 +85,17 @@ func TestMasksSecretsThatAreKnownByTheirPlace(t *testing.T) {
 	for _, frame := range []string{
 		"密码是§，别外传", "数据库密码：§", "密码改成了 § 记得换", "测试账号 admin 密码 §", "口令为“§”", "the password is §.", "password: § for now",
 		"DB_PASSWORD=§ make", `{"password": "§"}`, "Server=db;Pwd=§;Port=1", "ＰＡＳＳＷＯＲＤ＝§", "--password §", "reset the password to §",
+		"the password for the staging db is §", "密码（测试环境）：§", "密码：\r\n§", "user admin pw §", "curl -s -u 'bob:§' example.com", "mysql -p§ a; mysql -h db -p§ b",
 		"postgres://app:§@db.example.com:5432/app", "连接redis://:§@cache即可", "app:§@tcp(db:3306)/app", "mysql -u root -p§ app",
 	} {
-		for _, password := range []string{"hunter" + "2", "Abc@" + "12345", "123" + "456", "P@ss" + "w0rd!", g.of(alnum, 14) + "7"} {
+		for _, password := range []string{"hunter" + "2", "Abc@" + "12345", "123" + "456", "md" + "123456", "P@ss" + "w0rd!", g.of(alnum, 14) + "7"} {
 			assertMasks(t, frame, password)
 		}
 	}
 	assertMasks(t, "密码是§", "sunshine")
 	assertMasks(t, `password="§"`, "correct horse battery")
 	assertMasks(t, "password=§ ok", g.of(alnum, 2000))
+	assertMasks(t, "§/§，或 100 §", "138"+" 1234 5678")
 	assertMasks(t, "call § 10 times", "+1 650"+" 253 0000")
 	for _, frame := range []string{
 		"https://open.feishu.cn/open-apis/bot/v2/hook/§", "https://oapi.dingtalk.com/robot/send?access_token=§&a=1", "密钥是§。", "app_secret: §",
@@ -113,7 +116,7 @@ var ordinaryTexts = []string{
 	"2026-03-10T18:30:00+08:00", "at 1773138600 or 1773138600000 or 1773138600000000000", "20260310183000", "1773138600.123456", "10.138.123.45:8080",
 	"https://github.com/o/r/actions/runs/13812345678", "run 13812345678", "a13812345678f", "6222020000000000001", "110105194912310021",
 	"git@github.com:o/r.git", "ssh://git@git.example.com:22/a", "http://localhost:8080/@mei", "sk-learn-pipeline-for-ranking", "basic authentication-middleware",
-	"auth: addOAuth2TokenRefresh", "+1234 -567 lines", "100 200 3000", "mei@example.com", "tokenizer=cl100k_base",
+	"auth: addOAuth2TokenRefresh", "+1234 -567 lines", "200 400 8000", "+52345678.90", "password for guests is optional", "password:\n  min: 8", "mei@example.com", "tokenizer=cl100k_base",
 }
 
 func TestLeavesOrdinaryText(t *testing.T) {
@@ -124,13 +127,57 @@ func TestLeavesOrdinaryText(t *testing.T) {
 	}
 }
 
-func TestEveryGitleaksRuleCompiles(t *testing.T) {
-	rules := map[string]bool{}
+// matching makes a random text that a pattern matches.
+func (g generator) matching(pattern *syntax.Regexp) (text string) {
+	times := 1
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		if pattern.Flags&syntax.FoldCase != 0 {
+			return strings.ToLower(string(pattern.Rune))
+		}
+		return string(pattern.Rune)
+	case syntax.OpCharClass:
+		var choices []byte
+		for i := 0; i < len(pattern.Rune); i += 2 {
+			for r := max(pattern.Rune[i], '\n'); r <= min(pattern.Rune[i+1], '~'); r++ {
+				choices = append(choices, byte(r))
+			}
+		}
+		return g.of(string(choices), 1)
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return "."
+	case syntax.OpAlternate:
+		return g.matching(pattern.Sub[g.IntN(len(pattern.Sub))])
+	case syntax.OpPlus:
+		times = 12
+	case syntax.OpRepeat:
+		times = min(max(pattern.Min, pattern.Max), pattern.Min*2)
+	}
+	for range times {
+		for _, part := range pattern.Sub {
+			text += g.matching(part)
+		}
+	}
+	return text
+}
+
+func TestMasksWhatEveryGitleaksRuleDescribes(t *testing.T) {
+	g, rules := seeded(), map[string]bool{}
 	for _, keywords := range leakKeywords() {
 		for _, word := range keywords {
 			require.Greater(t, len(word.text), 1)
-			require.GreaterOrEqual(t, word.rule.pattern().NumSubexp(), word.rule.SecretGroup)
-			rules[word.rule.ID] = true
+			pattern, err := syntax.Parse(word.rule.Regex, syntax.Perl)
+			require.NoError(t, err)
+			// Not every text that a pattern matches passes its rule's entropy test, so each rule has several tries.
+			for try := 0; try < 20 && !rules[word.rule.ID]; try++ {
+				text := word.text + " 换成" + g.matching(pattern) + "了"
+				if found := word.rule.find(blankWide(text)); len(found) > 0 {
+					masked, _ := Text(text)
+					assert.NotContains(t, masked, text[found[0].start:found[0].end], word.rule.ID)
+					rules[word.rule.ID] = true
+				}
+			}
+			assert.True(t, rules[word.rule.ID], word.rule.ID)
 		}
 	}
 	assert.Greater(t, len(rules), 200)

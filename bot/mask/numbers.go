@@ -3,15 +3,18 @@ package mask
 import (
 	"strings"
 	"time"
-
-	"github.com/nyaruka/phonenumbers"
 )
 
+// Phone numbers are told by their form: libphonenumber's tables would add 4 ms to every start of the program.
 var (
 	// A number is digits in groups. What it is part of is judged in standsAlone.
-	number      = lazily(`\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}|\(\d{3,4}\) ?\d{3,4}[ -]?\d{4}|\d{17}[xX]|\d{6} \d{8} \d{3}[\dxX]|\d{4}(?:[ -]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{5}|\d{3}[ .-]\d{3,4}[ .-]\d{4}|0\d{2,3}-\d{7,8}|\d{10,}`)
-	chineseCell = lazily(`^(?:(?:00)?86)?1[3-9]\d{9}$`)
-	bankCard    = lazily(`^(?:62\d{14,17}|(?:4\d|5[1-5]|35|60|9[5-9])\d{14}|(?:4\d|60|9[5-9])\d{17}|3[47]\d{13})$`)
+	number = lazily(`^(?:\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}|\(\d{3,4}\) ?\d{3,4}[ -]?\d{4}|` +
+		`\d{17}[xX]|\d{6} \d{8} \d{3}[\dxX]|\d{4}(?:[ -]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{5}|` +
+		`(?:(?:1|86)[ -])?(?:\d{3}[ .-]\d{3,4}[ .-]\d{4}|\d{10,})|0\d{2,3}[ -]\d{7,8})`)
+	international = lazily(`^(?:1[2-9]\d{9}|86\d{10,11}|(?:[2-79]\d|8[0-57-9])\d{7,11})$`)
+	national      = lazily(`^(?:0(?:10|2\d|[3-9]\d\d)[2-9]\d{6,7}|1?[2-9]\d\d[2-9]\d{6})$`) // Chinese landlines, North America
+	chineseCell   = lazily(`^(?:(?:00)?86)?1[3-9]\d{9}$`)
+	bankCard      = lazily(`^(?:62\d{14,17}|(?:4\d|5[1-5]|35|60|9[5-9])\d{14}|(?:4\d|60|9[5-9])\d{17}|3[47]\d{13})$`)
 )
 
 // numbers finds phone numbers, Chinese resident ID numbers and bank card numbers.
@@ -19,13 +22,16 @@ func numbers(text, lower string) (spans []span) {
 	if !hasLongNumber(text) {
 		return nil
 	}
-	for _, at := range number().FindAllStringIndex(text, -1) {
-		start, end := at[0], at[1]
-		before := lower[max(0, start-24):start]
-		// An international number has no fixed length, so what follows it may have been taken too.
-		for end > start {
+	const longest, context = 48, 24
+	for start, taken := 0, 0; start < len(text); start++ {
+		if c := text[start]; start < taken || !isDigit(c) && c != '+' && c != '(' || start > 0 && isDigit(text[start-1]) {
+			continue
+		}
+		before := lower[max(taken, start-context):start]
+		// An international number has no fixed length, so what follows it may have been matched too.
+		for end := start + len(number().FindString(text[start:min(len(text), start+longest)])); end > start; {
 			if standsAlone(before, text[end:]) && isPersonal(text[start:end], before) {
-				spans = append(spans, span{start, end})
+				spans, taken = append(spans, span{start, end}), end
 				break
 			}
 			end = start + strings.LastIndexByte(text[start:end], ' ')
@@ -34,7 +40,7 @@ func numbers(text, lower string) (spans []span) {
 	return spans
 }
 
-// hasLongNumber reports whether eight digits follow each other with only a number's punctuation between.
+// hasLongNumber reports whether nine digits follow each other with only a number's punctuation between.
 func hasLongNumber(text string) bool {
 	digits := 0
 	for i := range len(text) {
@@ -76,28 +82,22 @@ func isPersonal(written, before string) bool {
 	}, written)
 	switch {
 	case written[0] == '+':
-		return isPhone(written, "")
+		return international().MatchString(digits) && strings.Count(written, ".") != 1
 	case isResidentID(digits) || bankCard().MatchString(digits) && passesLuhn(digits):
 		return true
 	case chineseCell().MatchString(digits):
 		return !countsSomething(before)
 	case digits == written && !namesPhone(before): // a timestamp or an id
 		return false
-	case digits[0] == '0':
-		return isPhone(written, "CN")
 	}
-	return isPhone(written, "US")
+	// Three numbers in a row are often only that.
+	return national().MatchString(digits) && (strings.ContainsAny(written, "-.(") || digits[0] == '0' || namesPhone(before))
 }
 
 // countsSomething reports whether the word before a number says that it is no phone's.
 func countsSomething(before string) bool {
 	words := strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(" :=_\"", r) })
 	return len(words) > 0 && strings.Contains(" run job build pipeline commit bytes size offset ", " "+words[len(words)-1]+" ")
-}
-
-func isPhone(written, region string) bool {
-	parsed, err := phonenumbers.Parse(written, region)
-	return err == nil && phonenumbers.IsValidNumber(parsed)
 }
 
 // isResidentID checks the province, the date of birth and the ISO 7064 check digit.

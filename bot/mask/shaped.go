@@ -18,13 +18,14 @@ func lazily(pattern string) func() *regexp.Regexp {
 }
 
 var shapes = [...]shape{
-	{[]string{"private key"}, lazily(`(?s)(-----BEGIN[A-Z0-9 ]* PRIVATE KEY(?: BLOCK)?-----(?:.*?-----END[A-Z0-9 ]*-----|(?:\s*[\w+/=]{16,}|\s*[\w-]+: [\w,-]+)+(?:\n[\w+/=]+)?))`), false},
-	{[]string{"sk-", "sk_", "gsk_", "xai-"}, lazily(`\b((?:g?sk[-_]|xai-)[\w-]{20,})`), true},
+	{[]string{"private key"}, lazily(`(-----BEGIN[A-Z0-9 ]* PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-[^-])*-----END[A-Z0-9 ]*-----|(?:\s*[\w+/=]{16,}|\s*[\w-]+: [\w,-]+)+(?:\n[\w+/=]+)?))`), false},
+	{[]string{"sk-", "sk_", "xai-"}, lazily(`\b((?:g?sk[-_]|xai-)[\w-]{20,})`), true},
 	{[]string{"bearer ", "basic "}, lazily(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), true},
 	{[]string{"authorization"}, lazily(`(?i)authorization["']?\s*[:=]\s*["'\[]?(?:bearer|basic|token) +([\w.~+/-]{8,}=*)`), true},
 	{[]string{"@tcp(", "@unix("}, lazily(`\w:(\S+)@(?:tcp|unix)\(`), false},
-	{[]string{"mysql"}, lazily(`\bmysql\w* (?:[^\n]* )?-p([^\s\x{80}-\x{10FFFF}]{4,})`), false},
-	{[]string{"sshpass", "redis-cli"}, lazily(`\b(?:sshpass -p ?|redis-cli (?:[^\n]* )?-a )([^\s\x{80}-\x{10FFFF}]{4,})`), false},
+	{[]string{"mysql"}, lazily(`\bmysql\w* (?:[^\s]+ +){0,10}?-p([^\s\x{80}-\x{10FFFF}]{4,})`), false},
+	{[]string{"sshpass", "redis-cli"}, lazily(`\b(?:sshpass -p ?|redis-cli (?:[^\s]+ +){0,10}?-a )([^\s\x{80}-\x{10FFFF}]{4,})`), false},
+	{[]string{"curl"}, lazily(`\s(?:-u ?|--user[ =])["']?[\w.@$-]*:([^\s"'\x{80}-\x{10FFFF}]{4,})`), false},
 	{[]string{"/hook/"}, lazily(`/bot/v\d/hook/([\w-]{16,})`), false},
 	{[]string{"hooks.slack.com"}, lazily(`hooks\.slack\.com/\w+/([\w/]{16,})`), false},
 	{[]string{"/api/webhooks/"}, lazily(`/api/webhooks/\d+/([\w-]{16,})`), false},

@@ -7,7 +7,7 @@ import (
 
 // isPlaceholder reports whether a value only stands for a secret: ${TOKEN}, <password>, ****.
 func isPlaceholder(value string) bool {
-	if strings.HasPrefix(value, Mark) || strings.Trim(value, "*xX.") == "" {
+	if strings.HasPrefix(value, Mark) || strings.Trim(value, "*xX.") == "" || value == "pass" || value == "password" {
 		return true
 	}
 	return strings.ContainsAny(value[:1], "$<{%[") && placeholder().MatchString(value)
@@ -16,7 +16,7 @@ func isPlaceholder(value string) bool {
 var placeholder = lazily(`^(?:\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$[{(]|<[\w -]+>?$|\{[{\w]|%\w+%?$|\[\w*\]?$)`)
 
 var ordinary = lazily(`^(?:v?\d+(?:\.\d+)+(?:[-+][\w.-]+)?|[A-Z][A-Z\d]+-\d+|#\d+|\d{4}-\d\d-\d\d[\dT:.Z+-]*|[\d.]{1,3}[a-zA-Z%]{1,2}|\d\d?[-~]\d\d?|` +
-	`(?i:(?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|sm|ed|hs|rs|es|u?int|float|x|v|tls|ipv)-?\d+(?:id)?(?:-\w+)*)|\w+://.*)$`)
+	`(?i:(?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|sm|ed|hs|rs|es|u?int|float|tls|ipv)-?(?:\d{1,3}|\d?(?:024|048|096|5519))(?:id)?(?:-\w+)*)|v\d\d?|\w+://.*)$`)
 
 // isOrdinary reports whether a value is a version, ticket key, date, amount, algorithm or link.
 func isOrdinary(value string) bool { return ordinary().MatchString(value) }
