@@ -90,7 +90,7 @@ func (d Days) Contains(date Date) bool { return d.First <= date && date <= d.Las
 // Each yields the dates in order.
 func (d Days) Each() iter.Seq[Date] {
 	return func(yield func(Date) bool) {
-		for date := d.First; date <= d.Last && yield(date); {
+		for date := d.First; date <= d.Last && yield(date) && date != d.Last; {
 			date = date.Add(1)
 		}
 	}

@@ -96,16 +96,21 @@ func (r DayRule) Picks(d Date, cal Calendar) bool {
 	if r.Of == OfWeek {
 		period = d.Week()
 	}
-	var position, total int
-	for date := range period.Each() {
-		if r.counts(date, cal) {
-			total++
-		}
-		if date == d {
-			position = total
+	return slices.ContainsFunc(r.Nth, func(n int) bool { return r.isNth(d, n, period, cal) })
+}
+
+// isNth counts from d towards the end of the period that n is counted from.
+func (r DayRule) isNth(d Date, n int, period Days, cal Calendar) bool {
+	step, others, room := -1, n-1, d.Since(period.First)
+	if n < 0 {
+		step, others, room = 1, -n-1, period.Last.Since(d)
+	}
+	for distance := 1; distance <= room && others >= 0; distance++ {
+		if r.counts(d.Add(step*distance), cal) {
+			others--
 		}
 	}
-	return slices.Contains(r.Nth, position) || slices.Contains(r.Nth, position-total-1)
+	return others == 0
 }
 
 func (r DayRule) counts(d Date, cal Calendar) bool {
