@@ -76,7 +76,7 @@ func (r remote) authority() string {
 func (r remote) commitPage(hash string) string {
 	site := url.URL{Scheme: r.scheme, Host: r.authority()}
 	if !r.overHTTP() {
-		if !strings.Contains(r.host, ".") || !strings.Contains(r.path, "/") { // an ssh alias, or a plain server
+		if !strings.Contains(r.host, ".") || !strings.Contains(r.path, "/") || strings.Contains(r.url, r.host+":/") { // an ssh alias, or a plain server
 			return ""
 		}
 		site = url.URL{Scheme: "https", Host: strings.TrimPrefix(strings.TrimPrefix(r.host, "ssh."), "altssh.")}
