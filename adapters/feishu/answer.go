@@ -82,7 +82,7 @@ func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) 
 	case reply.Form != nil:
 		resp.Card.Data, err = p.open(ctx, a, *reply.Form)
 	case reply.Card != nil && a.CanReplace:
-		resp.Card.Data = cards.Render(*reply.Card, cards.Place{})
+		resp.Card.Data = cards.Render(*reply.Card, a.place)
 	}
 	if resp.Card.Data != nil {
 		resp.Card.Type = "raw"
@@ -95,7 +95,7 @@ func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) 
 
 // open returns a form to show in place or, where there is no private place, sends it by DM.
 func (p *Platform) open(ctx context.Context, a arrival, form chat.Form) ([]byte, error) {
-	content, err := cards.Form(form, a.CanReplace)
+	content, err := cards.Form(form, a.place, a.CanReplace)
 	if err != nil {
 		return nil, err
 	}

@@ -57,6 +57,7 @@ type arrival struct {
 	chat.Event
 	tapped   string // the message, if this is a card callback
 	formMark string
+	place    cards.Place // of a card that replaces it, which history must still find
 }
 
 // decode never fails: a payload that cannot be read now could not be read when redelivered either.
@@ -182,6 +183,9 @@ func tapped(body callback) arrival {
 		// Everyone in a group sees the same card, so nothing personal may take its place.
 		CanToast: true, CanReplace: m.group == "",
 	}}
+	if a.CanReplace {
+		a.place = body.Action.Value.Place
+	}
 	if a.Kind, a.formMark = cards.Pressed(body.Action.Name); a.Kind == chat.Submitted {
 		a.Values = cards.Answers(body.Action.Inputs)
 	}

@@ -80,6 +80,18 @@ func TestHistoryIsSearchedPastItsFirstPage(t *testing.T) {
 	assert.Equal(t, id, r.send(m))
 }
 
+func TestHistoryFindsACardThatTapsHaveChanged(t *testing.T) {
+	r := newRig(t, fakefeishu.Options{}).run()
+	m := chat.Outgoing{Key: "draft", Person: mei, Card: draft(), Tried: r.now()}
+	id := r.send(m)
+	r.reply(chat.Reply{Form: editor()})
+	r.tap("mei", "Edit")
+	r.reply(chat.Reply{Card: new(chat.Text("Saved"))})
+	r.tap("mei", "Save")
+	r.advance(2 * time.Hour)
+	assert.Equal(t, id, r.send(m))
+}
+
 func TestWithoutHistoryAMessageIsStillSent(t *testing.T) {
 	r := newRig(t, fakefeishu.Options{Withheld: []string{"im:message.group_msg"}})
 	r.send(chat.Outgoing{Channel: team, Card: draft(), Tried: r.now().Add(-2 * time.Hour)})

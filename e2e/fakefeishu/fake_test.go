@@ -50,10 +50,13 @@ func TestTheSDKsOwnClientUnderstandsTheFake(t *testing.T) {
 	assert.Equal(t, `ou_mei{"text":"hello"}`, <-heard)
 	assert.True(t, w.Connected())
 
-	api := lark.NewClient(fakefeishu.AppID, fakefeishu.AppSecret, lark.WithOpenBaseUrl(w.URL))
+	api := lark.NewClient(fakefeishu.AppID, fakefeishu.AppSecret, lark.WithOpenBaseUrl(w.URL), lark.WithEnableTokenCache(false))
+	token, err := api.GetTenantAccessTokenBySelfBuiltApp(t.Context(), &larkcore.SelfBuiltTenantAccessTokenReq{AppID: fakefeishu.AppID, AppSecret: fakefeishu.AppSecret})
+	require.NoError(t, err)
 	body := larkim.NewCreateMessageReqBodyBuilder().ReceiveId("ou_mei").MsgType("interactive").
 		Content(card(`{"tag":"markdown","content":"**Hi** <at id=all></at>"},` + button)).Build()
-	sent, err := api.Im.Message.Create(t.Context(), larkim.NewCreateMessageReqBuilder().ReceiveIdType("open_id").Body(body).Build())
+	sent, err := api.Im.Message.Create(t.Context(), larkim.NewCreateMessageReqBuilder().ReceiveIdType("open_id").Body(body).Build(),
+		larkcore.WithTenantAccessToken(token.TenantAccessToken))
 	require.NoError(t, err)
 	require.True(t, sent.Success(), sent.Msg)
 	ack, err := w.Tap("mei", w.Messages("mei")[0], "Go")

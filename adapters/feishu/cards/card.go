@@ -11,8 +11,8 @@ import (
 
 // Place is where a card will stand.
 type Place struct {
-	Shared bool   // in a group
-	Mark   string // an invisible tag by which history finds the card again
+	Shared bool   `json:"shared,omitempty"` // in a group
+	Mark   string `json:"mark,omitempty"`   // an invisible tag by which history finds the card again
 }
 
 // Mark derives a tag from text, in the form of an element id.
@@ -127,7 +127,7 @@ func (p Place) button(button chat.Button) element {
 		rendered.Type = "danger"
 	}
 	if button.Action.Name != "" {
-		rendered.Behaviors = []behavior{{Type: "callback", Value: Value{button.Action, p.Shared}}}
+		rendered.Behaviors = []behavior{{Type: "callback", Value: Value{button.Action, p}}}
 	} else if address, ok := webAddress(button.URL); ok {
 		rendered.Behaviors = []behavior{{Type: "open_url", URL: address}}
 	} else {

@@ -19,8 +19,8 @@ const (
 // Value is what a button sends back.
 type Value struct {
 	Action chat.Action `json:"action"`
-	// Shared marks a card in a group, which a callback does not otherwise reveal.
-	Shared bool `json:"shared,omitempty"`
+	// A callback does not otherwise reveal where its card stands.
+	Place
 }
 
 type document struct {

@@ -46,10 +46,10 @@ func Answers(inputs map[string]string) chat.Values {
 
 // Form renders a form, for the answer to a callback or else for a new message. One that is too large
 // loses its trimmings, and then its longest choices become text inputs. It never loses a value.
-func Form(form chat.Form, inAnswer bool) ([]byte, error) {
+func Form(form chat.Form, place Place, inAnswer bool) ([]byte, error) {
 	form.Fields = slices.Clone(form.Fields)
 	for bare := false; ; bare = true {
-		if content := renderForm(form, bare); sendable(content) || inAnswer && within(content, len(content)) {
+		if content := renderForm(form, place, bare); sendable(content) || inAnswer && within(content, len(content)) {
 			return content, nil
 		}
 		if !bare {
@@ -68,7 +68,7 @@ func Form(form chat.Form, inAnswer bool) ([]byte, error) {
 	}
 }
 
-func renderForm(form chat.Form, bare bool) []byte {
+func renderForm(form chat.Form, place Place, bare bool) []byte {
 	var controls []element
 	for _, field := range form.Fields {
 		if len(field.Options) > 0 {
@@ -83,7 +83,7 @@ func renderForm(form chat.Form, bare bool) []byte {
 	// Every button in a form must submit or reset it, so Back submits under another name.
 	mark := FormMark(form.Action)
 	button := func(prefix, label string, tone chat.Tone) element {
-		rendered := Place{}.button(chat.Button{Label: label, Tone: tone, Action: form.Action})
+		rendered := place.button(chat.Button{Label: label, Tone: tone, Action: form.Action})
 		rendered.Name, rendered.FormAction = prefix+mark, "submit"
 		return rendered
 	}
