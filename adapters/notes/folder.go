@@ -1,0 +1,180 @@
+// Package notes reads meeting notes and documents from a folder of Markdown or text.
+package notes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"daybook/bot/work"
+	"daybook/store/retry"
+)
+
+const (
+	maxFileBytes = 1 << 20
+	maxEntries   = 100_000 // files and folders, of any kind
+)
+
+// Options say what a folder is called and whose it is.
+type Options struct {
+	// Name is what cards call it. The default is "notes".
+	Name string
+	// Personal marks the folder of whoever asks: a note that names nobody is theirs.
+	Personal bool
+}
+
+// Folder is a work.Source and a work.Checker.
+type Folder struct {
+	dir     string
+	options Options
+
+	mu    sync.Mutex
+	files map[string]*file // by path, as last read
+}
+
+// A file is never changed once read.
+type file struct {
+	path     string
+	modified time.Time
+	size     int64
+	notes    []note
+	problem  error
+}
+
+// New does no I/O.
+func New(dir string, options Options) *Folder { return &Folder{dir: dir, options: options} }
+
+// Name is what cards call the folder.
+func (f *Folder) Name() string { return cmp.Or(f.options.Name, "notes") }
+
+// scan lists the folder's files, and reads those that have changed. It follows no link.
+func (f *Folder) scan(ctx context.Context) ([]*file, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	root, err := os.OpenRoot(f.dir)
+	if err != nil {
+		return nil, retry.NeedsPerson(err)
+	}
+	defer root.Close()
+	var files []*file
+	known, entries := map[string]*file{}, 0
+	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch entries++; {
+		case entries > maxEntries:
+			return retry.Never(fmt.Errorf("the folder holds more than %d files: name the one inside it that has the notes", maxEntries))
+		case name == ".":
+			return err
+		case err != nil:
+			files = append(files, &file{path: name, modified: time.Now(), problem: err})
+		case entry.IsDir() && ignored(entry.Name()):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && isNote(entry.Name()):
+			if info, err := entry.Info(); err == nil {
+				known[name] = f.current(root, name, info)
+				files = append(files, known[name])
+			}
+		}
+		return ctx.Err()
+	})
+	if err == nil {
+		f.files = known
+	}
+	return files, err
+}
+
+func ignored(name string) bool {
+	return strings.HasPrefix(name, ".") || name == "node_modules" || strings.EqualFold(name, "templates")
+}
+
+func isNote(name string) bool {
+	return !ignored(name) && slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
+}
+
+func (f *Folder) current(root *os.Root, name string, info fs.FileInfo) *file {
+	if last := f.files[name]; last != nil && last.problem == nil && last.modified.Equal(info.ModTime()) && last.size == info.Size() {
+		return last
+	}
+	// A file that cannot be read still has the date in its name.
+	text, err := readText(root, name)
+	return &file{path: name, modified: info.ModTime(), size: info.Size(), notes: parse(name, text), problem: err}
+}
+
+func readText(root *os.Root, name string) (string, error) {
+	in, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer in.Close()
+	content, err := io.ReadAll(io.LimitReader(in, maxFileBytes+1))
+	if err != nil {
+		return "", err
+	}
+	if len(content) > maxFileBytes {
+		return "", errors.New("it is larger than 1 MiB")
+	}
+	text, _, err := transform.String(unicode.BOMOverride(encoding.UTF8Validator), string(content))
+	if err != nil || strings.ContainsRune(text, 0) {
+		return "", errors.New("it is not UTF-8 text: save it as UTF-8")
+	}
+	return text, nil
+}
+
+// Check reads the folder, and names the files that no report can use.
+func (f *Folder) Check(ctx context.Context) []work.Check {
+	files, err := f.scan(ctx)
+	if err != nil {
+		return []work.Check{{Subject: f.Name(), Problem: err.Error(), Mend: "Give the path of a readable folder of notes."}}
+	}
+	var problems []error
+	for _, file := range files {
+		if err := f.fault(file); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", file.path, err))
+		}
+	}
+	if len(files) == 0 {
+		problems = append(problems, errors.New("the folder has no .md, .markdown or .txt file"))
+	}
+	if len(problems) == 0 {
+		return []work.Check{{Subject: f.Name()}}
+	}
+	return []work.Check{{Subject: f.Name(), Problem: summarise(problems).Error(), Warning: true,
+		Mend: `Name notes like "2026-03-10 Design review.md", and give each an "Attendees:" or "Author:" line.`}}
+}
+
+func (f *Folder) fault(file *file) error {
+	for _, n := range file.notes {
+		switch {
+		case file.problem != nil:
+		case n.when.unclear():
+			return n.when.doubt()
+		case n.when.date == "":
+			return errors.New("it has no date")
+		case !n.named && !f.options.Personal:
+			return errors.New("it names nobody")
+		}
+	}
+	return file.problem
+}
+
+func summarise(problems []error) error {
+	switch len(problems) {
+	case 0:
+		return nil
+	case 1:
+		return retry.Never(problems[0])
+	}
+	return retry.Never(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
+}

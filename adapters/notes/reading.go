@@ -1,0 +1,129 @@
+package notes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// What is kept of one note.
+const maxPeople, maxItems = 500, 200
+
+// A reading is what some lines say of themselves.
+type reading struct {
+	note
+	heading   string
+	firstLine string
+	front     when // from the front matter
+	created   when
+	clock     when // a "Time:" line without a date
+	year      int
+}
+
+func read(all []line, headerLines, year int) reading {
+	r := reading{year: year}
+	awaited, listed := unlabelled, false // a label whose values are on the next lines
+	for i, l := range all {
+		if i == headerLines {
+			r.front = r.when
+		}
+		what, value := l.label()
+		switch {
+		case what != unlabelled:
+			if awaited, listed = unlabelled, false; value == "" {
+				awaited = what
+			}
+			r.take(what, value)
+		case l.kind == blank:
+			if listed || i <= headerLines {
+				awaited = unlabelled
+			}
+		case awaited != unlabelled && (l.kind == bullet || l.kind == prose && !listed && !strings.ContainsAny(l.text, ":：")):
+			r.take(awaited, l.text)
+			if listed = true; l.kind == prose {
+				awaited = unlabelled
+			}
+		default:
+			if awaited = unlabelled; i >= headerLines {
+				r.add(l)
+			}
+		}
+	}
+	return r
+}
+
+func (r *reading) take(what label, value string) {
+	switch what {
+	case titleLabel:
+		r.title = cmp.Or(r.title, value)
+	case createdLabel:
+		r.created = readWhen(value, r.year)
+	case dateLabel, timeLabel:
+		if w := readWhen(value, r.year); w.found() {
+			r.when = firstDate(r.when, w)
+		} else if !r.clock.timed {
+			r.clock.readTime(value)
+		}
+	case attendeesLabel, authorLabel:
+		r.people = append(r.people, readPeople(value)...)
+		r.named = r.named || value != ""
+		r.meeting = r.meeting || what == attendeesLabel && value != ""
+	}
+}
+
+func (r *reading) add(l line) {
+	switch {
+	case l.text == "":
+	case l.kind == unchecked:
+		if len(r.items) < maxItems {
+			r.items = append(r.items, clip(l.text, maxItem))
+		}
+	case l.kind == heading:
+		if r.firstLine == "" {
+			r.heading = cmp.Or(r.heading, l.text)
+		}
+	case r.firstLine == "":
+		r.firstLine, r.opening = l.text, clip(l.text, maxOpening)
+	case !strings.HasSuffix(r.opening, "…"):
+		r.opening = clip(r.opening+"\n"+l.text, maxOpening)
+	}
+}
+
+// under completes a section from the top of its file.
+func (r reading) under(top reading) reading {
+	r.when = firstDate(readWhen(r.heading, r.year), r.when)
+	r.title = cmp.Or(r.title, withoutDate(r.heading), top.title, top.heading)
+	// Those listed at the top of a series need not have come to a meeting that lists its own.
+	if r.meeting = r.meeting || top.meeting; !r.named {
+		r.named, r.people = top.named, top.people
+	}
+	return r
+}
+
+func (r reading) finish(stem string, fromName when) note {
+	n := r.note
+	fromHeading := readWhen(r.heading, r.year)
+	if w, before, after := readDate(r.firstLine, r.year); r.heading == "" && w.found() && (withoutDate(before+after) == "" || n.meeting) {
+		fromHeading = readWhen(r.firstLine, r.year) // plain text has no headings
+	}
+	// The name outranks a "Date:" line, which may be about something planned or quoted.
+	dates := []when{r.front, fromName, n.when, readWhen(n.title, r.year), fromHeading}
+	if n.when = firstDate(dates...); !n.when.found() {
+		n.when = r.created
+	}
+	if i := slices.IndexFunc(dates, func(w when) bool { return w.timed && w.date == n.when.date }); i >= 0 {
+		n.when = dates[i]
+	}
+	if r.clock.timed && n.when.open == n.when.close {
+		n.when.timed, n.when.open, n.when.close = true, r.clock.open, r.clock.close
+	}
+	name := withoutDate(strings.ReplaceAll(strings.ReplaceAll(withoutDate(path.Base(stem)), "_", " "), "-", " "))
+	if strings.Trim(name, "0123456789 ") == "" {
+		name = ""
+	}
+	n.title = clip(cmp.Or(withoutDate(n.title), withoutDate(r.heading), name, withoutDate(r.firstLine), path.Base(stem)), maxTitle)
+	n.meeting = n.meeting || meetingWords().MatchString(n.title+" "+path.Dir(stem))
+	n.people = n.people[:min(len(n.people), maxPeople)]
+	return n
+}
