@@ -1,0 +1,119 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	sdk "github.com/slack-go/slack"
+
+	"daybook/bot/chat"
+)
+
+const (
+	maxAck   = 19 << 10 // Socket Mode drops an ack of 20 KiB
+	maxToast = 2_800    // fits in maxAck even if every character is escaped
+)
+
+// An inbound is an event with what it takes to answer it. One without a Kind is only acknowledged.
+type inbound struct {
+	chat.Event
+	trigger   string   // opens a form, once
+	home      bool     // it began on the App Home
+	inputs    []string // a submitted form's blocks
+	challenge string   // Slack is checking the request URL
+}
+
+// ackPayload is the body of an acknowledgement.
+type ackPayload struct {
+	Challenge string `json:"challenge,omitempty"`
+
+	ResponseType string      `json:"response_type,omitempty"`
+	Text         string      `json:"text,omitempty"`
+	Blocks       []sdk.Block `json:"blocks,omitempty"`
+
+	ResponseAction string                `json:"response_action,omitempty"`
+	Errors         map[string]string     `json:"errors,omitempty"`
+	View           *sdk.ModalViewRequest `json:"view,omitempty"`
+}
+
+// answer has the event handled, acknowledges it, and then shows any form or home.
+// If the handler fails it reports false and acknowledges nothing.
+func (p *Platform) answer(ctx context.Context, s *session, in inbound, ack func(payload []byte) error) bool {
+	var reply chat.Reply
+	if in.Kind != "" {
+		var err error
+		if reply, err = s.handle(ctx, in.Event); err != nil {
+			p.log.ErrorContext(ctx, "event not acknowledged", "kind", in.Kind, "error", err)
+			return false
+		}
+	}
+	payload, formShown := acknowledgement(in, reply)
+	// A follow-up is queued before the ack, so that whoever sees the ack can Settle.
+	if lane, show := p.followUp(s, in, reply, formShown); show != nil {
+		acked := make(chan struct{})
+		defer close(acked)
+		queued := p.followUps.add(lane, func() {
+			<-acked
+			if err := show(); err != nil && s.ctx.Err() == nil {
+				p.log.Warn("form or home not shown", "error", err)
+			}
+		})
+		if !queued {
+			p.log.Warn("too many forms and homes are waiting; dropping one")
+		}
+	}
+	if err := ack(payload); err != nil && ctx.Err() == nil {
+		p.log.WarnContext(ctx, "acknowledgement lost", "kind", in.Kind, "error", err)
+	}
+	return true
+}
+
+// acknowledgement is the part of a reply that travels in the ack, and whether that leaves a form open.
+func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bool) {
+	switch {
+	case in.challenge != "":
+		return encode(ackPayload{Challenge: in.challenge}), false
+	case in.CanToast && reply.Toast != "":
+		toast := chat.Text(clip(reply.Toast, maxToast))
+		return encode(ackPayload{ResponseType: "ephemeral", Text: fallback(toast), Blocks: render(toast)}), false
+	case reply.Invalid != nil && len(in.inputs) > 0:
+		// An error for a block that is not there would show nothing.
+		input := in.inputs[max(slices.Index(in.inputs, reply.Invalid.Field), 0)]
+		return encode(ackPayload{ResponseAction: "errors", Errors: map[string]string{input: clip(reply.Invalid.Text, maxLabel)}}), true
+	case in.Kind == chat.Submitted && reply.Form != nil:
+		view := modal(*reply.Form, in)
+		if payload := encode(ackPayload{ResponseAction: "update", View: &view}); len(payload) <= maxAck {
+			return payload, true
+		}
+	}
+	return nil, false
+}
+
+// followUp is the part of a reply that needs a call of its own. A person's homes
+// share a lane, so the latest wins; a form has its own, since its trigger is expiring.
+func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (lane string, show func() error) {
+	switch {
+	case formShown:
+		return "", nil
+	case reply.Form != nil && in.trigger != "":
+		return in.trigger, func() error { return p.openForm(s.ctx, *reply.Form, in) }
+	case reply.Home != nil:
+		return string(in.From), func() error { return p.publishHome(s.ctx, in.From, *reply.Home) }
+	case in.home:
+		return string(in.From), func() error {
+			fresh, err := s.handle(s.ctx, chat.Event{Kind: chat.OpenedHome, From: in.From})
+			if err != nil || fresh.Home == nil {
+				return err
+			}
+			return p.publishHome(s.ctx, in.From, *fresh.Home)
+		}
+	}
+	return "", nil
+}
+
+// encode writes one of this package's own values, which are always valid JSON.
+func encode[T any](value T) []byte {
+	data, _ := json.Marshal(value)
+	return data
+}

@@ -1,0 +1,143 @@
+package slack
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	sdk "github.com/slack-go/slack"
+
+	"daybook/store/retry"
+)
+
+const (
+	callTimeout = 30 * time.Second
+	// A single call waits briefly for its turn. A series waits out a whole rate
+	// window, since giving up would throw away the pages it has read.
+	briefly   = 2 * time.Second
+	patiently = 70 * time.Second
+	pageSize  = 999 // the most that every listing method accepts
+)
+
+func newClient(config Config) *sdk.Client {
+	transport := &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     time.Minute,
+	}
+	client := strictClient{&http.Client{Transport: transport, Timeout: callTimeout}, config}
+	return sdk.New(config.BotToken,
+		sdk.OptionAppLevelToken(config.AppToken), sdk.OptionAPIURL(config.APIURL), sdk.OptionHTTPClient(client))
+}
+
+// strictClient makes up for two habits of the SDK: it sends the token of a form
+// in the body only, and it takes {"ok":false} without an error code for success.
+type strictClient struct {
+	client *http.Client
+	config Config
+}
+
+func (c strictClient) Do(request *http.Request) (*http.Response, error) {
+	method, isAPI := strings.CutPrefix(request.URL.String(), c.config.APIURL)
+	if !isAPI || strings.Contains(method, "/") {
+		return c.client.Do(request) // an upload
+	}
+	if request.Header.Get("Authorization") == "" {
+		request.Header.Set("Authorization", "Bearer "+c.config.BotToken)
+	}
+	response, err := c.client.Do(request)
+	if err != nil || response.StatusCode != http.StatusOK {
+		return response, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return nil, err
+	}
+	var outcome struct {
+		OK    bool
+		Error string
+	}
+	if json.Unmarshal(body, &outcome) != nil || !outcome.OK && outcome.Error == "" {
+		return nil, errors.New("the answer is neither a success nor an error")
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
+}
+
+// call makes one paced call. Its error carries retry advice.
+func (p *Platform) call(ctx context.Context, method string, do func() error) error {
+	return p.callWithin(ctx, briefly, method, "", do)
+}
+
+// callInSeries makes one call of several, and sits out a rate limit a few times.
+func (p *Platform) callInSeries(ctx context.Context, method string, do func() error) (err error) {
+	for range 3 {
+		err = p.callWithin(ctx, patiently, method, "", do)
+		if advice := retry.AdviceOf(err); p.pacer == nil || advice.Verdict != retry.Later || advice.Wait > patiently {
+			break
+		}
+	}
+	return err
+}
+
+func (p *Platform) callWithin(ctx context.Context, patience time.Duration, method, conversation string, do func() error) error {
+	if err := p.pacer.wait(ctx, patience, method, conversation); err != nil {
+		return err
+	}
+	err := do()
+	if err == nil {
+		return nil
+	}
+	err = advise(fmt.Errorf("slack %s: %w", method, err))
+	if advice := retry.AdviceOf(err); advice.Verdict == retry.Later {
+		p.pacer.pause(method, advice.Wait)
+	}
+	return err
+}
+
+// pages calls read with each cursor until it returns none. A short page is not the end.
+func (p *Platform) pages(ctx context.Context, method string, read func(cursor string) (next string, err error)) error {
+	for cursor := ""; ; {
+		var next string
+		err := p.callInSeries(ctx, method, func() (err error) {
+			next, err = read(cursor)
+			return err
+		})
+		if err != nil || next == "" {
+			return err
+		}
+		cursor = next
+	}
+}
+
+// persist repeats try until it works, is refused, or ctx ends.
+func (p *Platform) persist(ctx context.Context, try func() error) error {
+	for delay := 50 * time.Millisecond; ; delay = min(2*delay, 10*time.Second) {
+		err := try()
+		if err == nil || refused(err) || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		p.log.WarnContext(ctx, "cannot connect; trying again", "error", err)
+		if err := sleep(ctx, max(delay, retry.AdviceOf(err).Wait)); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

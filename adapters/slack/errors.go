@@ -1,0 +1,56 @@
+package slack
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	sdk "github.com/slack-go/slack"
+
+	"daybook/bot/chat"
+	"daybook/store/retry"
+)
+
+// unstatedWait is the pause after a rate limit that comes without Retry-After.
+const unstatedWait = 5 * time.Second
+
+// advise says what to do about a failed call. What it does not know, such as a
+// timeout, a 5xx or fatal_error, may pass and may have taken effect.
+func advise(err error) error {
+	if limited, ok := errors.AsType[*sdk.RateLimitedError](err); ok {
+		return retry.Snooze(err, max(limited.RetryAfter, time.Second))
+	}
+	if status, ok := errors.AsType[sdk.StatusCodeError](err); ok && status.Code == http.StatusTooManyRequests {
+		return retry.Snooze(err, unstatedWait)
+	}
+	refusal, _ := errors.AsType[sdk.SlackErrorResponse](err)
+	if strings.HasPrefix(refusal.Err, "restricted_action") {
+		refusal.Err = "restricted_action"
+	}
+	switch refusal.Err {
+	case "ratelimited", "rate_limited":
+		return retry.Snooze(err, unstatedWait)
+	case "missing_scope":
+		return retry.NeedsPerson(fmt.Errorf("%w: the app needs %s", err, refusal.Needed))
+	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive",
+		"not_allowed_token_type", "messages_tab_disabled", "message_limit_exceeded":
+		return retry.NeedsPerson(err)
+	case "channel_not_found", "not_in_channel", "is_archived", "is_inactive", "restricted_action", "posting_to_channel_denied",
+		"user_not_found", "user_not_visible", "user_disabled", "cannot_dm_bot", "app_access_restricted":
+		return retry.Never(fmt.Errorf("%w: %w", chat.ErrUnreachable, err))
+	case "message_not_found", "cant_update_message", "cant_delete_message", "edit_window_closed":
+		return retry.Never(fmt.Errorf("%w: %w", chat.ErrTooOld, err))
+	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_blocks_too_long", "msg_too_long", "no_text",
+		"view_too_large", "expired_trigger_id", "exchanged_trigger_id":
+		return retry.Never(err)
+	}
+	return err
+}
+
+// codeOf is Slack's name for an error, if it gave one.
+func codeOf(err error) string {
+	refusal, _ := errors.AsType[sdk.SlackErrorResponse](err)
+	return refusal.Err
+}

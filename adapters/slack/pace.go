@@ -1,0 +1,107 @@
+package slack
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"daybook/store/retry"
+)
+
+// Windows are 3% longer than Slack's, for calls that overtake each other on the way.
+const (
+	second = 1030 * time.Millisecond
+	minute = 60 * second
+)
+
+// perMinute is a method's documented rate.
+func perMinute(method string) int {
+	switch method {
+	case "users.list":
+		return 20
+	case "users.info", "conversations.members", "views.publish", "files.getUploadURLExternal", "files.completeUploadExternal":
+		return 100
+	case "chat.postMessage", "auth.test":
+		return 300 // "several hundred"
+	}
+	return 50
+}
+
+// A pacer keeps calls within Slack's rates. It counts over a sliding window, because
+// a token bucket either wastes the first minute's allowance or spends it twice.
+// A nil pacer lets everything through.
+type pacer struct {
+	mu      sync.Mutex
+	methods map[string]*window
+	free    map[string]time.Time // when each conversation takes its next message
+}
+
+type window struct {
+	calls  []time.Time // the latest, as many as a minute allows
+	paused time.Time
+}
+
+func newPacer() *pacer {
+	return &pacer{methods: map[string]*window{}, free: map[string]time.Time{}}
+}
+
+// wait takes a turn, or advises a snooze if that is further off than patience.
+func (p *pacer) wait(ctx context.Context, patience time.Duration, method, conversation string) error {
+	if p == nil {
+		return nil
+	}
+	for deadline := time.Now().Add(patience); ; {
+		wait := p.take(method, conversation)
+		if wait <= 0 {
+			return nil
+		}
+		if wait > time.Until(deadline) {
+			return retry.Snooze(fmt.Errorf("slack %s: waiting for the rate limit", method), wait)
+		}
+		if err := sleep(ctx, wait); err != nil {
+			return err
+		}
+	}
+}
+
+// take counts a call if it may go now, and otherwise says how long until it may.
+func (p *pacer) take(method, conversation string) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now, w := time.Now(), p.window(method)
+	wait := max(w.paused.Sub(now), p.free[conversation].Sub(now))
+	full := len(w.calls) == perMinute(method)
+	if full {
+		wait = max(wait, w.calls[0].Add(minute).Sub(now))
+	}
+	if wait > 0 {
+		return wait
+	}
+	if w.calls = append(w.calls, now); full {
+		w.calls = w.calls[1:]
+	}
+	if conversation != "" {
+		p.free[conversation] = now.Add(second)
+	}
+	return 0
+}
+
+// pause holds a method back for everyone, as Slack asked.
+func (p *pacer) pause(method string, d time.Duration) {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if w, until := p.window(method), time.Now().Add(d); until.After(w.paused) {
+		w.paused = until
+	}
+}
+
+func (p *pacer) window(method string) *window {
+	if p.methods[method] == nil {
+		p.methods[method] = &window{}
+	}
+	return p.methods[method]
+}

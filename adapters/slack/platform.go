@@ -1,0 +1,165 @@
+// Package slack is Daybook's chat.Platform for Slack, over Socket Mode or signed HTTP.
+package slack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	sdk "github.com/slack-go/slack"
+
+	"daybook/bot/chat"
+	"daybook/store/retry"
+)
+
+// Config is the slack section of the configuration.
+type Config struct {
+	BotToken      string `yaml:"bot_token"`
+	AppToken      string `yaml:"app_token"`      // switches on Socket Mode
+	SigningSecret string `yaml:"signing_secret"` // switches on POST /slack/events
+	APIURL        string `yaml:"api_url"`
+	// Unpaced leaves rate limits to whatever answers at APIURL.
+	Unpaced bool `yaml:"unpaced"`
+}
+
+// Platform is one Slack workspace. It is also the http.Handler for POST /slack/events.
+type Platform struct {
+	config Config
+	log    *slog.Logger
+	api    *sdk.Client
+	pacer  *pacer // nil when unpaced
+
+	self      atomic.Pointer[sdk.AuthTestResponse]
+	session   atomic.Pointer[session] // set while Run takes events
+	followUps *lanes                  // forms and homes, shown after the ack
+	people    directory
+	dms       sync.Map // user id to the id of their DM with the bot
+}
+
+// A session is one call of Run.
+type session struct {
+	ctx    context.Context
+	handle chat.Handler
+}
+
+// New checks the configuration. It does no I/O.
+func New(config Config, log *slog.Logger) (*Platform, error) {
+	config.BotToken = strings.TrimSpace(config.BotToken)
+	config.AppToken = strings.TrimSpace(config.AppToken)
+	config.SigningSecret = strings.TrimSpace(config.SigningSecret)
+	config.APIURL = strings.TrimSuffix(cmp.Or(config.APIURL, sdk.APIURL), "/") + "/"
+	switch {
+	case config.BotToken == "":
+		return nil, errors.New("slack.bot_token is missing: " + findBotToken)
+	case strings.HasPrefix(config.BotToken, "xapp-"), strings.HasPrefix(config.BotToken, "xoxp-"):
+		return nil, errors.New("slack.bot_token is not a bot token: " + findBotToken)
+	case strings.HasPrefix(config.AppToken, "xox"):
+		return nil, errors.New("slack.app_token is not an app-level token: " + findAppToken)
+	case config.AppToken == "" && config.SigningSecret == "":
+		return nil, errors.New("slack needs app_token (Socket Mode) or signing_secret (HTTP) to receive events: " + findAppToken)
+	case !isWebURL(config.APIURL):
+		return nil, errors.New("slack.api_url must be an http or https address, such as " + sdk.APIURL)
+	}
+	p := &Platform{
+		config:    config,
+		log:       cmp.Or(log, slog.New(slog.DiscardHandler)).With("platform", name),
+		api:       newClient(config),
+		followUps: newLanes(256),
+		people:    newDirectory(),
+	}
+	if !config.Unpaced {
+		p.pacer = newPacer()
+	}
+	return p, nil
+}
+
+const (
+	findBotToken = "copy the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page"
+	findAppToken = "generate an app-level token (xapp-…) with the scope connections:write on the app's Basic Information page"
+)
+
+// Name implements chat.Platform.
+func (p *Platform) Name() string { return name }
+
+// Connect checks the tokens. A refused one is named, with the advice
+// retry.AskHelp; any other failure may pass.
+func (p *Platform) Connect(ctx context.Context) error {
+	if _, err := p.authenticate(ctx); err != nil || p.config.AppToken == "" {
+		return err
+	}
+	_, err := p.socketURL(ctx)
+	return err
+}
+
+// Run implements chat.Platform.
+func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
+	err := p.persist(ctx, func() error {
+		_, err := p.identity(ctx)
+		return err
+	})
+	if err == nil {
+		err = p.receive(ctx, handle)
+	}
+	if refused(err) {
+		return err
+	}
+	return nil
+}
+
+func (p *Platform) receive(ctx context.Context, handle chat.Handler) error {
+	defer p.Settle()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := &session{ctx, handle}
+	p.session.Store(s)
+	defer p.session.Store(nil)
+	if p.config.AppToken != "" {
+		return p.keepSocket(s, cancel)
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// Settle waits until the forms and homes of all acknowledged events have been shown.
+func (p *Platform) Settle() { p.followUps.wait() }
+
+// identity is the bot's own account, asked for once.
+func (p *Platform) identity(ctx context.Context) (*sdk.AuthTestResponse, error) {
+	if self := p.self.Load(); self != nil {
+		return self, nil
+	}
+	return p.authenticate(ctx)
+}
+
+func (p *Platform) authenticate(ctx context.Context) (self *sdk.AuthTestResponse, err error) {
+	err = p.call(ctx, "auth.test", func() (err error) {
+		self, err = p.api.AuthTestContext(ctx)
+		return err
+	})
+	if err != nil {
+		return nil, blame(err, "bot_token", findBotToken)
+	}
+	p.self.Store(self)
+	return self, nil
+}
+
+// blame names the credential behind a refusal.
+func blame(err error, key, mend string) error {
+	if refused(err) {
+		return retry.NeedsPerson(fmt.Errorf("slack.%s was refused (%w): %s", key, err, mend))
+	}
+	return err
+}
+
+func refused(err error) bool { return retry.AdviceOf(err).Verdict == retry.AskHelp }
+
+func isWebURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+}
