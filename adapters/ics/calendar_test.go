@@ -13,7 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"daybook/bot/work"
-	"daybook/bot/workday"
 )
 
 var mei = work.Identity{Emails: []string{"mei@example.com"}}
@@ -33,9 +32,9 @@ func saved(t testing.TB, content string) *Calendar {
 	return New(path, Options{})
 }
 
-// agenda lists a day in Berlin as "09:00 30 meeting Title".
-func agenda(t *testing.T, c *Calendar, date workday.Date) ([]string, error) {
-	found, err := c.Evidence(t.Context(), work.Query{Span: dayIn(t, date, "Europe/Berlin"), Who: mei})
+// agenda lists Tuesday 10 March 2026 in Berlin as "09:00 30 meeting Title".
+func agenda(t *testing.T, c *Calendar) ([]string, error) {
+	found, err := c.Evidence(t.Context(), work.Query{Span: dayIn(t, "2026-03-10", "Europe/Berlin"), Who: mei})
 	var lines []string
 	for _, e := range found {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(e.At.Format("15:04 "), e.Minutes, " ", e.Kind, " ", e.Title)))
@@ -92,7 +91,7 @@ func TestATuesday(t *testing.T) {
 		"never that hour":  {vevent(standup + "RRULE:FREQ=HOURLY;INTERVAL=2;BYHOUR=10"), ""},
 		"old broken event": {vevent("DTSTART;TZID=Nowhere:20200310T090000"), ""},
 	} {
-		got, err := agenda(t, saved(t, vcalendar(c.ics)), "2026-03-10")
+		got, err := agenda(t, saved(t, vcalendar(c.ics)))
 		assert.NoError(t, err, name)
 		assert.Equal(t, c.want, strings.Join(got, "; "), name)
 	}
@@ -108,7 +107,7 @@ func TestAnUnreadableEventIsNamedBesideTheRest(t *testing.T) {
 		"DTSTART:10 March":                                             `DTSTART, "10 March", is not a time`,
 		nine + `SUMMARY:Secret|CLASS;X=":PRIVATE`:                      "CLASS is malformed",
 	} {
-		got, err := agenda(t, saved(t, vcalendar(vevent(lines), vevent("UID:ok|"+nine))), "2026-03-10")
+		got, err := agenda(t, saved(t, vcalendar(vevent(lines), vevent("UID:ok|"+nine))))
 		assert.ErrorContains(t, err, "line 2")
 		assert.ErrorContains(t, err, why)
 		assert.Equal(t, []string{"09:00 30 meeting"}, got)
@@ -135,10 +134,10 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	utf16, err := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
 	for _, content := range []string{
-		utf16, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "\n" + clean + "\n\n" + clean, strings.TrimSpace(clean),
+		utf16, strings.ReplaceAll(clean, "\n", "\r"), "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "\n" + clean + "\n\n" + clean, strings.TrimSpace(clean),
 		strings.ReplaceAll(strings.ToLower(clean), "europe/berlin", "Europe/Berlin"), strings.Replace(clean, "评", "\xe8\r\n \xaf\x84", 1),
 	} {
-		got, err := agenda(t, saved(t, content), "2026-03-10")
+		got, err := agenda(t, saved(t, content))
 		assert.NoError(t, err)
 		assert.Equal(t, []string{"09:00 30 meeting 评审"}, got, "%q", content)
 	}
@@ -146,7 +145,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"<html>Sign in</html>": "not an ICS calendar", "": "not an ICS calendar",
 		clean[:60]: "cut short", strings.Repeat("BEGIN:X\n", 99): "deep",
 	} {
-		_, err := agenda(t, saved(t, content), "2026-03-10")
+		_, err := agenda(t, saved(t, content))
 		assert.ErrorContains(t, err, why)
 	}
 }
@@ -155,7 +154,7 @@ func TestAChangedFileIsReadAgain(t *testing.T) {
 	c := saved(t, vcalendar(""))
 	assert.Equal(t, []work.Check{{Subject: "calendar"}}, c.Check(t.Context()))
 	require.NoError(t, os.WriteFile(c.location, []byte(vcalendar(vevent(nine))), 0o600))
-	got, err := agenda(t, c, "2026-03-10")
+	got, err := agenda(t, c)
 	require.NoError(t, err)
 	assert.Len(t, got, 1)
 	require.NoError(t, os.Remove(c.location))

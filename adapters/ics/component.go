@@ -16,6 +16,7 @@ const (
 	maxDepth      = 10
 	maxParameters = 1000 // bytes; the library's cost grows with their square
 	maxComponents = 200_000
+	maxLines      = 1_500_000
 )
 
 // A component is a BEGIN…END block, with only the properties that Daybook uses.
@@ -46,6 +47,9 @@ func wanted(name, line string) bool {
 
 // parseComponents reads every VCALENDAR in content. Its errors quote none of it.
 func parseComponents(content []byte) ([]*component, error) {
+	if !bytes.Contains(content, []byte("\n")) {
+		content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
+	}
 	// A fold may split a character, so UTF-8 is checked only after unfolding.
 	stream := ical.NewCalendarStream(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(transform.Nop)))
 	open, count := []*component{{}}, 0
@@ -56,6 +60,9 @@ func parseComponents(content []byte) ([]*component, error) {
 				return complete(open)
 			}
 			return nil, err
+		}
+		if number > maxLines {
+			return nil, fmt.Errorf("the calendar has more than %d lines", maxLines)
 		}
 		p, err := parseProperty(strings.TrimSpace(strings.TrimPrefix(string(*line), "\ufeff")))
 		switch current := open[len(open)-1]; {

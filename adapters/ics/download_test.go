@@ -34,14 +34,14 @@ func TestAnUnchangedURLIsNotDownloadedAgain(t *testing.T) {
 		default:
 			downloads.Add(1)
 			w.Header().Set("ETag", `"1"`)
-			io.WriteString(w, vcalendar(vevent(nine)))
+			_, _ = io.WriteString(w, vcalendar(vevent(nine)))
 		}
 	}))
 	defer server.Close()
 	c := New(strings.Replace(server.URL, "https", "WEBCAL", 1)+"/secret.ics", Options{})
 	c.client.Transport = server.Client().Transport
 	for range 2 {
-		got, err := agenda(t, c, "2026-03-10")
+		got, err := agenda(t, c)
 		require.NoError(t, err)
 		assert.Len(t, got, 1)
 	}
@@ -59,11 +59,11 @@ func TestFailuresNameTheCauseAndNeverTheURL(t *testing.T) {
 		case "loop":
 			http.Redirect(w, r, r.URL.String(), http.StatusFound)
 		case "huge":
-			w.Write(make([]byte, maxBytes+1))
+			_, _ = w.Write(make([]byte, maxBytes+1))
 		case "drop":
 			panic(http.ErrAbortHandler)
 		default:
-			io.WriteString(w, "<p>Sign in to see "+r.URL.Path)
+			_, _ = io.WriteString(w, "<p>Sign in to see "+r.URL.Path)
 		}
 	})
 	secret := server.URL + "/secret?"
@@ -73,7 +73,7 @@ func TestFailuresNameTheCauseAndNeverTheURL(t *testing.T) {
 		strings.TrimPrefix(secret, "http://"): "must start with https://",
 	} {
 		c := New(location, Options{})
-		_, err := agenda(t, c, "2026-03-10")
+		_, err := agenda(t, c)
 		require.ErrorContains(t, err, why)
 		assert.NotRegexp(t, `secret|127\.0`, err.Error()+c.Name())
 		if why == "429" {
@@ -86,11 +86,11 @@ func TestAMembersURLReachesOnlyAllowedHosts(t *testing.T) {
 	var reached atomic.Int32
 	inner := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		reached.Add(1)
-		io.WriteString(w, vcalendar(vevent(nine)))
+		_, _ = io.WriteString(w, vcalendar(vevent(nine)))
 	})
 	outer := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, inner.URL, http.StatusFound) })
 	read := func(location string, allowed ...string) error {
-		_, err := agenda(t, New(location, Options{Untrusted: true, AllowHosts: allowed}), "2026-03-10")
+		_, err := agenda(t, New(location, Options{Untrusted: true, AllowHosts: allowed}))
 		return err
 	}
 	file := saved(t, vcalendar(vevent(nine))).location

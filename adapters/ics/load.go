@@ -29,7 +29,13 @@ type snapshot struct {
 
 // load returns the calendar as it is now. Callers at the same time share one read.
 func (c *Calendar) load(ctx context.Context) (*feed, error) {
-	loaded := c.loading.DoChan("", func() (any, error) {
+	loaded := c.loading.DoChan("", func() (_ any, err error) {
+		// No caller could recover this goroutine's panic, and anyone may have written the file.
+		defer func() {
+			if recover() != nil {
+				err = retry.Never(errors.New("the calendar could not be parsed"))
+			}
+		}()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTime)
 		defer cancel()
 		now, err := c.read(ctx)
@@ -40,7 +46,8 @@ func (c *Calendar) load(ctx context.Context) (*feed, error) {
 	})
 	select {
 	case result := <-loaded:
-		return result.Val.(*feed), result.Err
+		feed, _ := result.Val.(*feed)
+		return feed, result.Err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

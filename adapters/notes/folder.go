@@ -129,7 +129,7 @@ func readText(root *os.Root, name string) (string, error) {
 	if err != nil || strings.ContainsRune(text, 0) {
 		return "", errors.New("it is not UTF-8 text: save it as UTF-8")
 	}
-	return text, nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // Check reads the folder, and names the files that no report can use.

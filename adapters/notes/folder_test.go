@@ -161,7 +161,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	const clean = "---\ndate: 2026-03-10\n---\n# 评审\n参会人：王明\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
-	for _, text := range []string{utf16, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "\n" + strings.ReplaceAll(clean, "\n", "  \n")} {
+	for _, text := range []string{utf16, strings.ReplaceAll(clean, "\n", "\r"), "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), "\n" + strings.ReplaceAll(clean, "\n", "  \n")} {
 		assert.Equal(t, "meeting 评审", listed(t, folderOf(t, false, "a.md", text), ming), "%q", text)
 	}
 	for text, why := range map[string]string{"\xcd\xf5\xc3\xf7": "not UTF-8", strings.Repeat("x", maxFileBytes+1): "larger than 1 MiB"} {

@@ -9,7 +9,7 @@ import (
 )
 
 // Lengths in characters.
-const maxTitle, maxOpening, maxItem = 200, 300, 500
+const maxTitle, maxOpening, maxItem, maxLine = 200, 300, 500, 20_000
 
 // narrowed turns a full-width letter, digit or mark into its ordinary form.
 func narrowed(r rune) rune {
@@ -103,6 +103,7 @@ func lines(text string) (all []line) {
 }
 
 func readLine(raw string) line {
+	raw = clip(raw, maxLine)
 	m := marker().FindStringSubmatch(raw)
 	if m == nil {
 		if cells, ok := strings.CutPrefix(raw, "|"); ok { // a table's row may be a label and its value

@@ -93,7 +93,7 @@ func (m *interactive) flush() tea.Cmd {
 		var text strings.Builder
 		// Unlike the view, printed lines are not adapted to the terminal's colours.
 		adapted := colorprofile.Writer{Forward: &text, Profile: m.colours}
-		adapted.WriteString(strings.Join(m.unsent, "\n"))
+		_, _ = adapted.WriteString(strings.Join(m.unsent, "\n")) // a Builder never fails
 		m.unsent, m.printing = nil, true
 		return tea.Sequence(tea.Println(text.String()), func() tea.Msg { return printed{} })
 	case m.quitting:
@@ -112,7 +112,7 @@ func (m *interactive) buttons() []choice {
 func (m *interactive) status() string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.Chat.progress
+	return m.progress
 }
 
 func (m *interactive) waiting() bool { return m.working > 0 || len(m.busy) > 0 || m.status() != "" }

@@ -19,10 +19,11 @@ func TestAConversationThroughTheWorkspace(t *testing.T) {
 		{Name: "lang", Value: "en", Options: []chat.Option{{Value: "en", Label: "English"}, {Value: "zh", Label: "中文"}}},
 	}}
 	events := make(chan chat.Event, 10)
-	go w.Platform().Run(t.Context(), func(_ context.Context, event chat.Event) (chat.Reply, error) {
+	handle := func(ctx context.Context, event chat.Event) (chat.Reply, error) {
 		events <- event
-		return chat.Reply{Form: &form}, nil
-	})
+		return chat.Reply{Form: &form}, ctx.Err()
+	}
+	go func() { assert.NoError(t, w.Platform().Run(t.Context(), handle)) }()
 	edit := chat.Button{Label: "Edit", Action: chat.Action{Name: "edit", Revision: 1}}
 	id, err := w.Platform().Send(t.Context(), chat.Outgoing{Key: "k", Channel: channel, Card: chat.Text("old", edit)})
 	require.NoError(t, err)
