@@ -79,6 +79,25 @@ func TestStackedBranchesKeepTheirOwnCommits(t *testing.T) {
 	assert.Equal(t, []string{"Base @z-base", "Top @a-top"}, summary(ask(t, open(r.Dir), tenth(li))))
 }
 
+func TestASquashUnderAnotherAddress(t *testing.T) {
+	t.Parallel()
+	const forgeAddress = "7+li@users.example.com"
+	r := started(t)
+	squash := r.Commits(
+		commit{At: march(10, 9), Branch: "pay", Message: "Work", Files: files{"a": "1"}},
+		commit{At: march(10, 10), Branch: "pay", Message: "More", Files: files{"b": "2"}},
+		commit{At: march(10, 11), Email: forgeAddress, Message: "Pay (#4)\n\nCo-authored-by: Li <li@example.com>", Files: files{"a": "1", "b": "2"}},
+	)[2]
+	source := open(r.Dir)
+	for _, q := range []work.Query{tenth(li), tenth(li, forgeAddress)} {
+		found := ask(t, source, q)
+		require.Equal(t, []string{"Work @pay", "More @pay"}, summary(found))
+		assert.Equal(t, []string{"commit:" + squash, "request:shop#4"}, found[0].Ties[1:])
+	}
+	assert.Equal(t, []string{"Pay (#4)"}, summary(ask(t, source, tenth(forgeAddress))))
+	assert.Equal(t, []string{"Work @pay", "More @pay", "Pay (#4)"}, summary(ask(t, source, tenth())))
+}
+
 func TestIDsFollowTheWork(t *testing.T) {
 	t.Parallel()
 	r := started(t)

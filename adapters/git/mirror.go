@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ const (
 	defaultFetchEvery = 10 * time.Second
 	// fetchWait is how long a query waits for a fetch before it makes do with the mirror.
 	fetchWait = 20 * time.Second
+	// fetchLimit ends a fetch over a connection that has died silently.
+	fetchLimit = 10 * time.Minute
 	// remakeEvery keeps a fault that cloning cannot mend from causing clone after clone.
 	remakeEvery = 10 * time.Minute
 )
@@ -40,11 +43,7 @@ type fetch struct {
 }
 
 func newMirror(origin remote, opts Options, progress func(string)) *mirror {
-	cache := opts.Cache
-	if cache == "" {
-		base, _ := os.UserCacheDir()
-		cache = filepath.Join(cmp.Or(base, ".cache"), "daybook", "git")
-	}
+	cache := cmp.Or(opts.Cache, filepath.Join(os.TempDir(), "daybook-"+rand.Text())) // for a user with no home
 	if absolute, err := filepath.Abs(cache); err == nil {
 		cache = absolute
 	}
@@ -80,9 +79,11 @@ func (m *mirror) update(ctx context.Context) error {
 		if _, err := m.folder(); err != nil {
 			return m.clone(ctx)
 		}
+		ctx, cancel := context.WithTimeout(ctx, fetchLimit)
+		defer cancel()
 		err := m.run(ctx, "--git-dir="+m.dir, "fetch", "--quiet", "--prune", "--no-write-fetch-head", "--no-recurse-submodules",
 			"--", m.origin.url, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-		if _, remoteFault := errors.AsType[problem](err); err != nil && !remoteFault {
+		if _, remoteFault := errors.AsType[problem](err); err != nil && !remoteFault && ctx.Err() == nil {
 			return m.cloneAgain(ctx, err)
 		}
 		return err

@@ -15,6 +15,7 @@ import (
 // reader keeps what has been read of a repository on disk, and shares it among all who ask.
 type reader struct {
 	source   string
+	cache    string // the folder for saved outlines, if any
 	find     func() (folder, error)
 	progress func(status string)
 
@@ -56,7 +57,7 @@ func (r *reader) look(ctx context.Context) (*reading, error) {
 	var f folder
 	if f, now.err = r.find(); now.err == nil {
 		before := takeStamp(f)
-		if now.snapshot, now.err = previous.next(ctx, f, r.progress); now.err == nil {
+		if now.snapshot, now.err = previous.next(ctx, f, r.cache, r.progress); now.err == nil {
 			now.stamp = before
 		}
 	}

@@ -8,6 +8,8 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,7 +18,8 @@ import (
 
 // Options say how remote repositories are reached. The zero value works.
 type Options struct {
-	// Cache is the folder for mirrors; by default, daybook/git in the user's cache folder.
+	// Cache is the folder for mirrors and the outlines of long histories;
+	// by default, daybook/git in the user's cache folder.
 	Cache string
 	// Hosts holds credentials by lower-case host name, with or without a port.
 	Hosts map[string]Credential
@@ -43,6 +46,11 @@ type Repo struct {
 
 // New describes the repository at a path or URL. Nothing is read until the first query.
 func New(location string, opts Options) *Repo {
+	if opts.Cache == "" {
+		if base, err := os.UserCacheDir(); err == nil {
+			opts.Cache = filepath.Join(base, "daybook", "git")
+		}
+	}
 	r := &Repo{name: folderName(location)}
 	progress := func(status string) {
 		if opts.Progress != nil {
@@ -55,7 +63,7 @@ func New(location string, opts Options) *Repo {
 		r.mirror = newMirror(origin, opts, progress)
 		find = r.mirror.folder
 	}
-	r.reader = &reader{source: r.name, find: find, progress: progress}
+	r.reader = &reader{source: r.name, cache: opts.Cache, find: find, progress: progress}
 	return r
 }
 
@@ -131,7 +139,7 @@ func (r *Repo) read(ctx context.Context, use func(*snapshot) error) error {
 }
 
 // selectEvidence copies out what the query asks for. One person gets a piece once,
-// even if it names them under two addresses.
+// even if it names them under two addresses, and gets their own commits instead of a squash of them.
 func selectEvidence(pieces []piece, q work.Query, names mailmap) []work.Evidence {
 	own := work.Identity{Emails: slices.Clone(q.Who.Emails)}
 	for _, address := range q.Who.Emails {
@@ -140,7 +148,13 @@ func selectEvidence(pieces []piece, q work.Query, names mailmap) []work.Evidence
 	var found []work.Evidence
 	for i := range pieces {
 		for _, c := range pieces[i].credits {
-			if !q.Everyone && !own.Uses(c.person) && !q.Who.Uses(c.signedAs) {
+			samePerson := func(other credit) bool {
+				if q.Everyone {
+					return other.person == c.person
+				}
+				return own.Uses(other.person) || q.Who.Uses(other.signedAs)
+			}
+			if !samePerson(c) || slices.ContainsFunc(pieces[i].repeats, samePerson) {
 				continue
 			}
 			e := pieces[i].Evidence

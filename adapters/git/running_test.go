@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/git"
 	"daybook/e2e/gitrepo"
 )
 
@@ -116,6 +118,31 @@ func TestAThousandPeopleAtOnce(t *testing.T) {
 		})
 	}
 	people.Wait()
+}
+
+func TestALongHistoryIsOutlinedOnDisk(t *testing.T) {
+	t.Parallel()
+	commits := make([]commit, 2100)
+	for i := range commits {
+		commits[i] = commit{Email: "mei@example.com", At: march(1, 9), Message: "Private words", Files: files{}}
+	}
+	r := gitrepo.New(t)
+	r.Commits(append(commits, commit{At: march(10, 9), Branch: "pay", Message: "Dropped"}, commit{At: march(10, 10), Message: "Kept"})...)
+	opts := git.Options{Cache: t.TempDir()}
+	first := ask(t, git.New(r.Dir, opts), tenth(li))
+	assert.Equal(t, first, ask(t, git.New(r.Dir, opts), tenth(li)))
+	saved, _ := filepath.Glob(filepath.Join(opts.Cache, "*"))
+	require.Len(t, saved, 1)
+	content, err := os.ReadFile(saved[0])
+	require.NoError(t, err)
+	assert.NotContains(t, string(content), "Private")
+
+	r.Git("branch", "-D", "pay")
+	r.Commit(commit{At: march(10, 11), Message: "New"})
+	for _, state := range []string{string(content), string(content[:len(content)/2]), strings.ReplaceAll(string(content), li, "bo@example.com")} {
+		write(t, saved[0], state)
+		assert.Equal(t, []string{"Kept", "New"}, summary(ask(t, git.New(r.Dir, opts), tenth(li))))
+	}
 }
 
 func TestSHA256(t *testing.T) {

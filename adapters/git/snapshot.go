@@ -32,7 +32,7 @@ type snapshot struct {
 type window struct{ from, to int }
 
 // next reads what has changed since s, and returns s itself if nothing has.
-func (s *snapshot) next(ctx context.Context, f folder, progress func(string)) (*snapshot, error) {
+func (s *snapshot) next(ctx context.Context, f folder, cache string, progress func(string)) (*snapshot, error) {
 	n := &snapshot{folder: f}
 	var group errgroup.Group
 	group.Go(func() error { n.origin = readOrigin(ctx, f); return nil })
@@ -42,10 +42,7 @@ func (s *snapshot) next(ctx context.Context, f folder, progress func(string)) (*
 			return err
 		}
 		group.Go(func() error { n.mailmap = readMailmap(ctx, f, n.refs); return nil })
-		if n.refs.shallow == s.refs.shallow { // else known commits have gained or lost parents
-			n.graph = s.graph
-		}
-		n.graph, err = n.extend(ctx, f, hashesOf(n.refs.tips), hashesOf(s.refs.tips), progress)
+		n.graph, err = s.grow(ctx, f, n.refs, cache, progress)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -60,6 +57,26 @@ func (s *snapshot) next(ctx context.Context, f folder, progress func(string)) (*
 	slices.SortStableFunc(n.byTime, func(a, b index) int { return cmp.Compare(n.nodes[a].at, n.nodes[b].at) })
 	n.lineage = n.firstCommit()
 	return n, nil
+}
+
+// grow returns the graph for the new refs, building on that of s or on a saved one.
+func (s *snapshot) grow(ctx context.Context, f folder, r refs, cache string, progress func(string)) (graph, error) {
+	g, known, tips := s.graph, hashesOf(s.refs.tips), hashesOf(r.tips)
+	if r.shallow != s.refs.shallow { // known commits have gained or lost parents
+		g = graph{}
+	}
+	saved := cache != "" && r.shallow == ""
+	if saved && len(g.nodes) == 0 {
+		g, known = loadOutline(outlineFile(cache, f))
+	}
+	if len(tips) > 0 && len(g.nodes) > 0 && len(tips[0]) != len(g.hash(0)) { // another repository, with another kind of hash
+		g = graph{}
+	}
+	grown, err := g.extend(ctx, f, tips, known, progress)
+	if err == nil && saved && len(grown.nodes)-len(g.nodes) >= saveEvery {
+		_ = saveOutline(outlineFile(cache, f), grown, tips) // without it the next start is only slower
+	}
+	return grown, err
 }
 
 func hashesOf(tips []tip) []string {
@@ -90,8 +107,6 @@ func (s *snapshot) window(span workday.Span) window {
 func (s *snapshot) writtenAt(i index) time.Time { return time.Unix(int64(s.nodes[i].at), 0).UTC() }
 
 func (s *snapshot) signedBy(i index) signature { return s.signatures[s.nodes[i].author] }
-
-func (s *snapshot) person(i index) string { return s.mailmap.resolve(s.signedBy(i)).email }
 
 // project is the name that the forge knows, so that it is the same in every clone.
 func (s *snapshot) project() string {

@@ -14,6 +14,7 @@ import (
 type piece struct {
 	work.Evidence
 	credits []credit // the author first
+	repeats []credit // for a squash, the people whose own commits are in the span too
 }
 
 // credit is one person's part in a piece.
@@ -42,12 +43,10 @@ func readSpan(ctx context.Context, s *snapshot, members []index, cached *commitC
 	}
 	sp := span{s, members, commits}
 	groups := sp.groupCopies()
-	sp.foldSquashes(ctx, groups, cached)
+	sp.linkSquashes(ctx, groups, cached)
 	pieces := make([]piece, 0, len(groups))
 	for _, g := range groups {
-		if !g.folded {
-			pieces = append(pieces, sp.piece(g))
-		}
+		pieces = append(pieces, sp.piece(g))
 	}
 	return pieces, nil
 }
@@ -62,10 +61,10 @@ type act struct {
 // copies are the commits that record one piece of work.
 type copies struct {
 	act
-	serial   int     // tells apart work that a script did in one second under one subject
-	commits  []index // the one to show comes first
-	squashes []index // commits that repeat this work along with more
-	folded   bool    // it is itself a squash of other work in the span
+	serial    int       // tells apart work that a script did in one second under one subject
+	commits   []index   // the one to show comes first
+	squashes  []index   // commits that repeat this work along with more
+	originals []*copies // the work that this repeats, if it is a squash
 }
 
 // maxLookalikes bounds the pieces of one act that a commit is compared with.
@@ -118,18 +117,26 @@ func (sp span) piece(g *copies) piece {
 			break
 		}
 	}
-	signers := []signature{sp.signedBy(i)}
+	p.credits = sp.credits(g)
+	for _, original := range g.originals {
+		p.repeats = append(p.repeats, sp.credits(original)...)
+	}
+	return p
+}
+
+func (sp span) credits(g *copies) (credits []credit) {
+	signers := []signature{sp.signedBy(g.commits[0])}
 	for _, same := range g.commits {
 		signers = append(signers, sp.commits[same].coauthors...)
 	}
 	for n, signed := range signers {
 		person := sp.mailmap.resolve(signed).email
-		if !slices.ContainsFunc(p.credits, func(c credit) bool { return c.person == person }) {
+		if !slices.ContainsFunc(credits, func(c credit) bool { return c.person == person }) {
 			digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %d %q", sp.lineage, g.email, g.at, g.gist, g.serial, signed.email))
-			p.credits = append(p.credits, credit{fmt.Sprintf("git:%x", digest[:10]), person, signed.email, n > 0})
+			credits = append(credits, credit{fmt.Sprintf("git:%x", digest[:10]), person, signed.email, n > 0})
 		}
 	}
-	return p
+	return credits
 }
 
 // arrival finds the request that a commit came in by and the branch that it was written on,

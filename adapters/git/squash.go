@@ -15,75 +15,60 @@ const maxSquashed = 100
 // change is the difference between two commits, by hash.
 type change struct{ from, to string }
 
-// foldSquashes finds commits that make the same change as a whole branch that their author
-// worked on in the span. The branch's own commits are kept: they were there first, and say more.
-func (sp span) foldSquashes(ctx context.Context, groups []*copies, cached *commitCache) {
+// linkSquashes finds commits that make the same change as a whole branch with commits in the span.
+func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commitCache) {
 	suspects, ranks := sp.suspects(groups)
-	if len(suspects) == 0 {
-		return
-	}
-	type branch struct {
-		change
-		commits []index
-	}
-	var branches []branch
-	var changes []change
 	groupOf := map[index]*copies{}
+	branches := map[change][]index{} // each branch as it stood at each of its commits
+	var changes []change
 	for _, g := range groups {
 		for _, i := range g.commits {
-			groupOf[i] = g
-			if !ranks[sp.rank[i]] {
+			if groupOf[i] = g; !ranks[sp.rank[i]] {
 				continue
 			}
 			if base, commits := sp.branchUpTo(i); base != none {
-				b := branch{change{sp.hash(base), sp.hash(i)}, commits}
-				branches, changes = append(branches, b), append(changes, b.change)
+				whole := change{sp.hash(base), sp.hash(i)}
+				branches[whole], changes = commits, append(changes, whole)
 			}
 		}
 	}
-	own := func(i index) change { return change{sp.hash(sp.nodes[i].first), sp.hash(i)} }
+	own := func(g *copies) change { return change{sp.hash(sp.nodes[g.commits[0]].first), sp.hash(g.commits[0])} }
+	wanted := slices.Clone(changes)
 	for _, g := range suspects {
-		changes = append(changes, own(g.commits[0]))
+		wanted = append(wanted, own(g))
 	}
-	patches := cached.readPatches(ctx, sp.folder, changes)
-	byPatch := map[string][]branch{}
-	for _, b := range branches {
-		if patch := patches[b.change]; patch != "" {
-			byPatch[patch] = append(byPatch[patch], b)
+	patches := cached.readPatches(ctx, sp.folder, wanted)
+	byPatch := map[string][]index{}
+	for _, whole := range changes {
+		if patch := patches[whole]; patch != "" && len(byPatch[patch]) < maxSquashed {
+			byPatch[patch] = append(byPatch[patch], branches[whole]...)
 		}
 	}
 	for _, g := range suspects {
-		squash := g.commits[0]
-		for _, b := range byPatch[patches[own(squash)]] {
-			if sp.rank[b.commits[0]] == sp.rank[squash] || !slices.ContainsFunc(b.commits, func(i index) bool { return sp.person(i) == sp.person(squash) }) {
+		for _, i := range byPatch[patches[own(g)]] {
+			original := groupOf[i]
+			if original == nil || original == g || sp.rank[i] == sp.rank[g.commits[0]] || original.at > g.at ||
+				len(original.originals) > 0 || slices.Contains(g.originals, original) {
 				continue
 			}
-			for _, i := range b.commits {
-				if original := groupOf[i]; original != nil && original != g && !original.folded && !slices.Contains(original.squashes, squash) {
-					original.squashes, g.folded = append(original.squashes, g.commits...), true
-				}
-			}
+			g.originals, original.squashes = append(g.originals, original), append(original.squashes, g.commits...)
 		}
 	}
 }
 
-// suspects are the pieces that touch a file which their author had touched no later on another,
-// unmerged branch. It also returns those branches. Usually there are none, and no patch is read.
+// suspects are the pieces that touch a file which another, unmerged branch had touched by then.
+// It also returns those branches. Usually there are none, and no patch is read.
 func (sp span) suspects(groups []*copies) (suspects []*copies, ranks map[int32]bool) {
 	type touch struct {
-		person string
-		file   uint32
+		rank int32
+		at   uint32
 	}
-	earliest := map[touch]map[int32]uint32{} // by branch
+	earliest := map[uint32][]touch{} // by file, one for each branch
 	for _, g := range groups {
-		i := g.commits[0]
-		for _, file := range sp.commits[i].files {
-			t := touch{sp.person(i), file}
-			if _, ok := earliest[t][sp.rank[i]]; !ok && sp.rank[i] != trunkRank {
-				if earliest[t] == nil {
-					earliest[t] = map[int32]uint32{}
-				}
-				earliest[t][sp.rank[i]] = g.at
+		rank := sp.rank[g.commits[0]]
+		for _, file := range sp.commits[g.commits[0]].files {
+			if rank != trunkRank && !slices.ContainsFunc(earliest[file], func(t touch) bool { return t.rank == rank }) {
+				earliest[file] = append(earliest[file], touch{rank, g.at})
 			}
 		}
 	}
@@ -91,9 +76,9 @@ func (sp span) suspects(groups []*copies) (suspects []*copies, ranks map[int32]b
 	for _, g := range groups {
 		i, suspect := g.commits[0], false
 		for _, file := range sp.commits[i].files {
-			for rank, at := range earliest[touch{sp.person(i), file}] {
-				if rank != sp.rank[i] && at <= g.at && sp.nodes[i].first != none {
-					ranks[rank], suspect = true, true
+			for _, t := range earliest[file] {
+				if t.rank != sp.rank[i] && t.at <= g.at && sp.nodes[i].first != none {
+					ranks[t.rank], suspect = true, true
 				}
 			}
 		}
