@@ -50,10 +50,10 @@ func (p *Platform) answer(ctx context.Context, s *session, in inbound, ack func(
 	}
 	payload, formShown := acknowledgement(in, reply)
 	// A follow-up is queued before the ack, so that whoever sees the ack can Settle.
-	if lane, show := p.followUp(s, in, reply, formShown); show != nil {
+	if queue, show := p.followUp(s, in, reply, formShown); show != nil {
 		acked := make(chan struct{})
 		defer close(acked)
-		queued := p.followUps.add(lane, func() {
+		queued := queue.add(string(in.From), func() {
 			<-acked
 			if err := show(); err != nil && s.ctx.Err() == nil {
 				p.log.Warn("form or home not shown", "error", err)
@@ -90,18 +90,17 @@ func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bo
 	return nil, false
 }
 
-// followUp is the part of a reply that needs a call of its own. A person's homes
-// share a lane, so the latest wins; a form has its own, since its trigger is expiring.
-func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (lane string, show func() error) {
+// followUp is the part of a reply that needs a call of its own, and where it queues.
+func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (queue *lanes, show func() error) {
 	switch {
 	case formShown:
-		return "", nil
+		return nil, nil
 	case reply.Form != nil && in.trigger != "":
-		return in.trigger, func() error { return p.openForm(s.ctx, *reply.Form, in) }
+		return p.forms, func() error { return p.openForm(s.ctx, *reply.Form, in) }
 	case reply.Home != nil:
-		return string(in.From), func() error { return p.publishHome(s.ctx, in.From, *reply.Home) }
+		return p.homes, func() error { return p.publishHome(s.ctx, in.From, *reply.Home) }
 	case in.home:
-		return string(in.From), func() error {
+		return p.homes, func() error {
 			fresh, err := s.handle(s.ctx, chat.Event{Kind: chat.OpenedHome, From: in.From})
 			if err != nil || fresh.Home == nil {
 				return err
@@ -109,7 +108,7 @@ func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown 
 			return p.publishHome(s.ctx, in.From, *fresh.Home)
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
 // encode writes one of this package's own values, which are always valid JSON.

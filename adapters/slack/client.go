@@ -73,6 +73,9 @@ func (c strictClient) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
+// A caller is call or callInSeries.
+type caller func(ctx context.Context, method string, do func() error) error
+
 // call makes one paced call. Its error carries retry advice.
 func (p *Platform) call(ctx context.Context, method string, do func() error) error {
 	return p.callWithin(ctx, briefly, method, "", do)
@@ -105,10 +108,10 @@ func (p *Platform) callWithin(ctx context.Context, patience time.Duration, metho
 }
 
 // pages calls read with each cursor until it returns none. A short page is not the end.
-func (p *Platform) pages(ctx context.Context, method string, read func(cursor string) (next string, err error)) error {
+func pages(ctx context.Context, call caller, method string, read func(cursor string) (next string, err error)) error {
 	for cursor := ""; ; {
 		var next string
-		err := p.callInSeries(ctx, method, func() (err error) {
+		err := call(ctx, method, func() (err error) {
 			next, err = read(cursor)
 			return err
 		})

@@ -29,7 +29,7 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 		return nil, err
 	}
 	var ids []work.PersonID
-	err = p.pages(ctx, "conversations.members", func(cursor string) (string, error) {
+	err = pages(ctx, p.callInSeries, "conversations.members", func(cursor string) (string, error) {
 		users, next, err := p.api.GetUsersInConversationContext(ctx,
 			&sdk.GetUsersInConversationParameters{ChannelID: bare(channel), Cursor: cursor, Limit: pageSize})
 		for _, user := range users {
@@ -58,7 +58,7 @@ func (p *Platform) readProfiles(ctx context.Context, self *sdk.AuthTestResponse,
 	start := time.Now()
 	missing := p.people.stale(slices.Clone(ids), start)
 	if spent := pageCost; len(missing) > spent {
-		err := p.pages(ctx, "users.list", func(cursor string) (string, error) {
+		err := pages(ctx, p.callInSeries, "users.list", func(cursor string) (string, error) {
 			asked := time.Now()
 			page, err := p.api.GetUsersPaginated(sdk.GetUsersOptionLimit(pageSize), sdk.GetUsersOptionCursor(cursor),
 				sdk.GetUsersOptionTeamID(self.TeamID), sdk.GetUsersOptionIncludeLocale(true)).Next(ctx)

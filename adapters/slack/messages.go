@@ -26,9 +26,12 @@ type messageEvent struct {
 }
 
 func (p *Platform) fromMessage(m messageEvent) chat.Event {
-	private := m.ChannelType == "group"
+	direct, private := m.ChannelType == "im" || m.ChannelType == "app_home", m.ChannelType == "group"
+	rest, toBot := p.addressed(m.Msg)
 	switch {
-	case m.ChannelType == "im", m.ChannelType == "app_home":
+	case direct && toBot:
+		return p.said(m.Msg, "", p.unescape(rest))
+	case direct:
 		return p.said(m.Msg, "", p.textOf(m.Msg))
 	case m.ChannelType != "channel" && !private: // a group DM
 		return chat.Event{}
@@ -42,9 +45,8 @@ func (p *Platform) fromMessage(m messageEvent) chat.Event {
 			return chat.Event{}
 		}
 		return p.posted(m.Channel, private, m.Edited)
-	}
-	if text, ok := p.addressed(m.Msg); ok {
-		return p.said(m.Msg, channelID(m.Channel), p.unescape(text))
+	case toBot:
+		return p.said(m.Msg, channelID(m.Channel), p.unescape(rest))
 	}
 	return p.posted(m.Channel, private, m.Msg)
 }
@@ -104,14 +106,14 @@ func (p *Platform) Posts(ctx context.Context, id work.ChannelID, since time.Time
 			events = append(events, event)
 		}
 	}
-	err = p.history(ctx, bare(id), "", since.Add(-threadLife), func(m sdk.Msg) {
+	err = p.history(ctx, p.callInSeries, bare(id), "", since.Add(-threadLife), func(m sdk.Msg) {
 		keep(m)
 		if m.ReplyCount > 0 && (m.LatestReply == "" || !timeOf(m.LatestReply).Before(since)) {
 			threads = append(threads, m.Timestamp)
 		}
 	})
 	for i := 0; err == nil && i < len(threads); i++ {
-		err = p.history(ctx, bare(id), threads[i], since, keep)
+		err = p.history(ctx, p.callInSeries, bare(id), threads[i], since, keep)
 	}
 	if err != nil {
 		return nil, err
@@ -121,12 +123,12 @@ func (p *Platform) Posts(ctx context.Context, id work.ChannelID, since time.Time
 }
 
 // history visits a conversation's messages since a time, or with a thread, that thread's.
-func (p *Platform) history(ctx context.Context, channel, thread string, since time.Time, visit func(sdk.Msg)) error {
+func (p *Platform) history(ctx context.Context, call caller, channel, thread string, since time.Time, visit func(sdk.Msg)) error {
 	method := "conversations.history"
 	if thread != "" {
 		method = "conversations.replies"
 	}
-	err := p.pages(ctx, method, func(cursor string) (string, error) {
+	err := pages(ctx, call, method, func(cursor string) (string, error) {
 		messages, next, err := p.historyPage(ctx, channel, thread, timestamp(since), cursor)
 		for _, m := range messages {
 			visit(m.Msg)

@@ -18,7 +18,7 @@ const (
 // perMinute is a method's documented rate.
 func perMinute(method string) int {
 	switch method {
-	case "users.list":
+	case "users.list", "conversations.list":
 		return 20
 	case "users.info", "conversations.members", "views.publish", "files.getUploadURLExternal", "files.completeUploadExternal":
 		return 100

@@ -35,11 +35,12 @@ type Platform struct {
 	api    *sdk.Client
 	pacer  *pacer // nil when unpaced
 
-	self      atomic.Pointer[sdk.AuthTestResponse]
-	session   atomic.Pointer[session] // set while Run takes events
-	followUps *lanes                  // forms and homes, shown after the ack
-	people    directory
-	dms       sync.Map // user id to the id of their DM with the bot
+	self    atomic.Pointer[sdk.AuthTestResponse]
+	session atomic.Pointer[session] // set while Run takes events
+	// Forms and homes are shown after the ack. Homes may wait for their rate limit; forms must not wait behind them.
+	forms, homes *lanes
+	people       directory
+	dms          sync.Map // user id to the id of their DM with the bot
 }
 
 // A session is one call of Run.
@@ -67,11 +68,12 @@ func New(config Config, log *slog.Logger) (*Platform, error) {
 		return nil, errors.New("slack.api_url must be an http or https address, such as " + sdk.APIURL)
 	}
 	p := &Platform{
-		config:    config,
-		log:       cmp.Or(log, slog.New(slog.DiscardHandler)).With("platform", name),
-		api:       newClient(config),
-		followUps: newLanes(256),
-		people:    newDirectory(),
+		config: config,
+		log:    cmp.Or(log, slog.New(slog.DiscardHandler)).With("platform", name),
+		api:    newClient(config),
+		forms:  newLanes(64),
+		homes:  newLanes(16),
+		people: newDirectory(),
 	}
 	if !config.Unpaced {
 		p.pacer = newPacer()
@@ -127,7 +129,10 @@ func (p *Platform) receive(ctx context.Context, handle chat.Handler) error {
 }
 
 // Settle waits until the forms and homes of all acknowledged events have been shown.
-func (p *Platform) Settle() { p.followUps.wait() }
+func (p *Platform) Settle() {
+	p.forms.wait()
+	p.homes.wait()
+}
 
 // identity is the bot's own account, asked for once.
 func (p *Platform) identity(ctx context.Context) (*sdk.AuthTestResponse, error) {

@@ -124,9 +124,9 @@ func (p *Platform) findSent(ctx context.Context, to target, m chat.Outgoing) (ch
 		}
 	}
 	since := m.Tried.Add(-maxSkew)
-	err = p.history(ctx, to.channel, to.thread, since, look)
+	err = p.history(ctx, p.call, to.channel, to.thread, since, look)
 	if err == nil && to.thread != "" && len(copies) == 0 { // the thread may have been closed
-		err = p.history(ctx, to.channel, "", since, look)
+		err = p.history(ctx, p.call, to.channel, "", since, look)
 	}
 	if err != nil || len(copies) == 0 {
 		return "", err

@@ -131,11 +131,13 @@ func (p *Platform) Channels(ctx context.Context) ([]chat.Channel, error) {
 }
 
 func (p *Platform) channelsOf(ctx context.Context, types ...string) (channels []chat.Channel, err error) {
-	err = p.pages(ctx, "users.conversations", func(cursor string) (string, error) {
-		page, next, err := p.api.GetConversationsForUserContext(ctx,
-			&sdk.GetConversationsForUserParameters{Types: types, ExcludeArchived: true, Cursor: cursor, Limit: pageSize})
+	err = pages(ctx, p.callInSeries, "conversations.list", func(cursor string) (string, error) {
+		page, next, err := p.api.GetConversationsContext(ctx,
+			&sdk.GetConversationsParameters{Types: types, ExcludeArchived: true, Cursor: cursor, Limit: pageSize})
 		for _, channel := range page {
-			channels = append(channels, chat.Channel{ID: channelID(channel.ID), Name: channel.Name})
+			if channel.IsMember {
+				channels = append(channels, chat.Channel{ID: channelID(channel.ID), Name: channel.Name})
+			}
 		}
 		return next, err
 	})

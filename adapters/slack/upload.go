@@ -34,7 +34,7 @@ func (p *Platform) upload(ctx context.Context, to target, m chat.Outgoing) (chat
 	if err != nil {
 		return "", advise(fmt.Errorf("slack upload: %w", err))
 	}
-	err = p.callInSeries(ctx, "files.completeUploadExternal", func() error {
+	err = p.call(ctx, "files.completeUploadExternal", func() error {
 		_, err := p.api.CompleteUploadExternalContext(ctx, sdk.CompleteUploadExternalParameters{
 			Files: []sdk.FileSummary{{ID: slot.FileID, Title: fileTitle(m)}}, Channel: to.channel, ThreadTimestamp: to.thread,
 		})

@@ -147,19 +147,19 @@ func (w *Workspace) usersList(args url.Values) (object, error) {
 	return page(w, args, "members", listed, w.describe)
 }
 
-func (w *Workspace) usersConversations(args url.Values) (object, error) {
+func (w *Workspace) conversationsList(args url.Values) (object, error) {
 	private := strings.Contains(args.Get("types"), "private_channel")
 	if err := w.need("groups:read"); private && err != nil {
 		return nil, err
 	}
-	var joined []*channel
+	var visible []*channel
 	for key, c := range w.channels {
-		if key == c.id && c.owner == nil && c.hasBot() && (private || !c.private) {
-			joined = append(joined, c)
+		if key == c.id && c.owner == nil && (!c.private || private && c.hasBot()) {
+			visible = append(visible, c)
 		}
 	}
-	slices.SortFunc(joined, func(a, b *channel) int { return strings.Compare(a.id, b.id) })
-	return page(w, args, "channels", joined, (*channel).describe)
+	slices.SortFunc(visible, func(a, b *channel) int { return strings.Compare(a.id, b.id) })
+	return page(w, args, "channels", visible, (*channel).describe)
 }
 
 func (w *Workspace) conversationsInfo(args url.Values) (object, error) {

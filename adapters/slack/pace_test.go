@@ -1,0 +1,58 @@
+package slack
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"daybook/store/retry"
+)
+
+// The clock here is simulated, so the figures are exact.
+func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
+	for _, c := range []struct {
+		method               string
+		calls, conversations int
+		limit                int
+		per                  time.Duration
+	}{
+		{"chat.postMessage", 1000, 1000, 300, time.Minute},
+		{"chat.postMessage", 30, 1, 1, time.Second},
+		{"chat.update", 200, 0, 50, time.Minute},
+		{"users.list", 50, 0, 20, time.Minute},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p, start := newPacer(), time.Now()
+			times := make([]time.Duration, c.calls)
+			var senders sync.WaitGroup
+			for i := range times {
+				conversation := ""
+				if c.conversations > 0 {
+					conversation = fmt.Sprint(i % c.conversations)
+				}
+				senders.Go(func() {
+					for {
+						err := p.wait(t.Context(), briefly, c.method, conversation)
+						if err == nil {
+							times[i] = time.Since(start)
+							return
+						}
+						time.Sleep(retry.AdviceOf(err).Wait)
+					}
+				})
+			}
+			senders.Wait()
+			slices.Sort(times)
+			for i := c.limit; i < len(times); i++ {
+				assert.GreaterOrEqual(t, times[i]-times[i-c.limit], c.per, c)
+			}
+			least := time.Duration((c.calls-1)/c.limit) * c.per
+			assert.LessOrEqual(t, times[len(times)-1], least+least/20, c)
+		})
+	}
+}
