@@ -59,3 +59,5 @@ phrase.refusal.bad_cron: "That is not a valid cron expression. It takes minute, 
 phrase.refusal.never: "That day never comes, so nothing would be sent."
 phrase.no_model: "I could not work that out just now. Try simpler words, such as “every workday at 18:30”."
 phrase.refusal.mismatch: "I am not sure that I read that right, so I have changed nothing. Please say it another way, such as {{.Name}}."
+phrase.when.date: "{{.Reason}} To read it as a date, add --as past or --as future."
+phrase.when.no_holidays: "Holidays for {{.Count}} are not known, so its runs ignore them."

@@ -55,3 +55,5 @@ phrase.refusal.bad_cron: "这不是有效的 cron 表达式。应依次写分、
 phrase.refusal.never: "不存在这样的日子，这个安排永远不会执行。"
 phrase.no_model: "暂时没能理解这句话。请换个简单的说法，比如“每个工作日18:30”。"
 phrase.refusal.mismatch: "我不确定是否理解对了，所以没有做任何改动。请换个说法，比如{{.Name}}。"
+phrase.when.date: "{{.Reason}}如果这是日期，请加上 --as past 或 --as future。"
+phrase.when.no_holidays: "还没有 {{.Count}} 年的节假日数据，该年的时间未考虑节假日。"
