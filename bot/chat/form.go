@@ -37,3 +37,6 @@ type Option struct {
 
 // Values are a form's answers by field name.
 type Values map[string]string
+
+// SecretField names the one field whose answer is not masked. Its flow must encrypt it.
+const SecretField = "secret"

@@ -37,6 +37,7 @@ type Entry struct {
 	Count     int           `json:"count,omitempty"`
 	Attempt   int           `json:"attempt,omitempty"`
 	Took      time.Duration `json:"took,omitempty"`
+	Waited    time.Duration `json:"waited,omitempty"` // in the queue
 	TokensIn  int           `json:"tokens_in,omitempty"`
 	TokensOut int           `json:"tokens_out,omitempty"`
 	Text      string        `json:"text,omitempty"` // masked
@@ -87,4 +88,11 @@ func (r *Run) Take() []Entry {
 	entries := r.entries
 	r.entries = nil
 	return entries
+}
+
+// Restore puts back entries that were taken but could not be stored.
+func (r *Run) Restore(entries []Entry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.entries = append(entries, r.entries...)
 }

@@ -48,6 +48,11 @@ func (a Audience) With(other Audience) Audience {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, other))))
 }
 
+// Within is the part of the audience that is also in other.
+func (a Audience) Within(other Audience) Audience {
+	return slices.DeleteFunc(slices.Clone(a), func(team string) bool { return !other.Includes(team) })
+}
+
 // Line is one statement of a report.
 type Line struct {
 	ID       int          `json:"id,omitempty"` // stable within its draft, which assigns it

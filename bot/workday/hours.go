@@ -31,7 +31,7 @@ func (h Hours) String() string { return h.Open.String() + "-" + h.Close.String()
 
 // Day is the span of a person's day. Days tile: each ends where the next begins.
 func (h Hours) Day(d Date, zone *time.Location) Span {
-	return Span{d.At(h.Open-earlyStart, zone), d.Add(1).At(h.Open-earlyStart, zone)}
+	return Span{d.At(h.DayStart(), zone), d.Add(1).At(h.DayStart(), zone)}
 }
 
 // Shift is the part of the day within the hours.
@@ -46,8 +46,11 @@ func (h Hours) Shift(d Date, zone *time.Location) Span {
 // DateOf is the day that t belongs to.
 func (h Hours) DateOf(t time.Time, zone *time.Location) Date {
 	d := DateOf(t.In(zone)).Add(1)
-	for t.Before(d.At(h.Open-earlyStart, zone)) {
+	for t.Before(d.At(h.DayStart(), zone)) {
 		d = d.Add(-1)
 	}
 	return d
 }
+
+// DayStart is when the day begins, from midnight. It may be negative.
+func (h Hours) DayStart() Clock { return h.Open - earlyStart }

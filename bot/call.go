@@ -1,0 +1,116 @@
+package bot
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"daybook/bot/chat"
+)
+
+type verb string
+
+const (
+	send   verb = "send"
+	update verb = "update"
+	remove verb = "delete"
+)
+
+// A call is one request to a platform that brings a message nearer to what is wanted.
+type call struct {
+	verb     verb
+	name     string // of the message
+	part     part
+	outgoing chat.Outgoing
+	platform chat.Platform
+}
+
+// nextCall compares the parts as they stand with the cards wanted.
+func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
+	if len(row.Parts) > len(wanted) {
+		row.Retired, row.Parts = append(row.Retired, row.Parts[len(wanted):]...), row.Parts[:len(wanted)]
+	}
+	for _, old := range row.Retired {
+		if old.ID == "" {
+			// It may or may not have arrived. Sending its key again finds out, and shows no content.
+			return call{verb: send, part: old, outgoing: chat.Outgoing{Card: chat.Text("…")}}, true
+		}
+		return call{verb: remove, part: old}, true
+	}
+	for i, card := range wanted {
+		if i == len(row.Parts) {
+			row.Parts = append(row.Parts, part{Key: rand.Text()})
+		}
+		switch p := row.Parts[i]; {
+		case p.ID == "":
+			return call{verb: send, part: p, outgoing: chat.Outgoing{Card: card, File: row.File}}, true
+		case p.Digest != digest(card):
+			return call{verb: update, part: p, outgoing: chat.Outgoing{Card: card}}, true
+		}
+	}
+	return call{}, false
+}
+
+// begin notes on the row that the call may take effect without our hearing of it.
+func (row *shown) begin(c call) {
+	p := row.part(c.part.Key)
+	switch {
+	case c.verb == update:
+		p.Digest = ""
+	case c.verb == send && p.Tried.IsZero():
+		p.Tried, p.Digest = time.Now(), digest(c.outgoing.Card)
+	}
+}
+
+// succeed records a call's effect.
+func (row *shown) succeed(c call, id chat.MessageID) {
+	p := row.part(c.part.Key)
+	switch {
+	case c.verb == remove:
+		row.drop(c.part.Key)
+	case c.verb == update && !row.FormOpen:
+		p.Digest = digest(c.outgoing.Card)
+	case c.verb == send:
+		// A repeated send shows either the first attempt's card or this one's.
+		if p.ID = id; p.Digest != digest(c.outgoing.Card) {
+			p.Digest = ""
+		}
+	}
+}
+
+func (row *shown) part(key string) *part {
+	for _, parts := range [][]part{row.Parts, row.Retired} {
+		if i := slices.IndexFunc(parts, func(p part) bool { return p.Key == key }); i >= 0 {
+			return &parts[i]
+		}
+	}
+	return &part{}
+}
+
+func (row *shown) drop(key string) {
+	is := func(p part) bool { return p.Key == key }
+	row.Parts, row.Retired = slices.DeleteFunc(row.Parts, is), slices.DeleteFunc(row.Retired, is)
+}
+
+func (c call) do(ctx context.Context) (chat.MessageID, error) {
+	switch c.verb {
+	case send:
+		c.outgoing.Key, c.outgoing.Tried = c.part.Key, c.part.Tried
+		return c.platform.Send(ctx, c.outgoing)
+	case update:
+		return c.part.ID, c.platform.Update(ctx, c.part.ID, c.outgoing.Card)
+	default:
+		return c.part.ID, c.platform.Delete(ctx, c.part.ID)
+	}
+}
+
+func digest(card chat.Card) string {
+	card.Priority = chat.Essential
+	encoded, _ := json.Marshal(card)
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,163 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"daybook/bot/chat"
+	"daybook/bot/trace"
+	"daybook/bot/work"
+	"daybook/store"
+	"daybook/store/retry"
+)
+
+const (
+	// deliverTask drains one key's outbox, so each conversation keeps its order and holds up no other.
+	deliverTask Task[None] = "deliver"
+	resumeTask  Task[None] = "deliver.resume"
+)
+
+// deliver alternates steps and calls. Each step records the last call and notes
+// the next before it is made, so a crash at any point leaves enough to go on from.
+func (b *Bot) deliver(ctx context.Context, job *Job, _ None) error {
+	record := func(*Step) {}
+	for {
+		var next call
+		var more bool
+		err := job.Step(ctx, func(s *Step) {
+			record(s)
+			if next, more = s.planCall(); !more {
+				job.end(s)
+			}
+		})
+		if err != nil || !more {
+			return err
+		}
+		began := time.Now()
+		id, err := next.do(ctx)
+		if mustWait(next, err) {
+			// Pacing sent nothing, so the next attempt need not search the history.
+			if next.verb == send && next.part.Tried.IsZero() && retry.AdviceOf(err).Verdict == retry.Later {
+				return cmp.Or(job.Step(ctx, next.untry), err)
+			}
+			return err
+		}
+		took := time.Since(began)
+		record = func(s *Step) { s.recordCall(next, id, err, took) }
+	}
+}
+
+// mustWait reports whether the outbox stays as it is, to be tried again.
+func mustWait(c call, err error) bool {
+	switch {
+	case err == nil, errors.Is(err, chat.ErrTooOld), errors.Is(err, chat.ErrShed):
+		return false
+	case errors.Is(err, chat.ErrUnreachable):
+		// A team's posts wait for the bot to be invited back.
+		return c.outgoing.Channel != "" && c.verb != remove
+	default:
+		return retry.AdviceOf(err).Verdict != retry.Stop
+	}
+}
+
+// planCall finds the first call that the outbox needs, clearing the messages that need none.
+func (s *Step) planCall() (call, bool) {
+	for number, name := range outbox.Scan(s, s.Key(), store.Range{}) {
+		row, _ := messages.Get(s, s.Key(), name)
+		platform, err := s.bot.Platform(cmp.Or(string(row.Channel), string(s.Key())))
+		if err != nil {
+			s.Fail(err)
+			break
+		}
+		if row.Queued && !row.FormOpen && s.worthSending(row) {
+			var wanted []chat.Card
+			if !row.Removed {
+				wanted = chat.Split(row.Card, platform.Fits)
+			}
+			if c, needed := row.nextCall(wanted); needed {
+				row.begin(c)
+				messages.Put(s, name, row)
+				return s.address(c, row, platform), true
+			}
+		}
+		outbox.Delete(s, number)
+		if row.Queued = false; row.Once || row.Removed || row.Name == "" {
+			messages.Delete(s, name)
+		} else {
+			messages.Put(s, name, row)
+		}
+	}
+	return call{}, false
+}
+
+func (s *Step) worthSending(row shown) bool {
+	overdue := !row.Until.IsZero() && s.Now.After(row.Until) && len(row.Retired) == 0 &&
+		(len(row.Parts) == 0 || row.Parts[0].ID == "")
+	return !overdue && !Unreachable(s, s.Key())
+}
+
+func (s *Step) address(c call, row shown, platform chat.Platform) call {
+	c.name, c.platform, c.outgoing.Channel = row.Name, platform, row.Channel
+	if row.Channel == "" {
+		c.outgoing.Person = work.PersonID(s.Key())
+	}
+	if parent, found := messages.Get(s, s.Key(), row.Thread); found && len(parent.Parts) > 0 {
+		c.outgoing.Thread = parent.Parts[0].ID
+	}
+	return c
+}
+
+func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Duration) {
+	entry := trace.Entry{Stage: trace.Delivery, Name: c.name, Outcome: string(c.verb), Took: took}
+	if err != nil {
+		entry.Error = err.Error()
+	}
+	s.Trace(entry)
+	row, found := messages.Get(s, s.Key(), c.name)
+	if !found {
+		return
+	}
+	switch {
+	case err == nil || c.verb == remove:
+		row.succeed(c, id)
+	case errors.Is(err, chat.ErrTooOld) && c.verb == update:
+		row.retire()
+	case errors.Is(err, chat.ErrUnreachable):
+		unreachable.Put(s, "", s.Now)
+	default:
+		if c.verb == send {
+			row.drop(c.part.Key)
+		}
+		row.Queued = false
+		if !errors.Is(err, chat.ErrShed) {
+			defer s.bot.flow.Failed(s, Failure{Kind: string(deliverTask), Err: err, Undelivered: &row.Message})
+		}
+	}
+	messages.Put(s, c.name, row)
+}
+
+func (c call) untry(s *Step) {
+	if row, found := messages.Get(s, s.Key(), c.name); found {
+		row.drop(c.part.Key)
+		messages.Put(s, c.name, row)
+	}
+}
+
+// deliverLater keeps an outbox through an outage that outlasts a job's attempts.
+func (b *Bot) deliverLater(s *Step, _ None) {
+	if !resumeTask.Pending(s, runtimeKey, "") {
+		resumeTask.At(s, runtimeKey, "", s.Now.Add(10*time.Minute), None{})
+	}
+}
+
+func (b *Bot) resumeDeliveries(ctx context.Context, job *Job, _ None) error {
+	return job.Finish(ctx, func(s *Step) {
+		for stopped := range s.Jobs(store.Failed, store.NeedsPerson) {
+			if stopped.Kind == string(deliverTask) {
+				deliverTask.Now(s, stopped.Key, "", None{})
+			}
+		}
+	})
+}

@@ -1,0 +1,142 @@
+package bot
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+// Message is something that the step's key wants shown.
+type Message struct {
+	// Name lets later steps change the message. Without one it is sent and forgotten.
+	Name string     `json:"name"`
+	Card chat.Card  `json:"card"`
+	File *chat.File `json:"file,omitempty"`
+	// Channel is where it goes; by default, the DM of the person whose key it is.
+	Channel work.ChannelID `json:"channel,omitempty"`
+	// Thread names an earlier message to answer.
+	Thread string `json:"thread,omitempty"`
+	// Until is when it stops being worth sending, if ever.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// A shown row holds a message as it is wanted, and its parts as they stand.
+// Delivery works on it until they match.
+type shown struct {
+	Message
+	Parts    []part    `json:"parts,omitempty"`
+	Retired  []part    `json:"retired,omitempty"` // earlier copies, to delete
+	Removed  bool      `json:"removed,omitempty"`
+	Once     bool      `json:"once,omitempty"`
+	Queued   bool      `json:"queued,omitempty"`
+	FormOpen bool      `json:"form_open,omitempty"` // a form stands in its place
+	Changed  time.Time `json:"changed"`
+}
+
+// A part is one platform message. A long card takes several.
+type part struct {
+	Key    string         `json:"key"`
+	ID     chat.MessageID `json:"id,omitempty"`
+	Tried  time.Time      `json:"tried,omitzero"`
+	Digest string         `json:"digest,omitempty"` // of what it shows; empty when unknown
+}
+
+const (
+	messages store.Table[shown] = "messages"
+	// outbox numbers the messages that wait for delivery, which keeps their order.
+	outbox store.Table[string] = "outbox"
+	// unreachable marks a person who left or blocked the bot.
+	unreachable store.Table[time.Time] = "unreachable"
+)
+
+// Send shows a message, changing in place any earlier one of its name.
+func (s *Step) Send(m Message) { s.want(m, false) }
+
+// Bring shows a message where the person is looking: in place if they just
+// tapped it, and else moved to the end of the conversation.
+func (s *Step) Bring(m Message) { s.want(m, s.Event.Action.Card != m.Name) }
+
+// Refresh changes a message in place, if it was ever shown.
+func (s *Step) Refresh(m Message) {
+	if row, found := messages.Get(s, s.Key(), m.Name); found && !row.Removed {
+		s.Send(m)
+	}
+}
+
+// Remove deletes a message.
+func (s *Step) Remove(name string) {
+	if row, found := messages.Get(s, s.Key(), name); found {
+		row.Removed, row.FormOpen, row.Card = true, false, chat.Card{}
+		s.touch(row)
+	}
+}
+
+// Unreachable reports whether a person has left or blocked the bot.
+func Unreachable(r store.Reader, key store.Key) bool { return unreachable.Has(r, key, "") }
+
+// heardFrom makes a person reachable again, since they have just acted.
+func (s *Step) heardFrom() {
+	if s.Event.Kind != chat.Posted && Unreachable(s, s.Key()) {
+		unreachable.Delete(s, "")
+	}
+}
+
+func (s *Step) want(m Message, fresh bool) {
+	once := m.Name == ""
+	m.Name = cmp.Or(m.Name, rand.Text()[:12])
+	if m.Channel == "" {
+		m.Card = m.Card.Owned(work.PersonID(s.Key()), m.Name)
+	}
+	row, _ := messages.Get(s, s.Key(), m.Name)
+	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
+	// A copy that is still on its way will arrive at the end anyway.
+	if fresh && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
+		row.retire()
+	}
+	s.touch(row)
+}
+
+func (row *shown) retire() {
+	row.Retired, row.Parts, row.FormOpen = append(row.Retired, row.Parts...), nil, false
+}
+
+func (s *Step) touch(row shown) {
+	row.Changed = s.Now
+	messages.Put(s, row.Name, row)
+	if !slices.Contains(s.touched, row.Name) {
+		s.touched = append(s.touched, row.Name)
+	}
+}
+
+// queueTouched hands the step's messages to delivery. One with a form in its
+// place waits for the form to close, since an update would wipe what is being typed.
+func (s *Step) queueTouched() {
+	for _, name := range s.touched {
+		row, _ := messages.Get(s, s.Key(), name)
+		if row.FormOpen {
+			continue
+		}
+		if !row.Queued {
+			row.Queued = true
+			messages.Put(s, name, row)
+			outbox.Put(s, s.nextInOutbox(), name)
+		}
+		deliverTask.Now(s, s.Key(), "", None{})
+	}
+}
+
+func (s *Step) nextInOutbox() string {
+	last := 0
+	for id := range outbox.Scan(s, s.Key(), store.Range{Reverse: true}) {
+		last, _ = strconv.Atoi(id)
+		break
+	}
+	return fmt.Sprintf("%012d", last+1)
+}

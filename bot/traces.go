@@ -1,0 +1,37 @@
+package bot
+
+import (
+	"slices"
+	"time"
+
+	"daybook/bot/trace"
+	"daybook/store"
+)
+
+// Traces holds each step's entries under its key, in order of time.
+const Traces store.Table[Traced] = "traces"
+
+// Traced is what one step added to a trace.
+type Traced struct {
+	ID      string        `json:"id"`
+	Entries []trace.Entry `json:"entries"`
+}
+
+// Stamp writes a time so that ids starting with it sort in order of time.
+func Stamp(t time.Time) string { return t.UTC().Format("20060102T150405.000000000") }
+
+func (s *Step) keepTrace(earlier []trace.Entry) {
+	if len(earlier)+len(s.entries) > 0 {
+		Traces.Put(s, s.NextID(string(Traces), s.Now), Traced{s.TraceID, slices.Concat(earlier, s.entries)})
+	}
+}
+
+// NextID is an unused id in a table of the step's key that sorts at t, after
+// any rows already made for t.
+func (s *Step) NextID(table string, t time.Time) string {
+	for ; ; t = t.Add(time.Nanosecond) {
+		if _, taken := s.Get(table, s.Key(), Stamp(t)); !taken {
+			return Stamp(t)
+		}
+	}
+}

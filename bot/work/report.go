@@ -1,0 +1,62 @@
+package work
+
+import (
+	"slices"
+	"time"
+
+	"daybook/bot/workday"
+	"daybook/store"
+)
+
+// The archive, under each person's key.
+const (
+	// Reports holds the confirmed reports that stand, by Days.
+	Reports store.Table[Report] = "reports"
+	// Revisions holds every revision that was ever confirmed, by Days and revision.
+	Revisions store.Table[Report] = "revisions"
+)
+
+// Report is one confirmed revision of a draft.
+type Report struct {
+	Person    PersonID     `json:"person"`
+	Days      workday.Days `json:"days"`
+	Revision  int          `json:"revision"`
+	Edition   int          `json:"edition"` // 1 for the first confirmed revision, 2 for its amendment
+	Confirmed time.Time    `json:"confirmed"`
+	Summary   string       `json:"summary,omitempty"`
+	Lines     []Line       `json:"lines"`
+	Evidence  []Evidence   `json:"evidence,omitempty"` // what the lines cite
+	Mode      Mode         `json:"mode"`
+	Trace     string       `json:"trace,omitempty"`
+}
+
+// For is the part of the report that a team may see. A summary may draw on
+// any line, so it stays only if the team sees them all.
+func (r Report) For(team string) Report {
+	visible := slices.DeleteFunc(slices.Clone(r.Lines), func(l Line) bool { return !l.Audience.Includes(team) })
+	if len(visible) < len(r.Lines) {
+		r.Summary = ""
+	}
+	r.Lines, r.Evidence = visible, cited(visible, r.Evidence)
+	return r
+}
+
+// In returns the lines of one section.
+func In(section Section, lines []Line) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return l.Section != section })
+}
+
+func cited(lines []Line, evidence []Evidence) []Evidence {
+	ids := citations(lines)
+	return slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return !ids[e.ID] })
+}
+
+func citations(lines []Line) map[string]bool {
+	ids := map[string]bool{}
+	for _, line := range lines {
+		for _, id := range line.Evidence {
+			ids[id] = true
+		}
+	}
+	return ids
+}

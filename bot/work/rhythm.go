@@ -1,0 +1,61 @@
+package work
+
+import (
+	"cmp"
+	"time"
+
+	"daybook/bot/workday"
+)
+
+// Rhythm is Settings with every default applied: when someone works, and when they hear from Daybook.
+type Rhythm struct {
+	Zone     *time.Location
+	Language Language
+	Hours    workday.Hours
+	Calendar workday.Calendar
+	Reminder bool
+
+	schedules map[Routine]workday.Schedule
+}
+
+// Rhythm applies the defaults.
+func (s Settings) Rhythm() Rhythm {
+	zone, err := workday.LoadZone(cmp.Or(s.Zone, "UTC"))
+	if err != nil {
+		zone = time.UTC
+	}
+	hours := *cmp.Or(s.Hours, new(workday.OfficeHours()))
+	calendar := workday.Calendar{Week: *cmp.Or(s.Week, new(workday.FiveDayWeek())), Overrides: s.Days, DayStart: hours.DayStart()}
+	if s.Holidays != NoHolidays {
+		calendar.Country = s.Holidays
+	}
+	return Rhythm{
+		Zone: zone, Language: cmp.Or(s.Language, English), Hours: hours, Calendar: calendar,
+		Reminder: s.Reminder == nil || *s.Reminder, schedules: s.Schedules,
+	}
+}
+
+// Schedule is when a routine runs. Unless it was set, it follows the hours.
+func (r Rhythm) Schedule(routine Routine) workday.Schedule {
+	if schedule, set := r.schedules[routine]; set {
+		return schedule
+	}
+	switch routine {
+	case Morning:
+		return workday.Daily((r.Hours.Open + 30) % workday.ClockAt(24, 0))
+	case Evening:
+		return workday.Daily(r.Hours.Close)
+	case Weekly:
+		return workday.LastWorkdayOfWeek(r.Hours.Close)
+	case Monthly:
+		return workday.LastWorkdayOfMonth(r.Hours.Close)
+	default:
+		return workday.Schedule{}
+	}
+}
+
+// Has reports whether a routine is switched on.
+func (r Rhythm) Has(routine Routine) bool { return len(r.Schedule(routine).Rules) > 0 }
+
+// DateOf is the day that t belongs to under the present zone and hours.
+func (r Rhythm) DateOf(t time.Time) workday.Date { return r.Hours.DateOf(t, r.Zone) }
