@@ -1,0 +1,158 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/phrase"
+	"daybook/flows/words"
+)
+
+const maxRunsShown = 1000
+
+type whenFlags struct {
+	as, now, zone, holidays, lang string
+	next                          int
+	json                          bool
+}
+
+// whenAnswer has the fields of one kind of answer set.
+type whenAnswer struct {
+	Words string       `json:"words"`
+	Next  []time.Time  `json:"next,omitempty"`
+	First workday.Date `json:"first,omitempty"`
+	Last  workday.Date `json:"last,omitempty"`
+	Time  string       `json:"time,omitempty"`
+}
+
+func whenCommand() *cobra.Command {
+	var flags whenFlags
+	command := &cobra.Command{
+		Use:     "when PHRASE",
+		Short:   "Show how a schedule, date or time is understood",
+		Example: "  daybook when 每个工作日下午6点半 --holidays CN\n  daybook when 'next Monday to Wednesday' --as future",
+		RunE: func(command *cobra.Command, args []string) error {
+			text := strings.Join(args, " ")
+			voice, err := flags.voice(text)
+			if err != nil {
+				return refused(err)
+			}
+			answer, err := flags.answer(text, voice, command.ErrOrStderr())
+			if _, ok := errors.AsType[*phrase.Refusal](err); ok {
+				err = errors.New(phrase.Explain(err, voice))
+			}
+			if err != nil {
+				return refused(err)
+			}
+			if flags.json {
+				return printJSON(command.OutOrStdout(), answer)
+			}
+			lines := []string{answer.Words}
+			for _, run := range answer.Next {
+				lines = append(lines, "  "+voice.FullDate(workday.DateOf(run))+" "+workday.ClockOf(run).String())
+			}
+			_, err = fmt.Fprintln(command.OutOrStdout(), strings.Join(lines, "\n"))
+			return err
+		},
+	}
+	set := command.Flags()
+	set.StringVar(&flags.as, "as", "schedule", "what the phrase is: schedule, past or future (dates), or time")
+	set.StringVar(&flags.now, "now", "", "the present, such as 2026-03-02T00:00")
+	set.StringVar(&flags.zone, "zone", "", "time zone, such as Asia/Shanghai (default: yours)")
+	set.StringVar(&flags.holidays, "holidays", "", "country whose holidays apply, such as CN")
+	set.IntVar(&flags.next, "next", 3, "how many runs to show")
+	set.StringVar(&flags.lang, "lang", "", "en or zh (default: the phrase's language)")
+	set.BoolVar(&flags.json, "json", false, "print JSON")
+	return command
+}
+
+func (f whenFlags) voice(text string) (words.Voice, error) {
+	switch lang := work.Language(strings.ToLower(f.lang)); {
+	case lang == "" && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }):
+		return words.In(work.Chinese), nil
+	case lang == "" || lang == work.English || lang == work.Chinese:
+		return words.In(lang), nil
+	default:
+		return words.Voice{}, fmt.Errorf("--lang must be en or zh, not %q", f.lang)
+	}
+}
+
+// present is --now on the clocks of --zone.
+func (f whenFlags) present() (now time.Time, err error) {
+	zone := userZone()
+	if f.zone != "" {
+		if zone, err = workday.LoadZone(f.zone); err != nil {
+			return now, fmt.Errorf("--zone: %w", err)
+		}
+	}
+	if f.now == "" {
+		return time.Now().In(zone), nil
+	}
+	text := strings.ToUpper(strings.Replace(f.now, " ", "T", 1))
+	if now, err := time.Parse(time.RFC3339, text); err == nil {
+		return now.In(zone), nil
+	}
+	for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05", time.DateOnly} {
+		if wall, err := time.Parse(layout, text); err == nil {
+			return workday.DateOf(wall).At(workday.ClockOf(wall), zone), nil
+		}
+	}
+	return now, fmt.Errorf("--now must be a time such as 2026-03-02T00:00, not %q", f.now)
+}
+
+func (f whenFlags) answer(text string, voice words.Voice, warnings io.Writer) (whenAnswer, error) {
+	now, err := f.present()
+	if err != nil {
+		return whenAnswer{}, err
+	}
+	if err := workday.CheckCountry(f.holidays); err != nil {
+		return whenAnswer{}, fmt.Errorf("--holidays: %w", err)
+	}
+	look := phrase.Past
+	switch strings.ToLower(f.as) {
+	case "schedule":
+		return f.schedule(text, now, voice, warnings)
+	case "time":
+		clock, err := phrase.Time(text)
+		return whenAnswer{Words: clock.String(), Time: clock.String()}, err
+	case "future":
+		look = phrase.Future
+		fallthrough
+	case "past":
+		days, err := phrase.Days(text, workday.DateOf(now), look)
+		return whenAnswer{Words: voice.Days(days), First: days.First, Last: days.Last}, err
+	default:
+		return whenAnswer{}, fmt.Errorf("--as must be schedule, past, future or time, not %q", f.as)
+	}
+}
+
+func (f whenFlags) schedule(text string, now time.Time, voice words.Voice, warnings io.Writer) (whenAnswer, error) {
+	if f.next < 1 || f.next > maxRunsShown {
+		return whenAnswer{}, fmt.Errorf("--next must be from 1 to %d", maxRunsShown)
+	}
+	schedule, err := phrase.Schedule(text, workday.DateOf(now))
+	if err != nil {
+		if _, notDays := phrase.Days(text, workday.DateOf(now), phrase.Past); notDays == nil {
+			err = errors.New(voice.Say("phrase.when.date", words.Fill{Reason: phrase.Explain(err, voice)}))
+		}
+		return whenAnswer{}, err
+	}
+	calendar := workday.Calendar{Week: workday.FiveDayWeek(), Country: f.holidays}
+	runs := schedule.Upcoming(now, now.Location(), calendar, f.next)
+	if len(runs) == 0 {
+		return whenAnswer{}, &phrase.Refusal{Why: phrase.Never}
+	}
+	if i := slices.IndexFunc(runs, func(run time.Time) bool { return !calendar.Covers(run.Year()) }); i >= 0 {
+		fmt.Fprintln(warnings, voice.Say("phrase.when.no_holidays", words.Fill{Count: runs[i].Year()}))
+	}
+	return whenAnswer{Words: voice.Schedule(schedule), Next: runs}, nil
+}
