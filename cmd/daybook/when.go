@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,41 +73,28 @@ func whenCommand() *cobra.Command {
 	set.IntVar(&flags.next, "next", 3, "how many runs to show")
 	set.StringVar(&flags.lang, "lang", "", "en or zh (default: the phrase's language)")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
+	offer(command, "as", "schedule", "past", "future", "time")
 	return command
 }
 
 func (f whenFlags) voice(text string) (words.Voice, error) {
-	switch lang := work.Language(strings.ToLower(f.lang)); {
-	case lang == "" && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }):
+	if f.lang == "" && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 		return words.In(work.Chinese), nil
-	case lang == "" || lang == work.English || lang == work.Chinese:
-		return words.In(lang), nil
-	default:
-		return words.Voice{}, fmt.Errorf("--lang must be en or zh, not %q", f.lang)
 	}
+	language, err := chooseLanguage(cmp.Or(f.lang, "en"))
+	return words.In(language), err
 }
 
 // present is --now on the clocks of --zone.
-func (f whenFlags) present() (now time.Time, err error) {
-	zone := userZone()
-	if f.zone != "" {
-		if zone, err = workday.LoadZone(f.zone); err != nil {
-			return now, fmt.Errorf("--zone: %w", err)
-		}
+func (f whenFlags) present() (time.Time, error) {
+	zone, err := chooseZone(f.zone)
+	if err != nil {
+		return time.Time{}, err
 	}
 	if f.now == "" {
 		return time.Now().In(zone), nil
 	}
-	text := strings.ToUpper(strings.Replace(f.now, " ", "T", 1))
-	if now, err := time.Parse(time.RFC3339, text); err == nil {
-		return now.In(zone), nil
-	}
-	for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05", time.DateOnly} {
-		if wall, err := time.Parse(layout, text); err == nil {
-			return workday.DateOf(wall).At(workday.ClockOf(wall), zone), nil
-		}
-	}
-	return now, fmt.Errorf("--now must be a time such as 2026-03-02T00:00, not %q", f.now)
+	return parseTime("--now", f.now, zone)
 }
 
 func (f whenFlags) answer(text string, voice words.Voice, warnings io.Writer) (whenAnswer, error) {

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"daybook/adapters/terminal"
+	"daybook/bot/chat"
+	"daybook/bot/collect"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/cmd/daybook/app"
+	"daybook/cmd/daybook/config"
+	"daybook/flows/phrase"
+	"daybook/flows/words"
+)
+
+// gatherFlags are what evidence and draft share.
+type gatherFlags struct {
+	soloFlags
+	day, from, to  string
+	everyone, json bool
+}
+
+// gathered is one span's evidence, in the shape that --json prints.
+type gathered struct {
+	From     time.Time       `json:"from"`
+	To       time.Time       `json:"to"`
+	Evidence []work.Evidence `json:"evidence"`
+	Gaps     []work.Gap      `json:"gaps"`
+
+	config *config.Config
+	voice  words.Voice
+}
+
+func (f *gatherFlags) register(command *cobra.Command) {
+	f.soloFlags.register(command)
+	set := command.Flags()
+	set.StringVar(&f.day, "day", "", "the `DAYS` to read, such as yesterday, 2026-03-10 or 'last week' (default: today)")
+	set.StringVar(&f.from, "from", "", "read from this `TIME`, such as 2026-03-10T09:00:00+08:00")
+	set.StringVar(&f.to, "to", "", "read up to, but not including, this `TIME`")
+	set.BoolVar(&f.json, "json", false, "print JSON")
+	offer(command, "day", "today", "yesterday")
+}
+
+func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
+	c, who, err := f.load(command)
+	if err != nil {
+		return gathered{}, err
+	}
+	rhythm := c.Org.Defaults.Rhythm()
+	span, err := f.span(rhythm)
+	if err != nil {
+		return gathered{}, err
+	}
+	if len(who.Emails) == 0 && len(c.Own.Git) > 0 && !f.everyone {
+		return gathered{}, refusedf("git has no user.email, so your commits cannot be told from others'; pass --email ADDRESS")
+	}
+	screen := terminal.Chat{Err: command.ErrOrStderr()}
+	evidence, gaps := collect.From(command.Context(), app.Sources(c, screen.Progress), work.Query{Span: span, Who: who, Everyone: f.everyone})
+	screen.Progress("")
+	return gathered{
+		From: span.From, To: span.To, Evidence: listed(evidence), Gaps: listed(gaps),
+		config: c, voice: words.In(rhythm.Language),
+	}, command.Context().Err()
+}
+
+func (f *gatherFlags) span(r work.Rhythm) (span workday.Span, err error) {
+	if f.from == "" && f.to == "" {
+		days, err := phrase.Days(cmp.Or(f.day, "today"), r.DateOf(time.Now()), phrase.Past)
+		if err != nil {
+			return span, refusedf("--day: %s", phrase.Explain(err, words.In(r.Language)))
+		}
+		return workday.Span{From: r.Hours.Day(days.First, r.Zone).From, To: r.Hours.Day(days.Last, r.Zone).To}, nil
+	}
+	if f.day != "" || f.from == "" || f.to == "" {
+		return span, refusedf("give either --day, or both --from and --to")
+	}
+	if span.From, err = parseTime("--from", f.from, r.Zone); err != nil {
+		return span, refused(err)
+	}
+	if span.To, err = parseTime("--to", f.to, r.Zone); err != nil {
+		return span, refused(err)
+	}
+	if !span.From.Before(span.To) {
+		return span, refusedf("--to must be later than --from")
+	}
+	return span, nil
+}
+
+// parseTime reads RFC 3339, or the same without an offset as the zone's clocks show it.
+func parseTime(flag, text string, zone *time.Location) (time.Time, error) {
+	tidy := strings.ToUpper(strings.Replace(strings.TrimSpace(text), " ", "T", 1))
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
+		if t, err := time.Parse(layout, tidy); err == nil {
+			return t.In(zone), nil
+		}
+	}
+	for _, layout := range []string{"2006-01-02T15:04", "2006-01-02T15:04:05", time.DateOnly} {
+		if wall, err := time.Parse(layout, tidy); err == nil {
+			return workday.DateOf(wall).At(workday.ClockOf(wall), zone).Add(time.Duration(wall.Second()) * time.Second), nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s must be a time such as 2026-03-02T09:00 or 2026-03-02T09:00:00+08:00, not %q", flag, text)
+}
+
+// print shows sections as text, under the span and above the sources that failed.
+func (g gathered) print(command *cobra.Command, sections []chat.Section) error {
+	moment := func(t time.Time) string { return g.voice.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String() }
+	card := chat.Card{
+		Title:    g.voice.Say("cli.span", words.Fill{From: moment(g.From), To: moment(g.To), Name: g.From.Location().String()}),
+		Sections: sections,
+	}
+	if len(sections) == 0 && len(g.Gaps) == 0 {
+		card.Sections = []chat.Section{{Text: g.voice.Say("cli.nothing")}}
+	}
+	for _, gap := range g.Gaps {
+		card.Notes = append(card.Notes, g.voice.Say("cli.gap", words.Fill{Source: gap.Source, Reason: gap.Reason}))
+	}
+	_, err := fmt.Fprintln(command.OutOrStdout(), terminal.Text(card))
+	return err
+}
