@@ -8,18 +8,11 @@ import (
 	"time"
 
 	"daybook/store"
+	"daybook/store/internal/engine"
 )
 
-// record is a job as stored.
-type record struct {
-	store.JobRecord
-	Asked time.Time  `json:"asked"`           // At as enqueued; retries move At
-	Token int64      `json:"token,omitempty"` // of the latest attempt
-	Next  *store.Job `json:"next,omitempty"`  // enqueued while this job ran
-}
-
 // agendaKey files a queued job by queue and due time, and any other by when it changed.
-func (j *record) agendaKey() []byte {
+func agendaKey(j engine.Record) []byte {
 	queue, at := store.Queue(""), j.Changed
 	if j.State == store.Queued {
 		queue, at = j.Queue, j.At
@@ -44,14 +37,14 @@ func (r *reader) queues(state store.JobState) iter.Seq[string] {
 	return r.walker(false).names(statePrefix(state))
 }
 
-func (r *reader) record(id string) (job record, found bool) {
+func (r *reader) record(id string) (job engine.Record, found bool) {
 	value := r.get(jobKey(id))
 	if value == nil {
 		return job, false
 	}
 	if err := json.Unmarshal(value, &job); err != nil {
 		r.Fail(damaged(fmt.Errorf("job %s: %w", id, err)))
-		return record{}, false
+		return engine.Record{}, false
 	}
 	return job, true
 }
@@ -83,26 +76,23 @@ func (r *reader) Jobs(states ...store.JobState) iter.Seq[store.JobRecord] {
 }
 
 // save replaces the record old, which is zero for a new job, keeping the agenda in step.
-func (t *tx) save(old, job record) {
-	if job.State != store.Running || old.State != store.Running {
-		job.Changed = t.now()
-	}
+func (t *tx) save(old, job engine.Record) {
 	value, err := json.Marshal(job)
 	if err != nil {
 		t.Fail(fmt.Errorf("encode job %s: %w", job.ID, err))
 		return
 	}
 	if old.State != "" {
-		t.set(old.agendaKey(), nil)
+		t.set(agendaKey(old), nil)
 	}
-	t.set(job.agendaKey(), []byte{})
+	t.set(agendaKey(job), []byte{})
 	t.set(jobKey(job.ID), value)
 	t.movedJobs = true
 }
 
 func (t *tx) remove(id string) {
 	if job, found := t.record(id); found {
-		t.set(job.agendaKey(), nil)
+		t.set(agendaKey(job), nil)
 		t.set(jobKey(id), nil)
 		t.movedJobs = true
 	}

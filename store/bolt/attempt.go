@@ -1,57 +1,18 @@
 package bolt
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"daybook/store"
-	"daybook/store/retry"
 )
-
-// returnGrace is how long a handler has to return once its context has ended.
-const returnGrace = time.Second
 
 // attempt is a claim in the hands of this process.
 type attempt struct {
 	store.Claim
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-}
-
-// run calls the handler, and abandons it if it outlasts its context.
-func (a *attempt) run(handle store.Handler) error {
-	ctx, stop := context.WithTimeout(a.ctx, cmp.Or(a.Timeout, store.DefaultTimeout))
-	defer stop()
-	answer := make(chan error, 1)
-	go func() {
-		err := retry.Never(errors.New("the handler ended its goroutine"))
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = retry.Never(panicked(cause))
-			}
-			answer <- err
-		}()
-		err = handle(ctx, a.Claim)
-	}()
-
-	var err error
-	select {
-	case err = <-answer:
-	case <-ctx.Done():
-		select {
-		case err = <-answer:
-		case <-time.After(returnGrace):
-			err = errOverran
-		}
-	}
-	if err != nil && errors.Is(context.Cause(ctx), errShutdown) {
-		return retry.Snooze(errShutdown, 0)
-	}
-	return err
 }
 
 // attempts knows which handlers are at work. The file cannot say:

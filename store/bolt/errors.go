@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -34,8 +33,6 @@ func guard(fn func() error) (err error) {
 }
 
 func damaged(cause any) error { return fmt.Errorf("%w (%v)", ErrDamaged, cause) }
-
-func panicked(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }
 
 // explainWrite recognises a full disk or quota. It goes by the text, which is all that bbolt keeps of some errors.
 func explainWrite(err error) error {

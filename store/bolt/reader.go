@@ -8,6 +8,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"daybook/store"
+	"daybook/store/internal/engine"
 )
 
 // reader is a store.Reader, on a snapshot or inside an update.
@@ -24,14 +25,9 @@ type reader struct {
 type entry struct{ key, value []byte }
 
 // run calls fn and returns the transaction's first error.
-func (r *reader) run(fn func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = panicked(cause)
-		}
-		err = cmp.Or(r.err, err)
-	}()
-	return fn()
+func (r *reader) run(fn func() error) error {
+	err := engine.Call(fn)
+	return cmp.Or(r.err, err)
 }
 
 func (r *reader) Fail(err error) {

@@ -3,7 +3,6 @@ package bolt
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"daybook/store"
 )
@@ -12,7 +11,7 @@ import (
 // queue yet; if ctx ends first, the error says what was still to do.
 func (s *Store) Settle(ctx context.Context) error {
 	for {
-		moved := s.progress.next()
+		moved := s.progress.Next()
 		var pending string
 		// Claims are made by the writer, so there the agenda and the attempts agree.
 		if err := s.change(func(t *tx) error {
@@ -21,7 +20,7 @@ func (s *Store) Settle(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		s.wake.send()
+		s.wake.Send()
 		if pending == "" {
 			return nil
 		}
@@ -52,31 +51,6 @@ func (s *Store) pending(t *tx) string {
 }
 
 func (s *Store) jobsMoved() {
-	s.wake.send()
-	s.progress.send()
-}
-
-// signal wakes everyone who waits for it. Call next before looking, and nothing is missed.
-type signal struct {
-	mu   sync.Mutex
-	sent chan struct{}
-}
-
-// next returns a channel that the next send closes.
-func (s *signal) next() <-chan struct{} {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.sent == nil {
-		s.sent = make(chan struct{})
-	}
-	return s.sent
-}
-
-func (s *signal) send() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.sent != nil {
-		close(s.sent)
-		s.sent = nil
-	}
+	s.wake.Send()
+	s.progress.Send()
 }

@@ -14,6 +14,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"daybook/store"
+	"daybook/store/internal/engine"
 )
 
 // Store is a store.Store in a folder.
@@ -27,8 +28,8 @@ type Store struct {
 	writer  sync.WaitGroup
 
 	live     attempts
-	wake     signal // tells workers to look at the agenda
-	progress signal // tells Settle that a job has moved
+	wake     engine.Signal // tells workers to look at the agenda
+	progress engine.Signal // tells Settle that a job has moved
 }
 
 var _ store.Store = (*Store)(nil)

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"daybook/store"
+	"daybook/store/internal/engine"
 )
 
 const (
-	// drainTime is how long running jobs may go on after Work's context ends.
-	drainTime = 3 * time.Second
 	// longestSleep bounds how late a job is when the machine was suspended or its clock set.
 	longestSleep = time.Minute
 	// fullDiskPause is the wait between tries to write to a full disk.
@@ -48,13 +47,13 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 	defer interrupt(nil)
 	defer context.AfterFunc(s.open, func() {
 		p.stop(ErrClosed)
-		interrupt(errShutdown)
+		interrupt(engine.ErrShutdown)
 	})()
 
 	for p.claiming.Err() == nil {
 		p.dispatch()
 	}
-	defer time.AfterFunc(drainTime, func() { interrupt(errShutdown) }).Stop()
+	defer time.AfterFunc(engine.DrainTime, func() { interrupt(engine.ErrShutdown) }).Stop()
 	p.running.Wait()
 	if ctx.Err() != nil {
 		return nil
@@ -64,7 +63,7 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 
 // dispatch starts the jobs that are due, or sleeps until some may be.
 func (p *pool) dispatch() {
-	woken := p.wake.next()
+	woken := p.wake.Next()
 	var alarm <-chan time.Time
 	if p.idle.Load() > 0 {
 		wait, found := p.untilNextJob()
@@ -130,10 +129,10 @@ func (p *pool) startDue() {
 
 func (p *pool) work(a *attempt) {
 	defer p.release(a)
-	outcome := a.run(p.handle)
+	outcome := engine.Run(a.ctx, a.Claim, p.handle)
 	// The worker is free now, so its next claim can share a commit with this outcome.
 	p.idle.Add(1)
-	p.wake.send()
+	p.wake.Send()
 	for {
 		err := p.change(func(t *tx) error {
 			t.finish(a.Claim, outcome)
