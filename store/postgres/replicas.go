@@ -1,0 +1,103 @@
+package postgres
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"daybook/store/internal/engine"
+)
+
+// steadyBeats is how many heartbeats in a row a replica needs before it judges
+// others: after an outage of the database, everyone has been silent.
+const steadyBeats = 3
+
+// Replicas is how many stores were working jobs at the last heartbeat, and at least one. It does no I/O.
+func (s *Store) Replicas() int { return max(int(s.replicas.Load()), 1) }
+
+// join makes this store a replica. One that only reads and writes, as a command does, is none.
+func (s *Store) join() {
+	var steady atomic.Int64
+	beat := func() {
+		if steady.Add(1); s.beat() != nil {
+			steady.Store(0)
+		}
+	}
+	beat()
+	s.every(s.timing.beat, beat)
+	s.every(s.timing.beat, func() {
+		s.interruptFenced(s.open)
+		if steady.Load() >= steadyBeats {
+			s.sweep(s.open)
+		}
+	})
+	s.loops.Go(s.keepTime)
+	s.loops.Go(func() {
+		for s.listen(); sleep(s.open, s.timing.beat/4, nil); {
+			s.listen()
+		}
+	})
+}
+
+func (s *Store) every(period time.Duration, do func()) {
+	s.loops.Go(func() {
+		for sleep(s.open, period, nil) {
+			do()
+		}
+	})
+}
+
+// beat goes by the database's clock, which all replicas share.
+func (s *Store) beat() error {
+	ctx, cancel := context.WithTimeout(s.open, s.timing.silence/2)
+	defer cancel()
+	var others int64
+	err := s.pulse.QueryRow(ctx, `
+		WITH beat AS (INSERT INTO daybook_replicas VALUES ($1, now()) ON CONFLICT (name) DO UPDATE SET seen = now())
+		SELECT count(*) FROM daybook_replicas WHERE name <> $1 AND seen > now() - $2::interval`, s.name, s.timing.silence).Scan(&others)
+	if err == nil {
+		s.replicas.Store(others + 1)
+	}
+	return err
+}
+
+// sweep takes over from silent replicas. What fails here is tried again at the next beat.
+func (s *Store) sweep(ctx context.Context) {
+	// Their connections go first: one frozen halfway through a message keeps its locks past any timeout.
+	_, _ = s.pool.Exec(ctx, `
+		SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
+		AND application_name = ANY(ARRAY(SELECT name FROM daybook_replicas WHERE seen < now() - $1::interval))`, s.timing.silence)
+	_, _ = s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE seen < now() - $1::interval`, s.timing.silence)
+	s.requeueOrphans(ctx)
+	// A ticket that was fetched and never claimed is lost. Without it, the job gets another.
+	_, _ = s.pool.Exec(ctx, `
+		UPDATE daybook_jobs SET ticket = NULL WHERE id = ANY(ARRAY(
+			SELECT id FROM daybook_jobs WHERE ticket IS NOT NULL AND holder IS NULL AND NOT EXISTS (
+				SELECT FROM river_job WHERE river_job.id = ticket
+				AND (river_job.state = 'available' OR attempted_at > now() - $1::interval))
+			FOR UPDATE SKIP LOCKED))`, s.timing.idle)
+}
+
+// requeueOrphans ends the attempts of replicas that are gone, which fences them.
+func (s *Store) requeueOrphans(ctx context.Context) {
+	_ = s.change(ctx, func(t *tx) error {
+		for _, j := range t.lockWhere(`ticket = ANY(ARRAY(
+			SELECT ticket FROM daybook_jobs WHERE ticket IS NOT NULL AND holder IS NOT NULL AND holder NOT IN (SELECT name FROM daybook_replicas)))`) {
+			t.news = append(t.news, fenced(j.ticket))
+			t.finish(j, engine.ErrDied)
+		}
+		return nil
+	})
+}
+
+// leave spares the others the wait for this replica's silence.
+func (s *Store) leave() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if s.replicas.Load() > 0 {
+		if _, err := s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE name = $1`, s.name); err == nil {
+			s.requeueOrphans(ctx)
+		}
+	}
+	s.sendNews(ctx)
+}
