@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 
 	"daybook/adapters/feishu/openapi"
@@ -36,12 +35,14 @@ func scopes() []scope {
 		{"contact:user.email:readonly", "commits cannot be matched by a profile's email", true, nil},
 		{"contact:user.employee:readonly", "work mailboxes and suspended accounts are not seen", true, []string{directory}},
 		{"application:app_slash_command:write", `commands must be typed in full, with no "/" menu`, true, nil},
+		{"attendance:task:readonly", "approved leave is not read", true, nil},
+		{"contact:user.employee_id:readonly", "approved leave is not read", true, nil},
 	}
 }
 
 // Check examines the credentials and each scope.
 func (p *Platform) Check(ctx context.Context) []work.Check {
-	console := p.config.APIURL + "/app/" + url.PathEscape(p.config.AppID)
+	console := p.api.Console()
 	if err := p.Connect(ctx); err != nil {
 		mend := "Check feishu.api_url and the network, then try again."
 		if errors.Is(err, openapi.ErrCredentials) {
@@ -52,7 +53,7 @@ func (p *Platform) Check(ctx context.Context) []work.Check {
 		return []work.Check{{Subject: "Feishu credentials", Problem: err.Error(), Mend: mend}}
 	}
 	checks := []work.Check{{Subject: "Feishu credentials"}}
-	granted, err := p.grantedScopes(ctx)
+	granted, err := p.api.Scopes(ctx, openapi.AsApp)
 	if err != nil {
 		return append(checks, work.Check{Subject: "Feishu scopes", Problem: err.Error(), Mend: "Try again, or compare " + console + "/auth with deploy/feishu/scopes.json."})
 	}
@@ -65,23 +66,6 @@ func (p *Platform) Check(ctx context.Context) []work.Check {
 		checks = append(checks, check)
 	}
 	return checks
-}
-
-func (p *Platform) grantedScopes(ctx context.Context) (map[string]bool, error) {
-	answer, err := openapi.Call[struct {
-		Scopes []struct {
-			Name   string `json:"scope_name"`
-			Type   string `json:"scope_type"`
-			Status int    `json:"grant_status"`
-		}
-	}](ctx, p.api, openapi.Request{Path: "application/v6/scopes"})
-	granted := map[string]bool{}
-	for _, s := range answer.Scopes {
-		if s.Status == 1 && s.Type != "user" {
-			granted[s.Name] = true
-		}
-	}
-	return granted, err
 }
 
 // CheckChannel examines whether the bot is in a team's group.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"daybook/adapters/feishu/cards"
+	"daybook/adapters/feishu/openapi"
 	"daybook/bot/chat"
 )
 
@@ -27,9 +28,9 @@ const (
 // envelope is what arrives by either transport.
 type envelope struct {
 	Header struct {
-		ID      string `json:"event_id"`
-		Type    string `json:"event_type"`
-		Created stamp  `json:"create_time"`
+		ID      string        `json:"event_id"`
+		Type    string        `json:"event_type"`
+		Created openapi.Stamp `json:"create_time"`
 		Token   string
 	}
 	Event json.RawMessage
@@ -42,12 +43,12 @@ type user struct {
 }
 
 type incoming struct {
-	ID       string `json:"message_id"`
-	Chat     string `json:"chat_id"`
-	ChatType string `json:"chat_type"`
-	Root     string `json:"root_id"`
-	Type     string `json:"message_type"`
-	Created  stamp  `json:"create_time"`
+	ID       string        `json:"message_id"`
+	Chat     string        `json:"chat_id"`
+	ChatType string        `json:"chat_type"`
+	Root     string        `json:"root_id"`
+	Type     string        `json:"message_type"`
+	Created  openapi.Stamp `json:"create_time"`
 	Content  string
 	Mentions []mention
 }
@@ -112,7 +113,7 @@ func (p *Platform) received(body receipt) chat.Event {
 // written is known by its message's id, since Feishu may repeat a message under a new event id.
 func (p *Platform) written(m incoming, openID string) chat.Event {
 	r := read(m, *p.botID.Load())
-	event := chat.Event{ID: qualified(m.ID), From: personID(openID), At: m.Created.time()}
+	event := chat.Event{ID: qualified(m.ID), From: personID(openID), At: m.Created.Time()}
 	if m.ChatType != "p2p" {
 		event.Channel = channelID(m.Chat)
 	}

@@ -25,12 +25,12 @@ const (
 
 // stored is a message as the API returns it.
 type stored struct {
-	ID      string `json:"message_id"`
-	Chat    string `json:"chat_id"`
-	Root    string `json:"root_id"`
-	Thread  string `json:"thread_id"`
-	Type    string `json:"msg_type"`
-	Created stamp  `json:"create_time"`
+	ID      string        `json:"message_id"`
+	Chat    string        `json:"chat_id"`
+	Root    string        `json:"root_id"`
+	Thread  string        `json:"thread_id"`
+	Type    string        `json:"msg_type"`
+	Created openapi.Stamp `json:"create_time"`
 	Deleted bool
 	Sender  struct {
 		ID   string
@@ -38,22 +38,6 @@ type stored struct {
 	}
 	Body     struct{ Content string }
 	Mentions []struct{ Key, ID, Name string }
-}
-
-// stamp is a Unix time in a string: seconds, milliseconds or microseconds, by endpoint.
-type stamp string
-
-func (s stamp) time() time.Time {
-	n, err := strconv.ParseInt(string(s), 10, 64)
-	switch {
-	case err != nil:
-		return time.Time{}
-	case n < 1e11:
-		return time.Unix(n, 0)
-	case n < 1e14:
-		return time.UnixMilli(n)
-	}
-	return time.UnixMicro(n)
 }
 
 // history yields a chat's or a thread's messages, newest first. A chat's leave out replies in threads.
@@ -95,7 +79,7 @@ func (p *Platform) search(ctx context.Context, m chat.Outgoing, chatID, except s
 		if err != nil {
 			return "", err
 		}
-		recent := old.Created.time().After(earliest)
+		recent := old.Created.Time().After(earliest)
 		if old.Sender.Type == "app" && old.Sender.ID == p.config.AppID && old.ID != except &&
 			(strings.Contains(old.Body.Content, mark) || recent && m.File != nil && old.fileName() == m.File.Name) {
 			return old.ID, nil

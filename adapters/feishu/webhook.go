@@ -10,6 +10,8 @@ import (
 	"time"
 
 	larkevent "github.com/larksuite/oapi-sdk-go/v3/event"
+
+	"daybook/adapters/feishu/openapi"
 )
 
 const (
@@ -69,9 +71,9 @@ func (p *Platform) unseal(header http.Header, body []byte) (e envelope, genuine 
 	}
 	timestamp := header.Get(larkevent.EventRequestTimestamp)
 	signature := larkevent.Signature(timestamp, header.Get(larkevent.EventRequestNonce), p.config.EncryptKey, string(body))
-	sent, life := stamp(timestamp).time(), eventLife
+	sent, life := openapi.Stamp(timestamp).Time(), eventLife
 	if sent.IsZero() { // the header's format is not documented, and the body is signed too
-		sent = e.Header.Created.time()
+		sent = e.Header.Created.Time()
 	}
 	if e.Header.Type == cardTapped {
 		life = callbackLife

@@ -43,10 +43,14 @@ func (c *Calendar) Hours(ctx context.Context, now time.Time) (hours workday.Hour
 	if err != nil {
 		return hours, false, err
 	}
+	return feed.statedHours(ctx, now)
+}
+
+func (f *feed) statedHours(ctx context.Context, now time.Time) (hours workday.Hours, stated bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, expandTime)
 	defer cancel()
 	var periods []occurrence
-	for _, a := range feed.hours {
+	for _, a := range f.hours {
 		for _, s := range a.periods {
 			if ctx.Err() != nil {
 				return hours, false, ctx.Err()

@@ -225,18 +225,22 @@ func (w *Workspace) addRoutes() {
 		{Pattern: "GET /open-apis/application/v6/scopes", Serve: w.listScopes},
 		{Pattern: CommandsRoute, Scope: "application:app_slash_command:write", Serve: w.addCommand},
 	} {
-		serve := route.Serve
-		route.Serve = func(r Request) (answer Answer) {
-			w.locked(func() { answer = serve(r) })
-			return answer
-		}
-		w.Handle(route)
+		w.handleLocked(route)
 	}
 	w.mux.HandleFunc("GET /ws", w.accept)
 	w.mux.HandleFunc("/", func(out http.ResponseWriter, r *http.Request) {
 		w.locked(func() { w.fault("no such endpoint: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(out, r)
 	})
+}
+
+func (w *Workspace) handleLocked(route Route) {
+	serve := route.Serve
+	route.Serve = func(r Request) (answer Answer) {
+		w.locked(func() { answer = serve(r) })
+		return answer
+	}
+	w.Handle(route)
 }
 
 // decode reads a JSON body strictly.

@@ -34,12 +34,14 @@ func describeTenant(Request) Answer {
 
 func (w *Workspace) listScopes(Request) Answer {
 	var scopes []Object
-	for _, name := range w.scopes {
-		status := 2
-		if w.granted(name) {
-			status = 1
+	for kind, names := range map[string][]string{"tenant": w.scopes, "user": w.userScopes} {
+		for _, name := range names {
+			status := 1
+			if slices.Contains(w.options.Withheld, name) {
+				status = 2
+			}
+			scopes = append(scopes, Object{"scope_name": name, "scope_type": kind, "grant_status": status})
 		}
-		scopes = append(scopes, Object{"scope_name": name, "scope_type": "tenant", "grant_status": status})
 	}
 	return Answer{Data: Object{"scopes": scopes}}
 }
@@ -118,6 +120,9 @@ func (w *Workspace) contact(id string) Object {
 	}
 	if w.granted("contact:user.employee:readonly") {
 		entry["status"] = Object{"is_activated": true, "is_frozen": false, "is_resigned": user.Outsider}
+	}
+	if w.granted("contact:user.employee_id:readonly") {
+		entry["user_id"] = employeeID(user.Handle)
 	}
 	if w.options.Zones {
 		entry["time_zone"] = user.Zone

@@ -97,14 +97,14 @@ func TestAddedRoutesShareTheGateway(t *testing.T) {
 	serve := func(r fakefeishu.Request) fakefeishu.Answer {
 		return fakefeishu.Answer{Data: fakefeishu.Object{"token": r.Header.Get("Authorization")}}
 	}
-	w.Handle(fakefeishu.Route{Pattern: "GET /open-apis/task/v2/tasks", Open: true, Serve: serve})
+	w.Handle(fakefeishu.Route{Pattern: "GET /open-apis/task/v2/tasklists", Open: true, Serve: serve})
 	w.Handle(fakefeishu.Route{Pattern: "GET /open-apis/hire/v1/jobs", Scope: "hire:job", Serve: serve})
 	config := w.Config()
 	config.Unpaced = true
 	bot, err := feishu.New(config, nil, time.Now, slog.Default())
 	require.NoError(t, err)
 
-	answer, err := openapi.Call[struct{ Token string }](t.Context(), bot.API(), openapi.Request{Path: "task/v2/tasks", UserToken: "u-1"})
+	answer, err := openapi.Call[struct{ Token string }](t.Context(), bot.API(), openapi.Request{Path: "task/v2/tasklists", UserToken: "u-1"})
 	require.NoError(t, err)
 	assert.Equal(t, "Bearer u-1", answer.Token)
 	assert.ErrorIs(t, bot.API().Do(t.Context(), openapi.Request{Path: "hire/v1/jobs"}, nil), openapi.ErrScope)

@@ -60,6 +60,7 @@ type Workspace struct {
 	mux        *http.ServeMux
 	client     *http.Client
 	scopes     []string
+	userScopes []string
 	subscribed []string
 	closed     chan struct{}
 
@@ -77,6 +78,8 @@ type Workspace struct {
 	windows  map[string][]time.Time
 	disrupt  func(route string) Mishap
 	faults   []string
+	grants   grants
+	minutes  []Minute
 
 	sockets []*socket
 	webhook string
@@ -89,6 +92,7 @@ var _ screen.Workspace = (*Workspace)(nil)
 type account struct {
 	screen.User
 	blocked bool
+	work    Work
 }
 
 // conversation is a group or a DM.
@@ -110,9 +114,10 @@ func New(t testing.TB, options Options) *Workspace {
 		client: &http.Client{Timeout: ackDeadline, Transport: &http.Transport{MaxIdleConnsPerHost: 64}},
 		users:  map[string]*account{}, chats: map[string]*conversation{}, messages: map[string]*message{},
 		uuids: map[string]*message{}, files: map[string]screen.File{}, calls: map[string]int{}, windows: map[string][]time.Time{},
+		grants: grants{access: map[string]*grant{}, refresh: map[string]*grant{}},
 	}
 	var imported struct {
-		Scopes struct{ Tenant []string }
+		Scopes struct{ Tenant, User []string }
 		Event  struct {
 			Names []string `json:"add_events"`
 		}
@@ -126,7 +131,10 @@ func New(t testing.TB, options Options) *Workspace {
 		}
 	}
 	w.scopes, w.subscribed = imported.Scopes.Tenant, slices.Concat(imported.Event.Names, imported.Callback.Names)
+	w.userScopes = imported.Scopes.User
 	w.addRoutes()
+	w.addGrantRoutes()
+	w.addWorkRoutes()
 	server := httptest.NewServer(w.mux)
 	w.URL = server.URL
 	t.Cleanup(func() {

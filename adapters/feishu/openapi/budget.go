@@ -15,6 +15,7 @@ import (
 
 // Shares of the budget, in percent.
 const (
+	ampleBelow     = 60
 	warnAt         = 70
 	shedOptionalAt = 80
 	shedRoutineAt  = 95
@@ -44,7 +45,15 @@ type Budget struct {
 }
 
 // month turns with Feishu's billing, at midnight in Beijing.
-func (b *Budget) month() string { return b.Now().UTC().Add(8 * time.Hour).Format("2006-01") }
+func (b *Budget) month() string { return b.inBeijing().Format("2006-01") }
+
+func (b *Budget) inBeijing() time.Time { return b.Now().UTC().Add(8 * time.Hour) }
+
+// Ample reports whether, at the pace so far, the month will end with calls to spare.
+func (b *Budget) Ample(ctx context.Context) bool {
+	const longestMonth = 31
+	return b.Used(ctx)*100*longestMonth < b.Calls*ampleBelow*b.inBeijing().Day()
+}
 
 // Used is this month's count, over every process that shares the store.
 func (b *Budget) Used(ctx context.Context) int {

@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"daybook/adapters/feishu"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+)
+
+const (
+	day = 24 * time.Hour
+	// fresh lets the reading that warms an evening draft serve the draft itself.
+	fresh = 6 * time.Minute
+	// A span that reaches back further than lookBack is the morning's search for late work.
+	// Feishu dates work as it happens, so the recent days, a weekend and a day, are enough.
+	lookBack = 13 * day
+	recent   = 4 * day
+)
+
+// A source is one of a person's kinds of evidence.
+type source struct {
+	name   string
+	needs  work.Consent
+	scopes []string
+	// read returns at least what overlaps the query's span.
+	read func(context.Context, *account, work.Query) ([]work.Evidence, error)
+	// A daily source can tell only that something happened within the span, so it is asked day by day.
+	// A shared one is read for everyone at once, and remembers its own answers.
+	daily, shared bool
+
+	tenant   *Tenant
+	readings memo[reading]
+}
+
+type reading struct {
+	span     workday.Span
+	evidence []work.Evidence
+}
+
+// Name implements work.Source.
+func (s *source) Name() string { return s.name }
+
+// Evidence finds nothing for someone who has not connected, or not granted this source.
+func (s *source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
+	if q.Who.ID.Platform() != feishu.Name {
+		return nil, nil
+	}
+	a, err := s.tenant.account(ctx, q.Who.ID, s.needs)
+	if a == nil || slices.ContainsFunc(s.scopes, func(scope string) bool { return !slices.Contains(a.Scopes, scope) }) {
+		return nil, err
+	}
+	now, thrifty := s.tenant.now(), false
+	if now.Sub(q.Span.From) > lookBack && q.Span.To.After(now) {
+		q.Span.From = q.Span.From.AddDate(0, 0, int((now.Sub(q.Span.From)-recent)/day)+1)
+		thrifty = !s.tenant.api.Budget.Ample(ctx)
+	}
+	var found []work.Evidence
+	switch {
+	case s.shared:
+		found, err = s.read(ctx, a, q)
+	case s.daily:
+		found, err = s.dayByDay(ctx, a, q, thrifty)
+	default:
+		found, err = s.atOnce(ctx, a, q, thrifty)
+	}
+	found = slices.DeleteFunc(slices.Clone(found), func(e work.Evidence) bool { return !belongs(e, q.Span, now) })
+	for i := range found {
+		found[i].Source, found[i].Person = s.name, append(slices.Clip(q.Who.Emails), string(q.Who.ID))[0]
+	}
+	return found, err
+}
+
+// atOnce reads the days around now, which costs no more than one day does. When
+// calls are scarce, the morning makes do with what the last evening read.
+func (s *source) atOnce(ctx context.Context, a *account, q work.Query, thrifty bool) ([]work.Evidence, error) {
+	now, asked := s.tenant.now(), q.Span
+	if around := (workday.Span{From: now.Add(-recent - day), To: now.Add(14 * day)}); covers(around, asked) {
+		q.Span = around.In(asked.From.Location())
+	}
+	return s.remembered(ctx, a, q, a.ID, func(r reading, read time.Time) bool {
+		return covers(r.span, asked) && (now.Sub(read) < fresh || thrifty && now.Sub(read) < recent)
+	})
+}
+
+// dayByDay reads a day that has ended only once, and when calls are scarce reads nothing new.
+func (s *source) dayByDay(ctx context.Context, a *account, q work.Query, thrifty bool) (found []work.Evidence, err error) {
+	now, asked := s.tenant.now(), q.Span
+	for from := asked.From; err == nil && from.Before(asked.To) && from.Before(now); from = q.Span.To {
+		q.Span = workday.Span{From: from, To: from.AddDate(0, 0, 1)}
+		var ofDay []work.Evidence
+		ofDay, err = s.remembered(ctx, a, q, a.ID+from.Format(time.RFC3339), func(_ reading, read time.Time) bool {
+			return thrifty || now.Sub(read) < fresh || read.After(q.Span.To)
+		})
+		found = append(found, ofDay...)
+	}
+	return found, err
+}
+
+func (s *source) remembered(ctx context.Context, a *account, q work.Query, key string, willDo func(reading, time.Time) bool) ([]work.Evidence, error) {
+	r, err := s.readings.get(key+q.Span.From.Location().String(), s.tenant.now(), willDo, func() (reading, error) {
+		found, err := s.read(ctx, a, q)
+		return reading{q.Span, found}, err
+	})
+	return r.evidence, err
+}
+
+// belongs reports whether a piece overlaps the span. An open task belongs to any span that includes now.
+func belongs(e work.Evidence, span workday.Span, now time.Time) bool {
+	return span.Contains(e.At) || e.At.Before(span.To) && e.End.After(span.From) ||
+		e.Kind == work.OpenWork && e.Status == openTask && span.Contains(now)
+}
+
+func covers(outer, inner workday.Span) bool {
+	return !inner.From.Before(outer.From) && !inner.To.After(outer.To)
+}
+
+// pieces cuts a span to the lengths that an endpoint takes.
+func pieces(span workday.Span, longest time.Duration) (all []workday.Span) {
+	for span.To.Sub(span.From) > longest {
+		all = append(all, workday.Span{From: span.From, To: span.From.Add(longest)})
+		span.From = span.From.Add(longest)
+	}
+	return append(all, span)
+}
