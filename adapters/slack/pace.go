@@ -32,6 +32,8 @@ func perMinute(method string) int {
 // a token bucket either wastes the first minute's allowance or spends it twice.
 // A nil pacer lets everything through.
 type pacer struct {
+	replicas func() int // how many pacers share each method's rate; nil means one
+
 	mu      sync.Mutex
 	methods map[string]*window
 	free    map[string]time.Time // when each conversation takes its next message
@@ -42,8 +44,8 @@ type window struct {
 	paused time.Time
 }
 
-func newPacer() *pacer {
-	return &pacer{methods: map[string]*window{}, free: map[string]time.Time{}}
+func newPacer(replicas func() int) *pacer {
+	return &pacer{replicas: replicas, methods: map[string]*window{}, free: map[string]time.Time{}}
 }
 
 // wait takes a turn, or advises a snooze if that is further off than patience.
@@ -71,20 +73,27 @@ func (p *pacer) take(method, conversation string) time.Duration {
 	defer p.mu.Unlock()
 	now, w := time.Now(), p.window(method)
 	wait := max(w.paused.Sub(now), p.free[conversation].Sub(now))
-	full := len(w.calls) == perMinute(method)
-	if full {
-		wait = max(wait, w.calls[0].Add(minute).Sub(now))
+	if share := p.share(method); len(w.calls) >= share {
+		wait = max(wait, w.calls[len(w.calls)-share].Add(minute).Sub(now))
 	}
 	if wait > 0 {
 		return wait
 	}
-	if w.calls = append(w.calls, now); full {
+	if w.calls = append(w.calls, now); len(w.calls) > perMinute(method) {
 		w.calls = w.calls[1:]
 	}
 	if conversation != "" {
 		p.free[conversation] = now.Add(second)
 	}
 	return 0
+}
+
+// share is this replica's part of a method's rate.
+func (p *pacer) share(method string) int {
+	if p.replicas == nil {
+		return perMinute(method)
+	}
+	return max(perMinute(method)/max(p.replicas(), 1), 1)
 }
 
 // pause holds a method back for everyone, as Slack asked.

@@ -27,7 +27,7 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 		{"users.list", 50, 0, 20, time.Minute},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p, start := newPacer(), time.Now()
+			p, start := newPacer(nil), time.Now()
 			times := make([]time.Duration, c.calls)
 			var senders sync.WaitGroup
 			for i := range times {
@@ -55,4 +55,24 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 			assert.LessOrEqual(t, times[len(times)-1], least+least/20, c)
 		})
 	}
+}
+
+func TestReplicasShareAMethodsRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		replicas := 1
+		p := newPacer(func() int { return replicas })
+		burst := func(among int) (calls int) {
+			for replicas = among; p.take("chat.postMessage", "") <= 0; {
+				calls++
+			}
+			return calls
+		}
+		assert.Equal(t, 100, burst(3))
+		assert.Equal(t, 200, burst(1), "the others have left")
+		assert.Zero(t, burst(2))
+		time.Sleep(minute)
+		assert.Equal(t, 150, burst(2))
+		time.Sleep(minute)
+		assert.Equal(t, 1, burst(1000))
+	})
 }

@@ -26,6 +26,8 @@ type Config struct {
 	APIURL        string `yaml:"api_url"`
 	// Unpaced leaves rate limits to whatever answers at APIURL.
 	Unpaced bool `yaml:"unpaced"`
+	// Replicas, if set, says how many processes share the app's rate limits just now.
+	Replicas func() int `yaml:"-"`
 }
 
 // Platform is one Slack workspace. It is also the http.Handler for POST /slack/events.
@@ -76,7 +78,7 @@ func New(config Config, log *slog.Logger) (*Platform, error) {
 		people: newDirectory(),
 	}
 	if !config.Unpaced {
-		p.pacer = newPacer()
+		p.pacer = newPacer(config.Replicas)
 	}
 	return p, nil
 }
