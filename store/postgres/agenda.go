@@ -77,10 +77,8 @@ func (s *Store) Settle(ctx context.Context) error {
 
 // pending describes some work that is due or running, or is empty. A job is overdue if it still lacks a ticket.
 func (s *Store) pending(ctx context.Context) (what string, overdue bool, err error) {
-	// Counted first: a cancelled handler, which the table has forgotten, may yet enqueue.
-	if n := s.live.count(); n > 0 {
-		what = fmt.Sprintf("jobs still running: %d", n)
-	}
+	// The table forgets a cancelled handler, which may yet enqueue: count on both sides of the look.
+	running := s.live.count()
 	r := reader{s.newSession(ctx)}
 	defer r.release()
 	for _, j := range r.selectJobs(`id = ANY(ARRAY[
@@ -88,8 +86,8 @@ func (s *Store) pending(ctx context.Context) (what string, overdue bool, err err
 		(SELECT id FROM daybook_jobs WHERE ticket IS NULL AND state = 'queued' AND at <= $1 LIMIT 1)])`, s.now()) {
 		what, overdue = fmt.Sprintf("job %q is due or running in queue %q", j.ID, j.Queue), overdue || j.ticket == 0
 	}
-	if n := s.live.count(); n > 0 && what == "" {
-		what = "a job has just started"
+	if running = max(running, s.live.count()); running > 0 && what == "" {
+		what = fmt.Sprintf("jobs still running: %d", running)
 	}
 	return what, overdue, r.err
 }

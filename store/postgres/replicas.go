@@ -66,8 +66,8 @@ func (s *Store) sweep(ctx context.Context) {
 	// Their connections go first: one frozen halfway through a message keeps its locks past any timeout.
 	_, _ = s.pool.Exec(ctx, `
 		SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
-		AND application_name = ANY(ARRAY(SELECT name FROM daybook_replicas WHERE seen < now() - $1::interval))`, s.timing.silence)
-	_, _ = s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE seen < now() - $1::interval`, s.timing.silence)
+		AND application_name = ANY(ARRAY(SELECT name FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval))`, s.name, s.timing.silence)
+	_, _ = s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval`, s.name, s.timing.silence)
 	s.requeueOrphans(ctx)
 	// A ticket that was fetched and never claimed is lost. Without it, the job gets another.
 	_, _ = s.pool.Exec(ctx, `

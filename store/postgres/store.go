@@ -59,10 +59,14 @@ type timing struct {
 	idle    time.Duration // after which the server ends a transaction whose client says nothing
 }
 
+func usual() timing {
+	return timing{beat: 2 * time.Second, silence: 10 * time.Second, idle: 5 * time.Second}
+}
+
 // Open connects to the database at a postgres:// address, and creates or
 // migrates its tables. Jobs fall due by the clock now.
 func Open(ctx context.Context, address string, now func() time.Time) (*Store, error) {
-	return open(ctx, address, now, timing{beat: 2 * time.Second, silence: 10 * time.Second, idle: 5 * time.Second})
+	return open(ctx, address, now, usual())
 }
 
 func open(ctx context.Context, address string, now func() time.Time, timing timing) (*Store, error) {

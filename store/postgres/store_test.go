@@ -1,21 +1,20 @@
 package postgres
 
 import (
+	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"daybook/store"
-	"daybook/store/postgres/pgtest"
 	"daybook/store/storetest"
 )
-
-var server pgtest.Server
-
-func TestMain(m *testing.M) {
-	defer server.Stop()
-	m.Run()
-}
 
 func TestConformance(t *testing.T) {
 	server.Database(t) // any skip happens here
@@ -28,4 +27,121 @@ func TestConformance(t *testing.T) {
 		}
 		return Open(t.Context(), address.(string), now)
 	})
+}
+
+func TestFormats(t *testing.T) {
+	address := server.Database(t)
+	var starting sync.WaitGroup
+	for range 4 {
+		starting.Go(func() {
+			if s, err := Open(t.Context(), address+"&pool_max_conns=1", time.Now); assert.NoError(t, err) {
+				update(t, s, "mei", func(tx store.Tx) { increment(tx, "") })
+				s.Close()
+			}
+		})
+	}
+	starting.Wait()
+	s := replica(t, address)
+	assert.Equal(t, 4, count(t, s, "mei", ""), "replicas that start together share one set of tables")
+
+	step := `CREATE TABLE added ()`
+	assert.ErrorContains(t, s.upgrade(t.Context(), append(migrations(), step, `nonsense`)), "migrate to format 3")
+	replica(t, address)
+	require.NoError(t, s.upgrade(t.Context(), append(migrations(), step)), "a failed upgrade leaves nothing")
+	_, err := Open(t.Context(), address, time.Now)
+	assert.ErrorIs(t, err, ErrNewerFormat)
+}
+
+func TestFormatKeepsUpWithRiver(t *testing.T) {
+	migrator, err := rivermigrate.New(riverpgxv5.New(nil), nil)
+	require.NoError(t, err)
+	assert.Len(t, migrator.AllVersions(), 8, "append a step to migrations, so that existing databases get River's new ones")
+}
+
+func TestErrorsKeepThePassword(t *testing.T) {
+	address := server.Database(t)
+	nowhere := "?host=" + t.TempDir()
+	for address, want := range map[string]string{
+		"postgres://daybook:s3cret@/db" + nowhere:                           "failed to connect",
+		" POSTGRESQL://daybook@/db" + nowhere + "&password=s3cret\r\n":      "failed to connect",
+		strings.Replace(address, "daybook@/", "daybook:s3cret@/missing", 1): "does not exist",
+		"postgres://daybook:s3cret@/db" + nowhere + "&connect_timeout=soon": "not valid",
+		"postgres://daybook:1/s3cret@/db" + nowhere:                         "not valid",
+		"postgres://daybook:a@s3cret@/db" + nowhere:                         "not valid",
+		"postgres://daybook:1#s3cret@/db" + nowhere:                         "not valid",
+		"postgres://daybook:%s3cret@/db" + nowhere:                          "not valid",
+		"mysql://daybook:s3cret@/db" + nowhere:                              "not valid",
+	} {
+		_, err := Open(t.Context(), address, time.Now)
+		require.ErrorContains(t, err, want, address)
+		assert.NotContains(t, fmt.Sprintf("%+v", err), "s3cret")
+	}
+}
+
+func TestInstallationsInTwoSchemasAreApart(t *testing.T) {
+	address := server.Database(t)
+	first := replica(t, address)
+	update(t, first, "mei", func(tx store.Tx) { increment(tx, "") })
+	execute(t, first, `CREATE SCHEMA other`)
+	second := replica(t, address+"&search_path=other")
+	assert.Zero(t, count(t, second, "mei", ""))
+	calls := hold(t, second)
+	enqueue(t, first, "first")
+	enqueue(t, second, "second")
+	assert.Equal(t, "second", receive(t, calls).ID)
+}
+
+func TestScansCrossPagesAndOwners(t *testing.T) {
+	s := replica(t, server.Database(t))
+	var want []string
+	for _, key := range []store.Key{"a", "b", "c"} {
+		update(t, s, key, func(tx store.Tx) {
+			for n := range 300 {
+				tx.Put("t", fmt.Sprintf("%03d", n), nil)
+				tx.Enqueue(store.Job{ID: fmt.Sprint(key, n), Queue: "q"})
+				if n >= 100 && (key != "b" || n != 150) {
+					want = append(want, fmt.Sprint(key, n))
+				}
+			}
+		})
+	}
+	update(t, s, "b", func(tx store.Tx) {
+		tx.Delete("t", "150")
+		tx.Cancel("a0")
+		var forward, backward []string
+		for row := range tx.Scan("t", "", store.Range{From: "100"}) {
+			forward = append(forward, string(row.Key)+row.ID)
+		}
+		for row := range tx.Scan("t", "", store.Range{From: "100", Reverse: true}) {
+			backward = append([]string{string(row.Key) + row.ID}, backward...)
+		}
+		assert.Equal(t, want, forward)
+		assert.Equal(t, want, backward)
+		jobs := 0
+		for job := range tx.Jobs(store.Queued) {
+			jobs++
+			tx.Enqueue(job.Job)
+		}
+		assert.Equal(t, 899, jobs)
+	})
+	assert.ErrorContains(t, s.Update(t.Context(), "a", func(tx store.Tx) error {
+		tx.Put("t", strings.Repeat("x", longestName), nil)
+		return nil
+	}), "2600 bytes")
+}
+
+func TestScrubClearsTheTablesFile(t *testing.T) {
+	address := server.Database(t)
+	s := replica(t, address)
+	onDisk := func() (found bool) {
+		execute(t, s, `CHECKPOINT`)
+		require.NoError(t, s.pool.QueryRow(t.Context(), `SELECT position('private' IN pg_read_binary_file(pg_relation_filepath('daybook_rows'))) > 0`).Scan(&found))
+		return found
+	}
+	update(t, s, "mei", func(tx store.Tx) { tx.Put("notes", "a", []byte("private")); increment(tx, "") })
+	update(t, s, "mei", func(tx store.Tx) { tx.Delete("notes", "a"); tx.Scrub() })
+	require.True(t, onDisk())
+	replica(t, address)
+	assert.False(t, onDisk())
+	assert.Equal(t, 1, count(t, s, "mei", ""))
 }
