@@ -7,11 +7,12 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
+	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/drafting/outline"
 	"daybook/prompts"
 )
 
@@ -42,50 +43,35 @@ type Drafter struct {
 	Model, Reviewer prompts.Model
 }
 
-// Draft never fails.
-func (d Drafter) Draft(_ context.Context, in Input) Result { return Plain(in) }
+// Draft never fails. It calls no model yet, so every draft is plain.
+func (d Drafter) Draft(ctx context.Context, in Input) Result {
+	encoded, _ := json.Marshal(in)
+	trace.Add(ctx, trace.Entry{Stage: trace.Input, Count: len(in.Evidence), Text: string(encoded)})
+	return Plain(in)
+}
 
 // Plain drafts with no model.
 func Plain(in Input) Result {
-	encoded, _ := json.Marshal(in.Evidence)
-	sum := sha256.Sum256(encoded)
-	result := Result{Mode: work.ModePlain, Digest: hex.EncodeToString(sum[:12])}
-	for _, e := range in.Evidence {
-		if e.AllDay || e.Kind == work.Leave {
-			continue
-		}
-		line := work.Line{Section: e.Section, Text: e.Title, Origin: work.ByCode, Evidence: []string{e.ID},
-			Audience: e.Audience, Minutes: e.Minutes, Day: e.Day}
-		if e.Kind == work.Note {
-			line.Origin, line.Tags = work.ByPerson, e.Tags
-		}
-		if e.Kind == work.OpenWork || e.Kind == work.Meeting && e.At.After(in.Now) {
-			line.Section = work.Plan
-		}
-		if line.Section == "" {
-			line.Section = work.Done
-		}
-		result.Masked = result.Masked || e.Masked
-		result.Lines = append(result.Lines, line)
+	now := in.Now
+	if now.IsZero() || !in.Span.To.IsZero() && now.After(in.Span.To) {
+		now = in.Span.To
 	}
-	result.Summary = Summary(in.Language, slices.Concat(in.Kept, result.Lines))
-	return result
+	o := outline.Of(outline.Brief{Language: in.Language, Evidence: in.Evidence, Now: now, Preferences: in.Preferences, Rollup: in.Rollup})
+	lines := slices.Concat(o.Lines(o.Pieces, len(o.Fixed)), o.Fixed)
+	encoded, _ := json.Marshal(Input{Language: in.Language, Evidence: in.Evidence, Kept: slices.Concat(in.Kept, lines), Preferences: in.Preferences})
+	sum := sha256.Sum256(encoded)
+	return Result{
+		Mode: work.ModePlain, Summary: Summary(in.Language, slices.Concat(lines, in.Kept)), Lines: lines,
+		Masked: slices.ContainsFunc(in.Evidence, func(e work.Evidence) bool { return e.Masked }),
+		Digest: hex.EncodeToString(sum[:12]),
+	}
 }
 
 // Summary sums up these lines and nothing else.
-func Summary(_ work.Language, lines []work.Line) string {
-	if len(lines) < 2 {
-		return ""
-	}
-	return lines[0].Text
-}
+func Summary(lang work.Language, lines []work.Line) string { return outline.Summary(lang, lines) }
 
 // Finished returns the ids of the evidence that shows that an earlier plan item got done.
-func Finished(plan work.Line, evidence []work.Evidence) (ids []string) {
-	for _, e := range evidence {
-		if (e.Kind == work.RequestMerged || e.Kind == work.TaskDone) && strings.EqualFold(e.Title, plan.Text) {
-			ids = append(ids, e.ID)
-		}
-	}
-	return ids
+// It takes every meeting in the evidence to have been held.
+func Finished(plan work.Line, evidence []work.Evidence) []string {
+	return outline.Finished(plan, evidence)
 }

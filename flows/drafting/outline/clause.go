@@ -1,0 +1,112 @@
+package outline
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+	"daybook/flows/drafting/terms"
+	"daybook/flows/words"
+)
+
+// clause says what one lead did. For a listed genre it is only a name.
+func (o *Outline) clause(p *Piece, a *act) string {
+	const longestTitle, longestMessage = 200, 90
+	title := cmp.Or(terms.Clip(a.text, longestTitle), a.Ref)
+	switch p.genre {
+	case reported:
+		if p.area == "" {
+			return a.Title
+		}
+		return a.text
+	case code:
+		return o.codeClause(p, a, title)
+	case dependencies:
+		name, _ := a.bump()
+		return name
+	case meeting:
+		return cmp.Or(title, o.say("private_meeting", ""))
+	case open:
+		return title
+	case ticket:
+		if a.Kind == work.Transition && a.Status != "" {
+			return o.voice.Say("drafting.moved", words.Fill{Text: title, To: terms.OneLine(a.Status)})
+		}
+		if a.Kind == work.IssueOpened || a.Kind == work.IssueClosed || a.Kind == work.TaskDone {
+			return o.say(string(a.Kind), title)
+		}
+		return o.say("updated", title)
+	case chat:
+		title = terms.Clip(title, longestMessage)
+	}
+	if title == "" {
+		return ""
+	}
+	return o.say("quoted", title)
+}
+
+func (o *Outline) codeClause(p *Piece, a *act, title string) string {
+	switch {
+	case a.revert && slices.ContainsFunc(p.acts, func(b *act) bool { return !b.revert && b.text == a.text }):
+		return o.say("tried", title)
+	case a.revert:
+		return o.say("reverted", title)
+	case a.vague() && !sharedBranch.MatchString(a.Branch):
+		return o.say("worked_on", a.Branch)
+	case a.vague() && cmp.Or(p.directory(), p.project) != "":
+		return o.say("changed", cmp.Or(p.directory(), path.Base(p.project)))
+	case a.vague():
+		return o.say("small_changes", "")
+	case a.fixup:
+		return o.say("followed_up", title)
+	case a.wip:
+		return o.say("in_progress", title)
+	case p.minor && feedback.MatchString(a.text):
+		return o.say("feedback", "")
+	}
+	s := a.subject
+	s.text = title
+	return s.told()
+}
+
+// remarks are the facts that follow a piece in brackets: its request, its ticket, joint work.
+func (o *Outline) remarks(p *Piece) []string {
+	if p.genre == reported || p.genre == meeting {
+		return nil
+	}
+	const most = 3
+	var names []string
+	news := map[string]string{} // the last thing that happened to each name
+	for _, a := range p.acts {
+		if !p.genre.listed() {
+			names = append(names, a.tickets()...)
+		}
+		if a.Kind == work.Commit || a.Kind == work.Chat || a.Kind == work.Document || p.genre == dependencies {
+			continue
+		}
+		name := a.Ref
+		if a.isRequest() {
+			name = cmp.Or(name, "PR")
+		}
+		names = append(names, name)
+		if p.genre == code && a.newsworthy() && (a.Kind != work.Review || news[name] == "") {
+			news[name] = o.voice.Say("drafting.remark."+string(a.Kind), words.Fill{Name: name, To: terms.OneLine(a.Status)})
+		}
+	}
+	names = slices.DeleteFunc(distinct(names), func(name string) bool { return news[name] == "" && strings.Contains(p.leads[0].text, name) })
+	names = names[:min(len(names), most)]
+	for i, name := range names {
+		names[i] = cmp.Or(news[name], name)
+	}
+	if p.Joint() {
+		names = append(names, o.say("joint", ""))
+	}
+	return names
+}
+
+// newsworthy reports whether the act changed the state of a request or ticket.
+func (a *act) newsworthy() bool {
+	return a.isRequest() || a.Kind == work.Review || a.Kind == work.IssueClosed || a.Kind == work.TaskDone || a.Kind == work.Transition && a.Status != ""
+}

@@ -1,0 +1,185 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+
+	"daybook/bot/work"
+	"daybook/flows/drafting/terms"
+)
+
+// A report reads best at up to seven lines of up to three things each.
+const (
+	mostLines   = 7
+	fewLines    = 4 // up to here, unrelated commits need no grouping
+	mostClauses = 3
+)
+
+// group is the pieces of one line.
+type group struct {
+	pieces []*Piece
+	rest   bool // unrelated work for which there was no more room
+}
+
+func (g group) size() (clauses int) {
+	for _, p := range g.pieces {
+		clauses += p.Size()
+	}
+	return clauses
+}
+
+// Lines words the pieces plainly, beside taken lines that the draft already has under Done.
+func (o *Outline) Lines(pieces []*Piece, taken int) []work.Line {
+	var lines []work.Line
+	room := max(mostLines-taken, fewLines)
+	for _, shelf := range groupBy(pieces, func(p *Piece) Shelf { return p.Shelf }) {
+		var groups []group
+		switch {
+		case o.rollup:
+			groups = spread(byTheme(shelf), len(shelf))
+		case shelf[0].Shelf.Section == work.Plan:
+			for _, p := range shelf {
+				groups = append(groups, group{pieces: []*Piece{p}})
+			}
+		default:
+			groups = arrange(shelf, max((room*len(shelf)+len(pieces)-1)/len(pieces), min(len(shelf), fewLines)))
+		}
+		for _, g := range groups {
+			lines = append(lines, o.Line(g.pieces, o.text(g), work.ByCode))
+		}
+	}
+	return lines
+}
+
+// arrange groups as little as it must to fit the room, and then uses what room is left.
+func arrange(pieces []*Piece, room int) []group {
+	groups := gather(pieces, false, func(*Piece) string { return "" })
+	if len(groups) > min(room, fewLines) {
+		groups = gather(pieces, false, themes(pieces))
+	}
+	if len(groups) > room {
+		groups = gather(pieces, true, themes(pieces))
+	}
+	return spread(foldRest(groups, room), room)
+}
+
+// gather groups by genre, project and area, or else by theme. Work with a branch, request
+// or ticket of its own keeps its own line unless the day is crowded.
+func gather(pieces []*Piece, crowded bool, theme func(*Piece) string) []group {
+	type key struct {
+		genre          genre
+		project, topic string
+		alone          *Piece
+	}
+	var groups []group
+	for _, same := range groupBy(pieces, func(p *Piece) key {
+		if p.genre != code && p.genre != reported {
+			return key{genre: p.genre}
+		}
+		topic := cmp.Or(p.topic(), theme(p))
+		if topic == "" || p.named && !crowded {
+			return key{alone: p}
+		}
+		return key{genre: p.genre, project: p.project, topic: topic}
+	}) {
+		groups = append(groups, group{pieces: same})
+	}
+	order := genres()
+	slices.SortStableFunc(groups, func(a, b group) int {
+		return cmp.Or(slices.Index(order, a.pieces[0].genre)-slices.Index(order, b.pieces[0].genre), b.weight()-a.weight())
+	})
+	return groups
+}
+
+// weight puts larger work first, and lone fixups last.
+func (g group) weight() (weight int) {
+	for _, p := range g.pieces {
+		if !p.minor {
+			weight += len(p.acts)
+		}
+	}
+	return weight
+}
+
+func byTheme(pieces []*Piece) []group { return gather(pieces, true, themes(pieces)) }
+
+// themes gives work with no area a topic: an area that it mentions, its directory or tag,
+// or else the word that it shares with most other work.
+func themes(pieces []*Piece) func(*Piece) string {
+	areas, shared, about := map[terms.Term]string{}, map[terms.Term]int{}, map[*Piece][]terms.Term{}
+	for _, p := range pieces {
+		if name := terms.Specific(p.topic()); len(name) == 1 {
+			areas[name[0]] = cmp.Or(areas[name[0]], p.topic())
+		}
+		if p.area == "" && (p.genre == code || p.genre == reported) {
+			about[p] = terms.Specific(p.leads[0].text)
+			for _, term := range about[p] {
+				shared[term]++
+			}
+		}
+	}
+	return func(p *Piece) string {
+		if directory := p.directory(); directory != "" {
+			return directory
+		}
+		theme, most := "", 1
+		for _, term := range about[p] {
+			if area := areas[term]; area != "" {
+				return area
+			}
+			if shared[term] > most {
+				theme, most = term.Key, shared[term]
+			}
+		}
+		return theme
+	}
+}
+
+// foldRest puts the smallest groups of code on one line until the groups fit.
+func foldRest(groups []group, room int) []group {
+	end := slices.IndexFunc(groups, func(g group) bool { return g.pieces[0].genre != code })
+	if end < 0 {
+		end = len(groups)
+	}
+	const alwaysShown = 2
+	start := max(end-(len(groups)-room)-1, alwaysShown)
+	if start >= end-1 {
+		return groups
+	}
+	rest := group{rest: true}
+	for _, g := range groups[start:end] {
+		rest.pieces = append(rest.pieces, g.pieces...)
+	}
+	return slices.Replace(groups, start, end, rest)
+}
+
+// spread continues long groups on further lines while there is room.
+func spread(groups []group, room int) []group {
+	spare := room - len(groups)
+	var lines []group
+	for _, g := range groups {
+		left := g.size()
+		for spare > 0 && left > g.limit() && g.pieces[0].genre != dependencies {
+			head, size := 1, g.pieces[0].Size()
+			for head < len(g.pieces) && size+g.pieces[head].Size() <= min(mostClauses, (left+1)/2) {
+				size += g.pieces[head].Size()
+				head++
+			}
+			if head == len(g.pieces) {
+				break
+			}
+			lines = append(lines, group{g.pieces[:head], g.rest})
+			g.pieces, left, spare = g.pieces[head:], left-size, spare-1
+		}
+		lines = append(lines, g)
+	}
+	return lines
+}
+
+// limit is how many things the line names before it says how many more there were.
+func (g group) limit() int {
+	if g.pieces[0].genre == meeting || g.pieces[0].genre == dependencies {
+		return 2 * mostClauses
+	}
+	return mostClauses
+}

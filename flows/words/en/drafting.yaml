@@ -1,0 +1,59 @@
+drafting.semicolon: "; "
+drafting.comma: ", "
+drafting.labelled: "{{.Name}}: {{.Text}}"
+drafting.remarked: "{{.Text}} ({{.Reason}})"
+drafting.quoted: "“{{.Text}}”"
+drafting.also: "Also {{.Text}}"
+drafting.more: "{{.Text}} and {{.Count}} more"
+drafting.more_changes: "{{.Text}}; and {{.Count}} more"
+drafting.joint: joint work
+drafting.private_meeting: a private event
+
+drafting.change.fix: "fixed {{.Text}}"
+drafting.tried: "tried and reverted “{{.Text}}”"
+drafting.reverted: "reverted “{{.Text}}”"
+drafting.followed_up: "followed up on “{{.Text}}”"
+drafting.in_progress: "{{.Text}} (in progress)"
+drafting.worked_on: "worked on {{.Text}}"
+drafting.changed: "made changes in {{.Text}}"
+drafting.small_changes: made code changes
+drafting.feedback: addressed review feedback
+
+drafting.moved: "moved “{{.Text}}” to {{.To}}"
+drafting.issue_opened: "filed “{{.Text}}”"
+drafting.issue_closed: "closed “{{.Text}}”"
+drafting.task_done: "finished “{{.Text}}”"
+drafting.updated: "updated “{{.Text}}”"
+
+drafting.remark.request_opened: "opened {{.Name}}"
+drafting.remark.request_merged: "{{.Name}} merged"
+drafting.remark.review: "reviewed {{.Name}}"
+drafting.remark.issue_closed: "closed {{.Name}}"
+drafting.remark.task_done: "{{.Name}} done"
+drafting.remark.transition: "{{.Name}} moved to {{.To}}"
+
+drafting.list.documents: "Worked on {{.Text}}"
+drafting.list.dependencies: "Updated dependencies: {{.Text}}"
+drafting.list.reviews: "Reviewed {{.Text}}"
+drafting.list.comments: "Commented on {{.Text}}"
+drafting.list.chat: "Discussed {{.Text}}"
+drafting.list.meetings:
+  one: "Meeting: {{.Text}}"
+  other: "Meetings: {{.Text}}"
+drafting.bare.documents: Worked on documents
+drafting.bare.dependencies: Updated dependencies
+drafting.bare.reviews: Reviewed code
+drafting.bare.comments: Took part in discussions
+drafting.bare.chat: Took part in discussions
+
+drafting.topic.documents: documents
+drafting.topic.dependencies: dependency updates
+drafting.topic.reviews: code review
+drafting.topic.comments: discussions
+drafting.topic.chat: discussions
+drafting.topic.meetings: meetings
+drafting.summary.topics: "Spent time on {{.Text}}."
+drafting.summary.lead_and_topics: "{{.Name}}; also spent time on {{.Text}}."
+drafting.summary.lead: "{{.Name}}, among other things."
+drafting.summary.rest: other work
+drafting.summary.blocked: "{{.Text}} Some work is blocked."

@@ -1,0 +1,60 @@
+drafting.semicolon: "；"
+drafting.comma: "，"
+drafting.labelled: "{{.Name}}：{{.Text}}"
+drafting.remarked: "{{.Text}}（{{.Reason}}）"
+drafting.quoted: "“{{.Text}}”"
+drafting.also: "其他：{{.Text}}"
+drafting.more: "{{.Text}}，另有 {{.Count}} 项"
+drafting.more_changes: "{{.Text}}；另有 {{.Count}} 项"
+drafting.joint: 与他人合作
+drafting.private_meeting: 私密日程
+
+drafting.change.fix: "修复{{.Text}}"
+drafting.change.feat: "实现{{.Text}}"
+drafting.change.perf: "优化{{.Text}}"
+drafting.change.refactor: "重构{{.Text}}"
+drafting.tried: "尝试“{{.Text}}”后已回滚"
+drafting.reverted: "回滚“{{.Text}}”"
+drafting.followed_up: "完善“{{.Text}}”"
+drafting.in_progress: "{{.Text}}（进行中）"
+drafting.worked_on: "推进 {{.Text}} 分支的开发"
+drafting.changed: "修改 {{.Text}} 的代码"
+drafting.small_changes: 修改代码
+drafting.feedback: 按评审意见修改
+
+drafting.moved: "将“{{.Text}}”流转至“{{.To}}”"
+drafting.issue_opened: "提出“{{.Text}}”"
+drafting.issue_closed: "关闭“{{.Text}}”"
+drafting.task_done: "完成“{{.Text}}”"
+drafting.updated: "更新“{{.Text}}”"
+
+drafting.remark.request_opened: "已提交 {{.Name}}"
+drafting.remark.request_merged: "{{.Name}} 已合并"
+drafting.remark.review: "评审了 {{.Name}}"
+drafting.remark.issue_closed: "{{.Name}} 已关闭"
+drafting.remark.task_done: "{{.Name}} 已完成"
+drafting.remark.transition: "{{.Name}} 流转至“{{.To}}”"
+
+drafting.list.documents: "编写文档：{{.Text}}"
+drafting.list.dependencies: "升级依赖：{{.Text}}"
+drafting.list.reviews: "代码评审：{{.Text}}"
+drafting.list.comments: "参与讨论：{{.Text}}"
+drafting.list.chat: "群内沟通：{{.Text}}"
+drafting.list.meetings: "参加会议：{{.Text}}"
+drafting.bare.documents: 编写文档
+drafting.bare.dependencies: 升级依赖
+drafting.bare.reviews: 代码评审
+drafting.bare.comments: 参与讨论
+drafting.bare.chat: 群内沟通
+
+drafting.topic.documents: 文档
+drafting.topic.dependencies: 依赖升级
+drafting.topic.reviews: 代码评审
+drafting.topic.comments: 沟通讨论
+drafting.topic.chat: 沟通讨论
+drafting.topic.meetings: 会议
+drafting.summary.topics: "工作主要涉及{{.Text}}。"
+drafting.summary.lead_and_topics: "{{.Name}}，另有{{.Text}}。"
+drafting.summary.lead: "{{.Name}}，另有其他事项。"
+drafting.summary.rest: 其他事项
+drafting.summary.blocked: "{{.Text}}有阻塞待解决。"
