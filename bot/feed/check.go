@@ -1,0 +1,64 @@
+package feed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+)
+
+// Check reports whether every project can be read, by reading its last day.
+func (s *Source) Check(ctx context.Context) []work.Check {
+	check := work.Check{Subject: s.Name()}
+	if _, err := s.recent(ctx); err != nil {
+		check.Problem, check.Mend = err.Error(), mendAddress
+		if known, ok := errors.AsType[Problem](err); ok {
+			check.Mend = known.Mend
+		}
+	}
+	return []work.Check{check}
+}
+
+// Unmatched warns of the accounts with recent or open work that belong to none of the people.
+// It says nothing if the source cannot be read; Check does.
+func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.Check {
+	held, _ := s.recent(ctx)
+	strangers := map[string]bool{}
+	for _, snapshot := range held {
+		for handle := range snapshot.byHandle {
+			strangers[handle] = true
+		}
+	}
+	for _, who := range people {
+		handles, _ := s.site.handles(ctx, who)
+		for _, handle := range handles {
+			delete(strangers, handle)
+		}
+	}
+	if len(strangers) == 0 {
+		return nil
+	}
+	names := slices.Sorted(maps.Keys(strangers))
+	for i, handle := range names {
+		if name := s.site.accounts.account(handle).Name; name != "" {
+			names[i] = fmt.Sprintf("%s (%s)", handle, name)
+		}
+	}
+	return []work.Check{{
+		Subject: s.Name(), Warning: true,
+		Problem: "these accounts match nobody: " + strings.Join(names, ", "),
+		Mend:    fmt.Sprintf("For those who use Daybook, set %s: ACCOUNT under people.", s.site.kind),
+	}}
+}
+
+func (s *Source) recent(ctx context.Context) ([]*snapshot, error) {
+	now := s.site.opts.Now()
+	projects, err := s.projects(ctx)
+	held, errs := s.read(ctx, projects, now.Add(-day), now)
+	return held, cmp.Or(explain(err, now), summary(projects, errs))
+}

@@ -1,0 +1,148 @@
+package feed
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	maxResponse = 32 << 20
+	maxCalls    = 16 // at once, to one service
+	callTimeout = time.Minute
+)
+
+// Access is how a service is reached.
+type Access struct {
+	URL    string
+	Token  string
+	CAFile string
+	Now    func() time.Time
+}
+
+// Address is the URL, checked, with no slash at its end.
+func (a Access) Address() (*url.URL, error) {
+	address := strings.TrimRight(strings.TrimSpace(a.URL), "/")
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.User != nil || base.RawQuery != "" || base.Scheme != "https" && base.Scheme != "http" {
+		return nil, errors.New("url: want an address such as https://work.example.com, with no user or query in it")
+	}
+	base.Host = strings.ToLower(base.Host)
+	return base, nil
+}
+
+// Client calls no host but the API's, bounds responses, gives every failing status as a Problem,
+// and after a rate limit sends nothing until it is over. It leaves sending the token to the caller.
+func (a Access) Client(api *url.URL) (*http.Client, error) {
+	if a.Token == "" || strings.ContainsFunc(a.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, errors.New("token: it is missing, or has spaces or other characters that no token has")
+	}
+	next := http.DefaultTransport.(*http.Transport).Clone()
+	next.MaxIdleConnsPerHost = maxCalls
+	if a.CAFile != "" {
+		roots, err := trustAlso(a.CAFile)
+		if err != nil {
+			return nil, fmt.Errorf("ca_file: %w", err)
+		}
+		next.TLSClientConfig = &tls.Config{RootCAs: roots}
+	}
+	return &http.Client{Timeout: callTimeout, Transport: &gate{origin: *api, next: next, now: a.Now, slots: make(chan struct{}, maxCalls)}}, nil
+}
+
+func trustAlso(file string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, err
+	}
+	if !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\uFEFF"))) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", file)
+	}
+	return roots, nil
+}
+
+// gate stands between a client library and the network.
+type gate struct {
+	origin url.URL
+	next   http.RoundTripper
+	now    func() time.Time
+	slots  chan struct{}
+	resume atomic.Int64 // Unix time
+}
+
+func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme != g.origin.Scheme || !strings.EqualFold(req.URL.Host, g.origin.Host) {
+		return nil, Problem{Text: "it redirects to another address", Mend: "Set url to the address that the service itself uses."}
+	}
+	select {
+	case g.slots <- struct{}{}:
+		defer func() { <-g.slots }()
+	case <-req.Context().Done():
+		return nil, req.Context().Err()
+	}
+	if g.now().Unix() < g.resume.Load() {
+		return nil, g.limited()
+	}
+	resp, err := g.next.RoundTrip(req)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxResponse+1))
+	resp.Body.Close()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(body) > maxResponse:
+		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: mendAddress}
+	case isLimit(resp, body):
+		g.resume.Store(g.now().Add(waitOf(resp.Header, g.now())).Unix())
+		return nil, g.limited()
+	case resp.StatusCode >= 400:
+		return nil, statusProblem(resp.StatusCode)
+	case resp.StatusCode < 300 && !strings.Contains(resp.Header.Get("Content-Type"), "json"):
+		return nil, Problem{Text: "a web page answered in place of the API", Mend: "Check the url, and that no sign-in page stands in front of the API."}
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}
+
+func (g *gate) limited() Problem {
+	until := time.Unix(g.resume.Load(), 0)
+	minutes := max(1, math.Ceil(until.Sub(g.now()).Minutes()))
+	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Mend: "Give Daybook a token that nothing else uses.", until: until}
+}
+
+// isLimit knows GitHub's limits too, which may come as 403 with no header to tell.
+func isLimit(resp *http.Response, body []byte) bool {
+	return resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusForbidden &&
+		(resp.Header.Get("X-RateLimit-Remaining") == "0" || bytes.Contains(body, []byte("rate limit")))
+}
+
+func waitOf(h http.Header, now time.Time) time.Duration {
+	wait := time.Minute
+	reset, _ := strconv.ParseInt(cmp.Or(h.Get("X-RateLimit-Reset"), h.Get("RateLimit-Reset")), 10, 64)
+	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if reset > 0 && cmp.Or(h.Get("X-RateLimit-Remaining"), "0") == "0" {
+		wait = time.Unix(reset, 0).Sub(now)
+	}
+	return min(max(wait, time.Second), time.Hour)
+}

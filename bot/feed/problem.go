@@ -1,0 +1,80 @@
+package feed
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"daybook/store/retry"
+)
+
+// Problem is a failure in words fit for a card. It never quotes the service.
+type Problem struct {
+	Text   string
+	Mend   string
+	Status int // the HTTP status that told of it, if one did
+
+	until time.Time // the end of a rate limit
+}
+
+func (p Problem) Error() string { return p.Text }
+
+// Refused is the problem of a token that the service does not take.
+func Refused() Problem {
+	return Problem{Text: "the token has expired or was revoked", Mend: "Create a new token and set it in the configuration.", Status: http.StatusUnauthorized}
+}
+
+// HasStatus reports whether the service answered with one of the statuses.
+func HasStatus(err error, statuses ...int) bool {
+	p, ok := errors.AsType[Problem](err)
+	return ok && slices.Contains(statuses, p.Status)
+}
+
+// Gone reports whether what was asked for does not exist, as far as the token can see.
+func Gone(err error) bool { return HasStatus(err, http.StatusNotFound, http.StatusGone) }
+
+const mendAddress = "Check the url, and that this machine can reach it."
+
+func statusProblem(status int) Problem {
+	switch status {
+	case http.StatusUnauthorized:
+		return Refused()
+	case http.StatusForbidden:
+		return Problem{Text: "the token may not read it", Mend: "Give the token read access, and authorise it for single sign-on if that is in use.", Status: status}
+	case http.StatusNotFound, http.StatusGone:
+		return Problem{Text: "it was not found", Mend: "Check its name and the url, and that the token's account can see it.", Status: status}
+	}
+	return Problem{Text: fmt.Sprintf("the service answered %d %s", status, http.StatusText(status)), Mend: "Try again later. If it lasts, check the url.", Status: status}
+}
+
+// explain strips what client libraries wrap round a failure, and advises on trying again.
+func explain(err error, now time.Time) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	p, known := errors.AsType[Problem](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, network := errors.AsType[*url.Error](err)
+	slow, _ := errors.AsType[net.Error](err)
+	switch {
+	case known && !p.until.IsZero():
+		return retry.After(p, p.until.Sub(now))
+	case known && p.Status >= 400 && p.Status < 500:
+		return retry.NeedsPerson(p)
+	case known:
+		return p
+	case untrusted:
+		return retry.NeedsPerson(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
+	case slow != nil && slow.Timeout():
+		return Problem{Text: "it did not answer in time", Mend: mendAddress}
+	case network:
+		return Problem{Text: "it could not be reached", Mend: mendAddress}
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package feed
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+const (
+	progressRows store.Table[progress] = "feed_progress"
+	recordRows   store.Table[record]   = "feed_records"
+)
+
+// project syncs one repository or tracker's project for everyone who asks.
+type project struct {
+	Project
+	site    *Site
+	key     store.Key
+	commits func() work.Source // nil if it has none to read
+	syncs   shared
+	held    atomic.Pointer[snapshot]
+}
+
+// read returns what is held, synced back to from if that can be done in time.
+func (p *project) read(ctx context.Context, from time.Time) (*snapshot, error) {
+	if p.held.Load() == nil {
+		if err := p.load(ctx); err != nil {
+			return &snapshot{}, err
+		}
+	}
+	// Rounding spares a sync for each person whose day starts a little earlier.
+	from = earlier(from, p.site.opts.Now()).Truncate(6 * time.Hour)
+	err := p.syncs.do(ctx, p.site.opts.Now, from, func(ctx context.Context) error {
+		if err := p.sync(ctx, from); err != nil {
+			return err
+		}
+		return p.site.identify(ctx, p.Project, p.held.Load())
+	})
+	return p.held.Load(), err
+}
+
+func (p *project) load(ctx context.Context) error {
+	var at progress
+	records := map[string]record{}
+	err := p.site.view(ctx, func(r store.Reader) {
+		at, _ = progressRows.Get(r, p.key, "")
+		maps.Insert(records, recordRows.Scan(r, p.key, store.Range{}))
+	})
+	if err == nil {
+		p.held.CompareAndSwap(nil, newSnapshot(at, records))
+	}
+	return err
+}
+
+func (p *project) sync(ctx context.Context, from time.Time) error {
+	held, now := p.held.Load(), p.site.opts.Now()
+	oldest := now.Add(-Keep)
+	next := held.progress
+	ask := Ask{Now: now, Since: held.Synced.Add(-overlap), Cursor: held.Cursor, Open: now.Sub(held.Listed) >= day}
+	if from = later(from, oldest); held.Synced.IsZero() {
+		ask.Since, next.From = from, from
+	} else if from.Before(held.From) {
+		ask.Since, ask.Cursor, next.From = earlier(from, ask.Since), "", from
+	}
+	if ask.Open {
+		ask.Cursor, next.Listed = "", now
+	}
+	ask.Since = later(ask.Since, oldest)
+	changes, err := p.site.service.Changes(ctx, p.Project, ask)
+	if err != nil {
+		return err
+	}
+	next.From, next.Synced, next.Cursor = later(next.From, oldest), now, changes.Cursor
+	changed, err := p.readItems(ctx, held, changes, ask)
+	for _, r := range changed {
+		if !r.Read.IsZero() && !r.Read.After(r.Updated.Add(changes.Blur)) {
+			next.Cursor = "" // it may change again unseen
+		}
+	}
+	if err != nil {
+		next = held.progress // what was read is kept, and the next sync goes on from there
+	} else if ask.Open {
+		tidy(held, changes.Items, changed, oldest)
+	}
+	if failed := p.commit(context.WithoutCancel(ctx), held, next, changed); failed != nil {
+		return failed
+	}
+	return err
+}
+
+// readItems returns the records that differ from those held; with an error, some of them.
+func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes, ask Ask) (map[string]record, error) {
+	var mu sync.Mutex
+	var met []Account
+	changed := map[string]record{}
+	group, reading := errgroup.WithContext(ctx)
+	group.SetLimit(maxCalls / 2)
+	for _, item := range changes.Items {
+		old := held.records[item.ID]
+		current := old.Updated.Equal(item.Updated) && (old.Open == nil) == (len(item.Owners) == 0)
+		wanted := !item.Updated.Before(ask.Since)
+		if current && (!wanted || old.Read.After(item.Updated.Add(changes.Blur))) || !wanted && old.Updated.IsZero() && len(item.Owners) == 0 {
+			continue
+		}
+		group.Go(func() error {
+			if item.Branch == "" {
+				item.Branch = old.Branch
+			}
+			var read time.Time
+			if wanted || !old.Read.IsZero() {
+				if err := contained(func() error { return item.History(reading, &item) }); Gone(err) {
+					item.Acts, item.Owners = nil, nil
+				} else if err != nil {
+					return err
+				}
+				read = ask.Now
+			}
+			r := p.site.recordOf(p.Project, item, ask.Now.Add(-Keep))
+			r.Read = read
+			mu.Lock()
+			defer mu.Unlock()
+			changed[item.ID], met = r, append(met, item.Owners...)
+			for _, act := range item.Acts {
+				met = append(met, act.By)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	if failed := p.site.learn(context.WithoutCancel(ctx), met, time.Time{}); failed != nil {
+		return nil, failed
+	}
+	return changed, err
+}
+
+// tidy follows a listing of all open work. What that lacks is open no more, though no change told
+// of it: it was deleted, moved or left idle. What is old goes; a zero record stands for a deletion.
+func tidy(held *snapshot, listed []Item, changed map[string]record, oldest time.Time) {
+	present := map[string]bool{}
+	for _, item := range listed {
+		present[item.ID] = true
+	}
+	for id, old := range held.records {
+		if _, replaced := changed[id]; replaced {
+			continue
+		}
+		r := old.since(oldest)
+		if !present[id] {
+			r.Open = nil
+		}
+		if len(r.Acts)+len(r.Open) == 0 {
+			changed[id] = record{}
+		} else if !reflect.DeepEqual(r, old) {
+			changed[id] = r
+		}
+	}
+}
+
+func (p *project) commit(ctx context.Context, held *snapshot, next progress, changed map[string]record) error {
+	// A sync that found nothing is not worth a write: repeating it after a restart costs no more.
+	idle := held.progress
+	if idle.Synced = next.Synced; len(changed) == 0 && idle == next {
+		same := *held
+		same.progress = next
+		p.held.Store(&same)
+		return nil
+	}
+	err := p.site.update(ctx, p.key, func(tx store.Tx) {
+		progressRows.Put(tx, "", next)
+		for id, r := range changed {
+			if r.Updated.IsZero() {
+				recordRows.Delete(tx, id)
+			} else if stored, _ := recordRows.Get(tx, p.key, id); !stored.Updated.After(r.Updated) { // another process may be ahead
+				recordRows.Put(tx, id, r)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	records := maps.Clone(held.records)
+	maps.Copy(records, changed)
+	maps.DeleteFunc(records, func(_ string, r record) bool { return r.Updated.IsZero() })
+	p.held.Store(newSnapshot(next, records))
+	return nil
+}

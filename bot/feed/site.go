@@ -1,0 +1,105 @@
+package feed
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+const (
+	day = 24 * time.Hour
+	// Keep is how long evidence is kept, and how far back it is read.
+	Keep = 45 * day
+	// fresh is for how long a sync, or its failure, answers further queries.
+	fresh = 30 * time.Second
+	// overlap is listed again by each sync, for clocks that differ and search indexes that lag.
+	overlap     = time.Hour
+	syncTimeout = 5 * time.Minute
+)
+
+// Options are a Site's surroundings.
+type Options struct {
+	Now func() time.Time
+	// Store keeps what was read. Without one it lasts as long as the process.
+	Store store.Store
+	// People are those whom the configuration describes. Their accounts need no looking up.
+	People []work.Identity
+	// Tickets are the keys of the tracker's projects, such as PAY, to look for in requests.
+	Tickets []string
+	// Commits, if set, opens a repository by its clone URL, so that its commits are read too.
+	Commits func(cloneURL string) work.Source
+}
+
+// Site is one installation of a service. Its sources share their syncs.
+type Site struct {
+	service  Service
+	kind     string // github
+	key      store.Key
+	opts     Options
+	accounts directory
+
+	mu       sync.Mutex
+	projects map[string]*project
+}
+
+// New reads nothing until the first query.
+func New(service Service, opts Options) *Site {
+	kind := strings.ToLower(service.Name())
+	return &Site{service: service, kind: kind, key: store.Key("source:" + kind + ":" + service.Host()), opts: opts, projects: map[string]*project{}}
+}
+
+func (s *Site) project(found Project) *project {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	name := strings.ToLower(found.Path)
+	p := s.projects[name]
+	if p == nil {
+		p = &project{Project: found, site: s, key: s.key + store.Key("/"+name)}
+		// The service names the address, so it is never taken for a path on this machine.
+		if s.opts.Commits != nil && (strings.HasPrefix(found.Clone, "https://") || strings.HasPrefix(found.Clone, "http://")) {
+			p.commits = sync.OnceValue(func() work.Source { return s.opts.Commits(found.Clone) })
+		}
+		s.projects[name] = p
+	}
+	return p
+}
+
+// sweep deletes projects that nobody has synced for longer than evidence is kept.
+func (s *Site) sweep(ctx context.Context) error {
+	var left []store.Key
+	err := s.view(ctx, func(r store.Reader) {
+		for key, p := range progressRows.All(r) {
+			if !p.Synced.IsZero() && s.opts.Now().Sub(p.Synced) > Keep {
+				left = append(left, key)
+			}
+		}
+	})
+	for i := 0; i < len(left) && err == nil; i++ {
+		err = s.update(ctx, left[i], func(tx store.Tx) {
+			if p, _ := progressRows.Get(tx, tx.Key(), ""); s.opts.Now().Sub(p.Synced) > Keep {
+				progressRows.Delete(tx, "")
+				recordRows.Clear(tx, store.Range{})
+			}
+		})
+	}
+	return err
+}
+
+// view reads even for a query that is out of time, which is still owed what is stored.
+func (s *Site) view(ctx context.Context, fn func(store.Reader)) error {
+	if s.opts.Store == nil {
+		return nil
+	}
+	return s.opts.Store.View(context.WithoutCancel(ctx), func(r store.Reader) error { fn(r); return nil })
+}
+
+func (s *Site) update(ctx context.Context, key store.Key, fn func(store.Tx)) error {
+	if s.opts.Store == nil {
+		return nil
+	}
+	return s.opts.Store.Update(ctx, key, func(tx store.Tx) error { fn(tx); return nil })
+}
