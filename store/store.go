@@ -16,6 +16,8 @@ type Store interface {
 	// Update runs fn atomically and durably, serial with other updates of key.
 	// fn does no I/O and may be rerun. An error or panic drops all its writes.
 	// So does a ctx that has ended: an interrupted job commits nothing with it.
+	// Other keys' rows may change while fn runs. If a remote database is lost
+	// during the commit, Update fails although the writes may stand.
 	Update(ctx context.Context, key Key, fn func(Tx) error) error
 	// View runs fn on one consistent snapshot.
 	View(ctx context.Context, fn func(Reader) error) error

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -60,7 +61,9 @@ func TestAFrozenReplicaIsTakenOverAndFenced(t *testing.T) {
 	t.Parallel()
 	address := server.Database(t)
 	link := newLink(t, address)
-	frozen, other := replicaWith(t, link.address, brisk), replicaWith(t, address, brisk)
+	unbounded := brisk
+	unbounded.idle = time.Hour // so that only the other replica can free its locks
+	frozen, other := replicaWith(t, link.address, unbounded), replicaWith(t, address, brisk)
 	oldCalls := hold(t, frozen)
 	enqueue(t, other, "a")
 	old := receive(t, oldCalls)

@@ -131,13 +131,15 @@ func (p *pool) write(fn func(*tx)) error {
 
 // claim starts the attempt that a ticket stands for, if any.
 func (t *tx) claim(ticket int64, replica string) *store.Claim {
-	for _, j := range t.lockWhere(`ticket = $1`, ticket) {
-		if j.holder != "" { // River rescued the ticket, or the answer to an earlier claim was lost
-			t.finish(j, engine.ErrDied)
-			break
-		}
-		j.Record, j.holder, j.changed = j.Started(ticket, t.now()), replica, true
-		return new(j.Claim())
+	found := t.lockWhere(`ticket = $1`, ticket)
+	if len(found) == 0 {
+		return nil
 	}
-	return nil
+	j := found[0]
+	if j.holder != "" { // River rescued the ticket, or the answer to an earlier claim was lost
+		t.finish(j, engine.ErrDied)
+		return nil
+	}
+	j.Record, j.holder, j.changed = j.Started(ticket, t.now()), replica, true
+	return new(j.Claim())
 }
