@@ -114,6 +114,9 @@ func (s *Service) readTimeline(ctx context.Context, repo string, issue *gh.Issue
 		}
 	}
 	if !item.Request && issue.GetState() == "closed" {
+		if item.Status != "closed" {
+			closed.Kind = work.Transition // turned down, which is not finished
+		}
 		item.Acts = append(item.Acts, closed)
 	}
 	return err

@@ -33,7 +33,7 @@ func TestAFailureIsShortAndKeepsWhatIsStored(t *testing.T) {
 				w.Header().Set(header[i], header[i+1])
 			}
 			w.WriteHeader(status)
-			io.WriteString(w, body)
+			_, _ = io.WriteString(w, body)
 		}
 	}
 	for want, front := range map[string]http.HandlerFunc{
@@ -46,7 +46,7 @@ func TestAFailureIsShortAndKeepsWhatIsStored(t *testing.T) {
 		"it redirects to another address":               answer(302, ``, "Location", elsewhere.URL),
 		"a list repeats itself or runs past 1000 pages": answer(200, `[]`, "Link", `<https://example.com/?page=2>; rel="next"`),
 		"it could not be reached":                       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"an answer is larger than 32 MiB":               func(w http.ResponseWriter, _ *http.Request) { w.Write(bytes.Repeat([]byte(" "), 33<<20)) },
+		"an answer is larger than 32 MiB":               func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bytes.Repeat([]byte(" "), 33<<20)) },
 	} {
 		r := newRig(t)
 		r.fake.Repo("acme/api").Issue("mei", "Kept", "")
@@ -64,6 +64,15 @@ func TestCheckNamesCauseAndMend(t *testing.T) {
 	r.fake.Repo("acme/api")
 	assert.Empty(t, r.start(r.access.URL + "/Acme/API.git/").Check(t.Context())[0].Problem)
 	assert.Equal(t, "it was not found", r.start("acme/typo").Check(t.Context())[0].Problem)
+	r.front = func(w http.ResponseWriter, req *http.Request) {
+		if strings.HasSuffix(req.URL.Path, "/pulls") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		r.fake.ServeHTTP(w, req)
+	}
+	assert.Equal(t, "the token may not read pull requests", r.start("acme/api").Check(t.Context())[0].Problem)
+	assert.Equal(t, "it was not found", r.start("acme/api/pulls?x").Check(t.Context())[0].Problem)
 	r.fake.Revoke()
 	assert.Contains(t, r.start("acme").Check(t.Context())[0].Mend, "new token")
 }

@@ -18,6 +18,7 @@ import (
 // Service is one GitHub installation, to be read through package feed.
 type Service struct {
 	client *gh.Client
+	scheme string
 	host   string
 }
 
@@ -41,7 +42,7 @@ func New(access feed.Access) (*Service, error) {
 	}
 	client, err := gh.NewClient(gh.WithHTTPClient(transport), gh.WithURLs(new(api.String()), nil),
 		gh.WithAuthToken(access.Token), gh.WithUserAgent("daybook"), gh.WithDisableRateLimitCheck())
-	return &Service{client: client, host: host}, err
+	return &Service{client: client, scheme: site.Scheme, host: host}, err
 }
 
 // Name is GitHub.
@@ -50,25 +51,28 @@ func (*Service) Name() string { return "GitHub" }
 // Host is that of the site, which also serves its repositories.
 func (s *Service) Host() string { return s.host }
 
-// Projects finds owner/repository, or an organisation's repositories that are not archived.
+// Projects is owner/repository, taken on trust, or an organisation's repositories that are not archived.
 func (s *Service) Projects(ctx context.Context, name string) (projects []feed.Project, err error) {
-	var repos []*gh.Repository
 	if owner, repo, one := strings.Cut(name, "/"); one {
-		repos = []*gh.Repository{{}}
-		_, err = s.get(ctx, "repos/"+url.PathEscape(owner)+"/"+url.PathEscape(repo), "", repos[0])
-		repos[0].Archived = nil // it was asked for by name
-	} else {
-		repos, err = feed.All(pages[*gh.Repository](ctx, s, "orgs/"+url.PathEscape(name)+"/repos?sort=full_name&", nil))
+		path := url.PathEscape(owner) + "/" + url.PathEscape(repo)
+		return []feed.Project{{Path: path, Clone: s.scheme + "://" + s.host + "/" + path + ".git"}}, nil
 	}
-	if err != nil {
-		return nil, err
-	}
+	repos, err := feed.All(pages[*gh.Repository](ctx, s, "orgs/"+url.PathEscape(name)+"/repos?sort=full_name&", nil))
 	for _, repo := range repos {
 		if !repo.GetArchived() && !repo.GetDisabled() {
 			projects = append(projects, feed.Project{Path: repo.GetFullName(), Clone: repo.GetCloneURL()})
 		}
 	}
-	return projects, nil
+	return projects, err
+}
+
+// Probe asks for pull requests, which the list of issues leaves out in silence if the token may not read them.
+func (s *Service) Probe(ctx context.Context, p feed.Project) error {
+	_, err := s.get(ctx, "repos/"+p.Path+"/pulls?per_page=1", "", nil)
+	if feed.HasStatus(err, http.StatusForbidden) {
+		return feed.Problem{Text: "the token may not read pull requests", Mend: "Give the token read access to pull requests."}
+	}
+	return err
 }
 
 // get leaves into as it is if etag still holds. Such an answer costs no quota.

@@ -69,7 +69,7 @@ func TestARequestsLife(t *testing.T) {
 	issue := repo.Issue("li", "Refunds fail", "mei")
 	r.Pass(time.Hour)
 	pull := repo.Pull("mei", "Retry refunds in UTF-8", "<!-- Fixes #99 -->Fixes #1. Unlike PAY-9.", "mei/pay-7-retry-2", own)
-	assert.Equal(t, []string{"09:00 open_work #1 open", "10:00 open_work #2 open", "10:00 request_opened #2 open"}, Lines(Read(t, source, r.Query(mei, 0))))
+	assert.Equal(t, []string{"09:00 open_work #1 open", "10:00 open_work #2 open", "10:00 request_opened #2"}, Lines(Read(t, source, r.Query(mei, 0))))
 
 	r.Pass(Day)
 	pull.Review("li", "changes_requested", "Back off first").Review("li", "pending", "unsent").Comment("ci[bot]", "Passed")
@@ -91,12 +91,18 @@ func TestARequestsLife(t *testing.T) {
 	his := Read(t, source, r.Query(li, 0))
 	require.Equal(t, []string{"10:00 review #2 changes requested"}, Lines(his), "pressing Merge is not doing the work")
 	assert.Equal(t, []string{"request:api#2"}, his[0].Ties)
-	assert.Equal(t, []string{"10:00 request_opened #2 merged"}, Lines(Read(t, source, r.Query(mei, 1))))
+	assert.Equal(t, []string{"10:00 request_opened #2"}, Lines(Read(t, source, r.Query(mei, 1))))
 
 	everyone := r.Query(work.Identity{}, 0)
 	assert.Empty(t, Read(t, source, everyone))
 	everyone.Everyone = true
 	assert.Len(t, Read(t, source, everyone), 4, "bots are nobody")
+}
+
+func TestADeclinedIssueIsNotFinishedWork(t *testing.T) {
+	r := newRig(t)
+	r.fake.Repo("acme/api").Issue("li", "Rewrite it all", "mei").Decline("mei")
+	assert.Equal(t, []string{"09:00 transition #1 not planned"}, Lines(Read(t, r.start("acme"), r.Query(mei, 0))))
 }
 
 func TestAReleaseTiesNothingTogether(t *testing.T) {
@@ -178,8 +184,8 @@ func TestEarlierDaysAreReadOnDemandAndOldOnesGo(t *testing.T) {
 	r.Pass(10 * Day)
 	source := r.start("acme")
 	assert.Equal(t, []string{"09:00 open_work #1 open", "09:00 open_work #2 open"}, Lines(Read(t, source, r.Query(mei, 0))))
-	assert.Equal(t, []string{"09:00 request_opened #1 open"}, Lines(Read(t, source, r.Query(mei, 10))), "a past day has no plan")
-	assert.Equal(t, []string{"09:00 review #1 approved", "09:00 issue_opened #2 open"}, Lines(Read(t, source, r.Query(li, 10))))
+	assert.Equal(t, []string{"09:00 request_opened #1"}, Lines(Read(t, source, r.Query(mei, 10))), "a past day has no plan")
+	assert.Equal(t, []string{"09:00 review #1 approved", "09:00 issue_opened #2"}, Lines(Read(t, source, r.Query(li, 10))))
 
 	doomed.Delete()
 	r.Pass(Day)

@@ -83,7 +83,7 @@ func (s *Service) issueOf(p feed.Project, issue *gl.Issue) feed.Item {
 	author := accountOf(by.Username, by.Name)
 	item := feed.Item{
 		ID: fmt.Sprint("issue", issue.ID), Key: number, Ref: "#" + number, Title: issue.Title, Body: issue.Description, URL: issue.WebURL,
-		Status: issue.State, Private: issue.Confidential, Updated: value(issue.UpdatedAt),
+		Status: issue.State, Confidential: issue.Confidential, Updated: value(issue.UpdatedAt),
 		Acts: []feed.Act{{ID: "opened", Kind: work.IssueOpened, By: author, At: value(issue.CreatedAt)}},
 	}
 	if closer, at := value(issue.ClosedBy), value(issue.ClosedAt); issue.State == "closed" {

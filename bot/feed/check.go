@@ -13,12 +13,21 @@ import (
 )
 
 // Check reports whether every project can be read, by reading its last day.
+// Commits, and what a listing would hide, are tried on the first.
 func (s *Source) Check(ctx context.Context) []work.Check {
 	check := work.Check{Subject: s.Name()}
-	if _, err := s.recent(ctx); err != nil {
+	projects, _, err := s.recent(ctx)
+	if prober, ok := s.site.service.(Prober); ok && err == nil {
+		err = explain(prober.Probe(ctx, projects[0].Project), s.site.opts.Now())
+	}
+	if err != nil {
 		check.Problem, check.Mend = err.Error(), mendAddress
 		if known, ok := errors.AsType[Problem](err); ok {
 			check.Mend = known.Mend
+		}
+	} else if projects[0].commits != nil {
+		if repo, ok := projects[0].commits().(work.Checker); ok {
+			return append([]work.Check{check}, repo.Check(ctx)...)
 		}
 	}
 	return []work.Check{check}
@@ -27,7 +36,7 @@ func (s *Source) Check(ctx context.Context) []work.Check {
 // Unmatched warns of the accounts with recent or open work that belong to none of the people.
 // It says nothing if the source cannot be read; Check does.
 func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.Check {
-	held, _ := s.recent(ctx)
+	_, held, _ := s.recent(ctx)
 	strangers := map[string]bool{}
 	for _, snapshot := range held {
 		for handle := range snapshot.byHandle {
@@ -56,9 +65,9 @@ func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.C
 	}}
 }
 
-func (s *Source) recent(ctx context.Context) ([]*snapshot, error) {
+func (s *Source) recent(ctx context.Context) ([]*project, []*snapshot, error) {
 	now := s.site.opts.Now()
 	projects, err := s.projects(ctx)
 	held, errs := s.read(ctx, projects, now.Add(-day), now)
-	return held, cmp.Or(explain(err, now), summary(projects, errs))
+	return projects, held, cmp.Or(explain(err, now), summary(projects, errs))
 }

@@ -20,8 +20,9 @@ import (
 
 const (
 	maxResponse = 32 << 20
-	maxCalls    = 16 // at once, to one service
-	callTimeout = time.Minute
+	maxCalls    = 16               // at once, to one service
+	silence     = 30 * time.Second // before an answer begins
+	callTimeout = 2 * time.Minute
 )
 
 // Access is how a service is reached.
@@ -47,13 +48,13 @@ func (a Access) Address() (*url.URL, error) {
 }
 
 // Client calls no host but the API's, bounds responses, gives every failing status as a Problem,
-// and after a rate limit sends nothing until it is over. It leaves sending the token to the caller.
+// and after a rate limit or a timeout sends nothing for a while. It leaves sending the token to the caller.
 func (a Access) Client(api *url.URL) (*http.Client, error) {
 	if a.Token == "" || strings.ContainsFunc(a.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("token: it is missing, or has spaces or other characters that no token has")
 	}
 	next := http.DefaultTransport.(*http.Transport).Clone()
-	next.MaxIdleConnsPerHost = maxCalls
+	next.MaxIdleConnsPerHost, next.ResponseHeaderTimeout = maxCalls, silence
 	if a.CAFile != "" {
 		roots, err := trustAlso(a.CAFile)
 		if err != nil {
@@ -85,7 +86,13 @@ type gate struct {
 	next   http.RoundTripper
 	now    func() time.Time
 	slots  chan struct{}
-	resume atomic.Int64 // Unix time
+	pause  atomic.Pointer[pause]
+}
+
+// pause is a time in which nothing is sent.
+type pause struct {
+	until time.Time
+	limit bool // a rate limit, rather than a timeout
 }
 
 func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
@@ -98,10 +105,13 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	case <-req.Context().Done():
 		return nil, req.Context().Err()
 	}
-	if g.now().Unix() < g.resume.Load() {
-		return nil, g.limited()
+	if p := g.pause.Load(); p != nil && g.now().Before(p.until) {
+		return nil, p.problem(g.now())
 	}
 	resp, err := g.next.RoundTrip(req)
+	if timedOut(err) && req.Context().Err() == nil {
+		g.pause.Store(&pause{until: g.now().Add(fresh)}) // or each project would wait its turn to time out
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -113,8 +123,9 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	case len(body) > maxResponse:
 		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: mendAddress}
 	case isLimit(resp, body):
-		g.resume.Store(g.now().Add(waitOf(resp.Header, g.now())).Unix())
-		return nil, g.limited()
+		p := &pause{until: g.now().Add(waitOf(resp.Header, g.now())), limit: true}
+		g.pause.Store(p)
+		return nil, p.problem(g.now())
 	case resp.StatusCode >= 400:
 		return nil, statusProblem(resp.StatusCode)
 	case resp.StatusCode < 300 && !strings.Contains(resp.Header.Get("Content-Type"), "json"):
@@ -124,10 +135,12 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-func (g *gate) limited() Problem {
-	until := time.Unix(g.resume.Load(), 0)
-	minutes := max(1, math.Ceil(until.Sub(g.now()).Minutes()))
-	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Mend: "Give Daybook a token that nothing else uses.", until: until}
+func (p pause) problem(now time.Time) Problem {
+	if !p.limit {
+		return tooSlow()
+	}
+	minutes := max(1, math.Ceil(p.until.Sub(now).Minutes()))
+	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Mend: "Give Daybook a token that nothing else uses.", until: p.until}
 }
 
 // isLimit knows GitHub's limits too, which may come as 403 with no header to tell.

@@ -41,6 +41,13 @@ func Gone(err error) bool { return HasStatus(err, http.StatusNotFound, http.Stat
 
 const mendAddress = "Check the url, and that this machine can reach it."
 
+func tooSlow() Problem { return Problem{Text: "it did not answer in time", Mend: mendAddress} }
+
+func timedOut(err error) bool {
+	cause, ok := errors.AsType[net.Error](err)
+	return ok && cause.Timeout()
+}
+
 func statusProblem(status int) Problem {
 	switch status {
 	case http.StatusUnauthorized:
@@ -61,7 +68,6 @@ func explain(err error, now time.Time) error {
 	p, known := errors.AsType[Problem](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, network := errors.AsType[*url.Error](err)
-	slow, _ := errors.AsType[net.Error](err)
 	switch {
 	case known && !p.until.IsZero():
 		return retry.After(p, p.until.Sub(now))
@@ -71,8 +77,8 @@ func explain(err error, now time.Time) error {
 		return p
 	case untrusted:
 		return retry.NeedsPerson(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
-	case slow != nil && slow.Timeout():
-		return Problem{Text: "it did not answer in time", Mend: mendAddress}
+	case timedOut(err):
+		return tooSlow()
 	case network:
 		return Problem{Text: "it could not be reached", Mend: mendAddress}
 	}

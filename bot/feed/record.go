@@ -29,12 +29,15 @@ type record struct {
 
 // recordOf keeps the acts since a time.
 func (s *Site) recordOf(p Project, item Item, since time.Time) record {
+	if item.Confidential {
+		item.Title, item.Body = item.Ref, ""
+	}
 	title, hidTitle := excerpt(item.Title, maxTitle)
 	body, hidBody := excerpt(item.Body, maxDetail)
 	project := path.Base(p.Path)
 	whole := mask.Evidence(work.Evidence{
 		Title: title, Detail: body, URL: item.URL, Ref: item.Ref, Project: project, Branch: item.Branch, Status: item.Status,
-		Ties: s.ties(project, item), Private: item.Private, Masked: hidTitle || hidBody,
+		Ties: s.ties(project, item), Masked: hidTitle || hidBody,
 	})
 	piece := func(id string, kind work.Kind, by Account, at time.Time) work.Evidence {
 		e := whole
@@ -56,10 +59,16 @@ func (s *Site) recordOf(p Project, item Item, since time.Time) record {
 		e := piece(act.ID, act.Kind, act.By, act.At)
 		own := mask.Evidence(work.Evidence{URL: act.URL, Status: act.Status})
 		e.URL, e.Status = cmp.Or(own.URL, e.URL), cmp.Or(own.Status, e.Status)
+		if act.Kind == work.RequestOpened || act.Kind == work.IssueOpened {
+			e.Status = "" // what became of it may be another day's news
+		}
 		if act.Kind == work.Review || act.Kind == work.Comment {
 			// Having a say in a request is no part in its branch, commits or tickets.
-			detail, hid := excerpt(act.Body, maxDetail)
-			e.Detail, e.Masked, e.Status, e.Branch, e.Ties = detail, hid || hidTitle, own.Status, "", e.Ties[:1]
+			e.Status, e.Branch, e.Ties = own.Status, "", e.Ties[:1]
+			if !item.Confidential {
+				e.Detail, e.Masked = excerpt(act.Body, maxDetail)
+				e.Masked = e.Masked || hidTitle
+			}
 		}
 		r.Acts = append(r.Acts, e)
 	}

@@ -35,6 +35,11 @@ type Profiler interface {
 	Profiles(ctx context.Context, p Project, handles []string) ([]Account, error)
 }
 
+// Prober is a Service that can hide work from a token without an error, and can test for that.
+type Prober interface {
+	Probe(ctx context.Context, p Project) error
+}
+
 // Project is a repository or a tracker's project.
 type Project struct {
 	Path  string `json:"path"` // acme/api, PAY
@@ -89,12 +94,13 @@ type Item struct {
 	URL     string
 	Branch  string
 	Status  string
-	Private bool
 	Updated time.Time
 	Owners  []Account // whose open work it is
 	Acts    []Act
 	Commits []string // a request's own
 	Merges  []string // those that merging it made
+	// Confidential keeps its words out, since a team may hold people who cannot see them.
+	Confidential bool
 	// History adds what the listing lacks. It is called only for an item that changed,
 	// with Branch set if an earlier call found it.
 	History func(ctx context.Context, item *Item) error

@@ -28,7 +28,6 @@ func (s *Server) routes() {
 		shown["name"], shown["email"] = orNull(known.Name), orNull(known.PublicEmail)
 		return shown
 	})
-	s.inRepo("", "", func(r *http.Request, repo *Repo) any { return repo.shown(r) })
 	s.inRepo("/commits", "", func(_ *http.Request, repo *Repo) any {
 		return rowsOf(repo.authors, func(login string) object {
 			email := cmp.Or(s.users[strings.ToLower(login)].CommitEmail, login+"@users.noreply.github.com")
@@ -105,6 +104,9 @@ func (i *Item) asIssue(r *http.Request) object {
 		"id": i.id, "number": i.number, "title": i.title, "body": orNull(i.body), "state": i.state(), "user": user(i.author), "comments": i.comments,
 		"assignees": []object{}, "created_at": stamp(i.created), "updated_at": stamp(i.updated),
 		"html_url": fmt.Sprintf("%s/%s/issues/%d", site(r), i.repo.name, i.number),
+	}
+	if i.reason != "" {
+		shown["state_reason"] = i.reason
 	}
 	if i.assignee != "" {
 		shown["assignees"] = []object{user(i.assignee)}

@@ -24,6 +24,7 @@ type Item struct {
 	repo                      *Repo
 	id, number                int
 	author, title, body       string
+	reason                    string
 	branch, assignee          string
 	created, updated, settled time.Time
 	merged                    bool
@@ -97,6 +98,12 @@ func (i *Item) Review(by, state, body string) *Item {
 // Close closes it unmerged.
 func (i *Item) Close(by string) *Item {
 	return i.record(object{"event": "closed", "actor": user(by), "created_at": i.stamp()}, func() { i.settled = i.updated })
+}
+
+// Decline closes an issue as not planned.
+func (i *Item) Decline(by string) *Item {
+	i.repo.server.change(func() { i.reason = "not_planned" })
+	return i.Close(by)
 }
 
 // Merge lands a pull request as a commit.
