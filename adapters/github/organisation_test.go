@@ -23,6 +23,10 @@ func (c clone) Evidence(context.Context, work.Query) ([]work.Evidence, error) {
 	return []work.Evidence{{ID: string(c), Kind: work.Commit}}, nil
 }
 
+func (c clone) Authors(context.Context) ([]work.Author, error) {
+	return []work.Author{{Emails: []string{"mei@example.com", string(c)}}}, nil
+}
+
 func TestRepositoriesAreDiscoveredDailyWithTheirCommits(t *testing.T) {
 	r := newRig(t)
 	r.opts.Commits = func(address string) work.Source { return clone(strings.TrimPrefix(address, r.access.URL)) }
@@ -35,13 +39,16 @@ func TestRepositoriesAreDiscoveredDailyWithTheirCommits(t *testing.T) {
 	r.fake.Repo("acme/web")
 	r.Pass(Day)
 	assert.Equal(t, append(only, work.Evidence{ID: "/acme/web.git", Kind: work.Commit}), Read(t, source, r.Query(mei, 0)))
+	authors, err := source.Authors(t.Context())
+	assert.NoError(t, err)
+	assert.Equal(t, []work.Author{{Emails: []string{"mei@example.com", "/acme/api.git", "/acme/web.git"}}}, authors)
 
 	r.front = func(w http.ResponseWriter, req *http.Request) {
 		req.URL.Path = strings.Replace(req.URL.Path, "/web/", "/gone/", 1)
 		r.fake.ServeHTTP(w, req)
 	}
 	r.Pass(time.Minute)
-	_, err := source.Evidence(t.Context(), r.Query(mei, 0))
+	_, err = source.Evidence(t.Context(), r.Query(mei, 0))
 	assert.EqualError(t, err, "acme/web: it was not found")
 }
 
