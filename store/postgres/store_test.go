@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"sync"
@@ -16,16 +17,16 @@ import (
 	"daybook/store/storetest"
 )
 
+// Each rule gets a schema, which is cheaper than a database.
 func TestConformance(t *testing.T) {
-	server.Database(t) // any skip happens here
-	var places sync.Map
+	address := server.Database(t)
+	admin := replica(t, address)
 	storetest.Run(t, func(place string, now func() time.Time) (store.Store, error) {
-		address, known := places.Load(place)
-		if !known {
-			address = server.Database(t)
-			places.Store(place, address)
+		schema := fmt.Sprintf("rule_%.8x", sha256.Sum256([]byte(place)))
+		if _, err := admin.pool.Exec(t.Context(), "CREATE SCHEMA IF NOT EXISTS "+schema); err != nil {
+			return nil, err
 		}
-		return Open(t.Context(), address.(string), now)
+		return Open(t.Context(), address+"&search_path="+schema, now)
 	})
 }
 
