@@ -65,9 +65,15 @@ func (s *Step) Bring(m Message) { s.want(m, s.Event.Action.Card != m.Name) }
 
 // Refresh changes a message in place, if it was ever shown.
 func (s *Step) Refresh(m Message) {
-	if row, found := messages.Get(s, s.Key(), m.Name); found && !row.Removed {
+	if s.Has(m.Name) {
 		s.Send(m)
 	}
+}
+
+// Has reports whether a message of that name is shown or on its way.
+func (s *Step) Has(name string) bool {
+	row, found := messages.Get(s, s.Key(), name)
+	return found && !row.Removed
 }
 
 // Remove deletes a message.

@@ -24,6 +24,8 @@ const (
 	Verdict  Stage = "verdict"
 	Tool     Stage = "tool"
 	State    Stage = "state"
+	Drafted  Stage = "drafted"  // its Outcome is the mode
+	Archived Stage = "archived" // its Outcome is edited or unedited
 	Delivery Stage = "delivery"
 )
 

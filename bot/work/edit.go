@@ -22,6 +22,9 @@ func (e Edit) Empty() bool {
 	return e.Summary == nil && slices.EqualFunc(e.Before, e.After, Line.equal)
 }
 
+// OnlyAdds reports whether every line that was there still stands as it did.
+func (e Edit) OnlyAdds() bool { return len(e.After)-len(e.Typed()) == len(e.Before) }
+
 // Apply makes the edit, which also ends any run: a late result must not override it.
 func (d *Draft) Apply(e Edit) {
 	d.moveTo(InReview)

@@ -35,3 +35,9 @@ type Identity struct {
 func (i Identity) Uses(address string) bool {
 	return address != "" && slices.ContainsFunc(i.Emails, func(own string) bool { return strings.EqualFold(own, address) })
 }
+
+// Wrote reports whether an author is this person.
+func (i Identity) Wrote(author Author) bool { return slices.ContainsFunc(author.Emails, i.Uses) }
+
+// IsBot reports whether the author is a forge's automation.
+func (a Author) IsBot() bool { return strings.Contains(a.Name, "[bot]") || len(a.Emails) == 0 }

@@ -13,8 +13,7 @@ func (c Content) Kept() []Line {
 // Undecided leaves out the evidence of lines that the person wrote or removed,
 // so that no redraft can overwrite or revive them.
 func (c Content) Undecided(evidence []Evidence) []Evidence {
-	decided := citations(slices.Concat(c.Kept(), c.Removed))
-	return slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return decided[e.ID] })
+	return Report{Lines: slices.Concat(c.Kept(), c.Removed)}.Uncited(evidence)
 }
 
 // Unknown leaves out the evidence that the draft has already considered or offered.
@@ -34,7 +33,11 @@ func (d *Draft) Accept(fresh Content) {
 	for i, line := range lines {
 		lines[i].ID = d.idOf(line)
 	}
-	lines = slices.DeleteFunc(lines, func(l Line) bool { return slices.ContainsFunc(d.Removed, l.SaysSame) })
+	decided := slices.Concat(d.Kept(), d.Removed)
+	decidedOn := citations(decided)
+	lines = slices.DeleteFunc(lines, func(l Line) bool {
+		return slices.ContainsFunc(decided, l.SaysSame) || slices.ContainsFunc(l.Evidence, func(id string) bool { return decidedOn[id] })
+	})
 	if len(lines) < len(fresh.Lines) {
 		fresh.Summary = ""
 	}
@@ -49,7 +52,7 @@ func (d *Draft) Accept(fresh Content) {
 		}
 	}
 	d.Lines, d.Gaps, d.Mode = lines, fresh.Gaps, fresh.Mode
-	d.Evidence = union(fresh.Evidence, cited(slices.Concat(d.Kept(), d.Removed), before.Evidence))
+	d.Evidence = union(fresh.Evidence, cited(decided, before.Evidence))
 	if !d.OwnSummary {
 		d.Summary = fresh.Summary
 	}
@@ -108,10 +111,13 @@ func union(first, second []Evidence) []Evidence {
 	})
 }
 
-// NoteLine is a note as a line, in the person's own words.
-func NoteLine(note Evidence) Line {
-	return Line{
-		Section: note.Section, Text: note.Title, Origin: ByPerson, Evidence: []string{note.ID},
-		Audience: note.Audience, Tags: note.Tags, Minutes: note.Minutes, Day: note.Day,
+// NoteLines are notes as lines, in the person's own words.
+func NoteLines(notes []Evidence) (lines []Line) {
+	for _, note := range notes {
+		lines = append(lines, Line{
+			Section: note.Section, Text: note.Title, Origin: ByPerson, Evidence: []string{note.ID},
+			Audience: note.Audience, Tags: note.Tags, Minutes: note.Minutes, Day: note.Day,
+		})
 	}
+	return lines
 }

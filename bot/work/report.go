@@ -41,6 +41,20 @@ func (r Report) For(team string) Report {
 	return r
 }
 
+// Audience is every team that may see some line.
+func (r Report) Audience() (all Audience) {
+	for _, line := range r.Lines {
+		all = all.With(line.Audience)
+	}
+	return all
+}
+
+// Uncited leaves out the evidence that the report's lines cite.
+func (r Report) Uncited(evidence []Evidence) []Evidence {
+	ids := citations(r.Lines)
+	return slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return ids[e.ID] })
+}
+
 // In returns the lines of one section.
 func In(section Section, lines []Line) []Line {
 	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return l.Section != section })

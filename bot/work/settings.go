@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"maps"
+	"reflect"
 
 	"daybook/bot/workday"
 )
@@ -21,6 +22,22 @@ const (
 
 // Routines lists them in the order that people see.
 func Routines() []Routine { return []Routine{Morning, Evening, Weekly, Monthly, Nudge} }
+
+// Fit reads a schedule that names no days, such as "17:00", as the routine's own days.
+func (r Routine) Fit(schedule workday.Schedule) workday.Schedule {
+	if len(schedule.Rules) != 1 || len(schedule.Rules[0].At) != 1 {
+		return schedule
+	}
+	at := schedule.Rules[0].At[0]
+	switch bare := reflect.DeepEqual(schedule, workday.Daily(at)); {
+	case bare && r == Weekly:
+		return workday.LastWorkdayOfWeek(at)
+	case bare && r == Monthly:
+		return workday.LastWorkdayOfMonth(at)
+	default:
+		return schedule
+	}
+}
 
 // Settings are what the installation, a team and a person may each set.
 // What one leaves unset comes from the one before.

@@ -80,6 +80,14 @@ func (l Layout) Complete(lines ...Line) Layout {
 	return l
 }
 
+// Order returns the lines as a card numbers them.
+func (l Layout) Order(lines []Line) (ordered []Line) {
+	for _, heading := range l.Complete(lines...) {
+		ordered = append(ordered, In(heading.Section, lines)...)
+	}
+	return ordered
+}
+
 // Platform is the name of the person's platform.
 func (id PersonID) Platform() string { return platformOf(string(id)) }
 

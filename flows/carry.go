@@ -1,0 +1,42 @@
+package flows
+
+import (
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+	"daybook/bot/workday"
+)
+
+// plan is what the person means to do on a day: as set at check-in, or else
+// as their last confirmed report left it.
+func (r *reading) plan(day workday.Date) []work.Line {
+	for date := day; date >= day.Add(-lateDays); date = date.Add(-1) {
+		if report, found := work.Reports.Get(r, r.key, string(date)); found && date < day {
+			// Meetings and open work come afresh from their sources.
+			return slices.DeleteFunc(work.In(work.Plan, report.Lines), func(l work.Line) bool {
+				return l.Origin != work.ByPerson && !slices.ContainsFunc(l.Evidence, isCarriedPlan)
+			})
+		}
+		if in, _ := work.CheckIns.Get(r, r.key, string(date)); in.Planned {
+			return in.Plan
+		}
+	}
+	return nil
+}
+
+func isCarriedPlan(id string) bool { return strings.HasPrefix(id, "plan:") }
+
+// carried is the day's plan and the blockers still open, as evidence for its draft.
+func (r *reading) carried(day workday.Date) (evidence []work.Evidence) {
+	at := r.span(day).From
+	for _, line := range r.plan(day) {
+		evidence = append(evidence, r.reported("plan:"+fingerprint(line.Text), line, at))
+	}
+	for _, b := range openBlockers(r, r.me.ID) {
+		if b.Since < day {
+			evidence = append(evidence, r.reported(b.evidenceID(), b.line(), at))
+		}
+	}
+	return evidence
+}

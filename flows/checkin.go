@@ -1,0 +1,129 @@
+package flows
+
+import (
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+)
+
+func (f *Flows) registerCheckIn() {
+	f.onAction("checkin.in", (*turn).checkInTapped)
+	f.onAction("checkin.plan", (*turn).savePlan)
+}
+
+func isCheckOut(text string) bool { return isOneOf(text, "out 下班 签退") }
+
+func (t *turn) checkInCommand(text string) {
+	today := t.today()
+	switch {
+	case !t.writesReports():
+	case isCheckOut(text):
+		t.step.Toast(t.Say("checkin.out", fill{Time: t.clock(t.now)}))
+		t.recordCheckIn(today, func(c *work.CheckIn) { c.Out = t.now })
+		t.report(workday.Only(today))
+	case text == "" && !t.step.Event.Attached, isOneOf(text, "in 上班"):
+		t.checkIn(today)
+		askedMorningTask.Now(t.step, t.key, "", today)
+	default:
+		t.note(text)
+	}
+}
+
+// checkIn records the day's first check-in.
+func (t *turn) checkIn(day workday.Date) {
+	t.recordCheckIn(day, func(c *work.CheckIn) {
+		if c.In.IsZero() {
+			c.In = t.now
+		}
+		c.Out = time.Time{} // they are back
+	})
+}
+
+func (t *turn) recordCheckIn(day workday.Date, change func(*work.CheckIn)) {
+	t.fixSpan(day)
+	c, _ := work.CheckIns.Get(t, t.key, string(day))
+	change(&c)
+	work.CheckIns.Put(t.step, string(day), c)
+}
+
+func (r *reading) clock(at time.Time) string {
+	return workday.ClockOf(at.In(r.me.Rhythm.Zone)).String()
+}
+
+func (r *reading) checkInTimes(day workday.Date) (times []string) {
+	c, _ := work.CheckIns.Get(r, r.key, string(day))
+	if !c.In.IsZero() {
+		times = append(times, r.Say("checkin.in", fill{Time: r.clock(c.In)}))
+	}
+	if !c.Out.IsZero() {
+		times = append(times, r.Say("checkin.out", fill{Time: r.clock(c.Out)}))
+	}
+	return times
+}
+
+// checkInTapped checks in at once; the form that opens is optional.
+func (t *turn) checkInTapped(a chat.Action) {
+	today := t.today()
+	if workday.Date(a.Target) != today {
+		t.checkInCommand("") // an earlier day's card
+		return
+	}
+	t.checkIn(today)
+	lines := t.plan(today)
+	for _, b := range openBlockers(t, t.me.ID) {
+		lines = append(lines, b.line())
+	}
+	// What does not fit the form stays as it is.
+	var shown []work.Line
+	room := chat.MaxFormText
+	for i, line := range lines {
+		if room -= utf8.RuneCountInString(line.Text) + 1; room >= 0 {
+			line.ID = i + 1
+			shown = append(shown, line)
+		}
+	}
+	form := t.form("checkin.form", chat.Action{Name: "checkin.plan", Target: a.Target},
+		linesField("plan", t.Say("morning.plan"), work.In(work.Plan, shown)),
+		linesField("blockers", t.Say("section.blockers"), work.In(work.Blockers, shown)))
+	form.Intro = t.Say("checkin.form_intro")
+	t.openForm(form, 0, openForm{Lines: shown})
+}
+
+// savePlan sets the day's plan. A blocker taken out is resolved; a new one is a
+// note, so it reaches the team only in a confirmed report.
+func (t *turn) savePlan(a chat.Action) {
+	day := workday.Date(a.Target)
+	shown, _ := openForms.Get(t, t.key, formID(a))
+	plan, planOK := t.typedIn("plan", work.Plan, shown.Lines)
+	blocked, blockedOK := t.typedIn("blockers", work.Blockers, shown.Lines)
+	if !planOK || !blockedOK {
+		return
+	}
+	among := func(lines []work.Line) func(work.Line) bool {
+		return func(l work.Line) bool { return slices.ContainsFunc(lines, l.SaysSame) }
+	}
+	plan = work.Retype(work.In(work.Plan, shown.Lines), plan)
+	unseen := slices.DeleteFunc(t.plan(day), among(slices.Concat(shown.Lines, plan)))
+	t.recordCheckIn(day, func(c *work.CheckIn) { c.Planned, c.Plan = true, slices.Concat(plan, unseen) })
+	for _, b := range openBlockers(t, t.me.ID) {
+		if among(shown.Lines)(b.line()) && !among(blocked)(b.line()) {
+			t.resolveBlocker(b)
+		}
+	}
+	known := slices.Concat(shown.Lines, work.NoteLines(t.notesIn(t.span(day))))
+	var raised []work.Evidence
+	for _, line := range slices.DeleteFunc(blocked, among(known)) {
+		raised = append(raised, work.Evidence{Section: work.Blockers, Title: line.Text})
+	}
+	if len(raised) > 0 {
+		t.keepNotes(t.today(), t.now, raised)
+	}
+	if t.step.Masked {
+		t.tell("input.masked")
+	}
+	t.step.Toast(t.Say("form.saved"))
+}

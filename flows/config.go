@@ -1,0 +1,17 @@
+package flows
+
+import (
+	"daybook/bot/work"
+	"daybook/flows/drafting"
+	"daybook/prompts"
+)
+
+// Config is all that the flows depend on besides the bot.
+type Config struct {
+	Org     work.Org
+	Sources work.Catalog
+	Drafter drafting.Drafter
+	// Model reads schedules and conversation. It may be nil.
+	Model   prompts.Model
+	Prompts prompts.Library
+}

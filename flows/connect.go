@@ -1,0 +1,5 @@
+package flows
+
+func (f *Flows) registerConnect() {}
+
+func (t *turn) posted() {}

@@ -1,0 +1,146 @@
+package flows
+
+import (
+	"slices"
+	"strconv"
+
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/words"
+)
+
+func (r *reading) draftCard(d work.Draft) chat.Card {
+	card := chat.Card{Title: reportTitle(r.Voice, d.Days)}
+	again := r.button("button.start_again", "", chat.Action{Name: "draft.open", Target: d.Days.String()})
+	switch d.State {
+	case work.Drafting:
+		card.Subtitle, card.Busy = r.Say("card.drafting"), true
+		card.Buttons = []chat.Button{r.button("button.cancel", "", draftAction("cancel", d))}
+	case work.Confirmed:
+		card.Tone, card.Subtitle = chat.Good, r.confirmedSubtitle(d)
+		card.Sections, card.Notes = r.draftSections(d), r.gapNotes(d.Gaps)
+		card.Buttons = []chat.Button{
+			r.button("button.amend", "", draftAction("amend", d)),
+			r.button("button.copy", "", draftAction("copy", d)),
+			r.button("button.withdraw", chat.Warning, draftAction("withdraw", d)),
+		}
+	case work.Failed:
+		card.Tone, card.Buttons = chat.Warning, []chat.Button{again}
+		card.Sections = []chat.Section{{Text: r.Say("card.failed", fill{ID: d.Trace})}}
+	case work.Cancelled, work.Withdrawn:
+		card.Sections, card.Buttons = []chat.Section{{Text: r.Say("card." + string(d.State))}}, []chat.Button{again}
+	default:
+		r.fillReviewCard(&card, d)
+	}
+	return card
+}
+
+func reportTitle(v words.Voice, days workday.Days) string {
+	kind := "rollup"
+	switch days {
+	case workday.Only(days.First):
+		kind = "daily"
+	case days.First.Week():
+		kind = "weekly"
+	case days.First.Month():
+		kind = "monthly"
+	}
+	return v.Say("card."+kind, fill{Day: v.Days(days)})
+}
+
+func (r *reading) confirmedSubtitle(d work.Draft) string {
+	subtitle := r.Say("card.archived")
+	if teams := (work.Report{Lines: d.Lines}).Audience().Within(r.me.Audience()); len(teams) > 0 {
+		subtitle = r.Say("card.posted", fill{Team: r.teamNames(teams)})
+	}
+	if d.Editions > 1 {
+		subtitle += " · " + r.Say("card.edition", fill{Count: d.Editions})
+	}
+	return subtitle
+}
+
+func (r *reading) fillReviewCard(card *chat.Card, d work.Draft) {
+	card.Tone, card.Subtitle = chat.Active, r.Say("card.draft")
+	if d.Standing != nil {
+		card.Subtitle = r.Say("card.amendment")
+	}
+	card.Sections, card.Notes = r.draftSections(d), r.draftNotes(d)
+	rest := []chat.Button{
+		r.button("button.redraft", "", draftAction("redraft", d)),
+		r.button("button.cancel", "", draftAction("cancel", d)),
+	}
+	if len(d.Lines) == 0 {
+		sections, buttons := r.emptyDay(d)
+		card.Sections = sections
+		card.Buttons = slices.Concat([]chat.Button{r.button("button.fill_in", chat.Active, draftAction("edit", d))}, buttons, rest)
+		return
+	}
+	r.addEditButtons(card.Sections, d)
+	card.Buttons = slices.Concat([]chat.Button{
+		r.button("button.confirm", chat.Active, draftAction("confirm", d)),
+		r.button("button.edit", "", draftAction("edit", d)),
+	}, r.audienceButtons(d), rest)
+}
+
+func (r *reading) draftSections(d work.Draft) []chat.Section {
+	p := r.page(d.Evidence)
+	if r.audienceMatters(d) {
+		p.audience = r.teamNames
+	}
+	return p.sections(d.Summary, d.Lines)
+}
+
+// addEditButtons gives a draft that is too long for one form a button for each further stretch.
+func (r *reading) addEditButtons(sections []chat.Section, d work.Draft) {
+	starts, first := map[int]chat.Button{}, 1
+	for i, lines := range r.editPages(d) {
+		if i > 0 {
+			starts[first] = r.pageButton("button.edit_lines", draftAction("edit", d), i, first, len(lines))
+		}
+		first += len(lines)
+	}
+	for _, section := range sections {
+		for i, item := range section.Items {
+			if button, found := starts[item.Number]; found {
+				section.Items[i].Button = &button
+			}
+		}
+	}
+}
+
+func (r *reading) pageButton(sentence string, action chat.Action, page, first, count int) chat.Button {
+	action.Arg = strconv.Itoa(page)
+	return chat.Button{Label: r.Say(sentence, fill{From: strconv.Itoa(first), To: strconv.Itoa(first + count - 1)}), Action: action}
+}
+
+func (r *reading) draftNotes(d work.Draft) []string {
+	notes := r.gapNotes(d.Gaps)
+	if slices.ContainsFunc(d.Evidence, func(e work.Evidence) bool { return e.Masked }) {
+		notes = append(notes, r.Say("input.masked"))
+	}
+	drafted := len(d.Kept()) < len(d.Lines)
+	if d.Mode == work.ModeEarlier || d.Mode == work.ModePlain && r.Drafter.Model != nil && drafted {
+		notes = append(notes, r.Say("card.mode_"+string(d.Mode)))
+	}
+	if !d.Days.Single() {
+		return append(notes, r.Say("card.from_reports"))
+	}
+	span := d.Span.In(r.me.Rhythm.Zone)
+	return append(notes, r.Say("card.span", fill{From: r.Moment(span.From), To: r.Moment(span.To), Name: r.me.Rhythm.Zone.String()}))
+}
+
+func (r *reading) gapNotes(gaps []work.Gap) (notes []string) {
+	const named = 5
+	for _, gap := range gaps[:min(len(gaps), named)] {
+		notes = append(notes, r.Say("card.gap", fill{Source: gap.Source, Reason: clip(gap.Reason, 200)}))
+	}
+	if len(gaps) > named {
+		var others []string
+		for _, gap := range gaps[named:] {
+			others = append(others, gap.Source)
+		}
+		notes = append(notes, r.Say("card.more_gaps", fill{Source: clip(r.List(others), 1000)}))
+	}
+	return notes
+}

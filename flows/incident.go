@@ -1,0 +1,144 @@
+package flows
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/mask"
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+// adminsKey owns what concerns the whole installation.
+const adminsKey store.Key = "admins"
+
+// Incidents holds the open incidents, by id.
+const Incidents store.Table[Incident] = "incidents"
+
+// Incident is something that admins hear of once, and once more when it is over.
+type Incident struct {
+	ID      string       `json:"id"`
+	Kind    IncidentKind `json:"kind"`
+	Subject string       `json:"subject,omitempty"`
+	Reason  string       `json:"reason,omitempty"`
+	Since   time.Time    `json:"since"`
+	Trace   string       `json:"trace,omitempty"`
+	Told    bool         `json:"told,omitempty"`
+}
+
+// IncidentKind picks the sentences incident.KIND and recovery.KIND.
+type IncidentKind string
+
+// The kinds of incident.
+const (
+	JobFailed        IncidentKind = "job"
+	ModelOutage      IncidentKind = "model"
+	SourceOutage     IncidentKind = "source"
+	PlatformTrouble  IncidentKind = "platform"
+	QuotaNear        IncidentKind = "quota"
+	HolidaysMissing  IncidentKind = "holidays"
+	ScheduleMismatch IncidentKind = "schedule"
+)
+
+const (
+	raiseTask   bot.Task[Incident] = "incident.raise"
+	resolveTask bot.Task[string]   = "incident.resolve"
+)
+
+func (f *Flows) registerIncidents() {
+	raiseTask.Step(f.bot, f.openIncident)
+	resolveTask.Step(f.bot, f.closeIncident)
+}
+
+// Raise tells the admins of an incident, unless they know.
+func (f *Flows) Raise(ctx context.Context, incident Incident) error {
+	return f.bot.Update(ctx, adminsKey, func(s *bot.Step) { f.openIncident(s, incident) })
+}
+
+// Resolve tells the admins that an incident is over, if they knew of it.
+func (f *Flows) Resolve(ctx context.Context, id string) error {
+	return f.bot.Update(ctx, adminsKey, func(s *bot.Step) { f.closeIncident(s, id) })
+}
+
+// raise is Raise from a step of any key.
+func raise(s *bot.Step, incident Incident) {
+	if open, _ := Incidents.Get(s, adminsKey, incident.ID); !open.Told {
+		incident.Reason, _ = mask.Text(incident.Reason)
+		raiseTask.Now(s, adminsKey, incident.ID, incident)
+	}
+}
+
+// resolve is Resolve from a step of any key.
+func resolve(s *bot.Step, id string) {
+	if Incidents.Has(s, adminsKey, id) {
+		resolveTask.Now(s, adminsKey, id, id)
+	}
+}
+
+func (f *Flows) openIncident(s *bot.Step, incident Incident) {
+	if open, _ := Incidents.Get(s, adminsKey, incident.ID); open.Told {
+		return
+	}
+	admins := f.named(s, f.Org.Admins)
+	incident.Reason, _ = mask.Text(clip(incident.Reason, 300))
+	incident.Since, incident.Trace, incident.Told = s.Now, s.TraceID, len(admins) > 0
+	Incidents.Put(s, incident.ID, incident)
+	notify(s, incident.notice("incident."), admins...)
+}
+
+func (f *Flows) closeIncident(s *bot.Step, id string) {
+	if incident, open := Incidents.Get(s, adminsKey, id); open {
+		Incidents.Delete(s, id)
+		if incident.Told {
+			notify(s, incident.notice("recovery."), f.named(s, f.Org.Admins)...)
+		}
+	}
+}
+
+func (i Incident) notice(prefix string) notice {
+	return notice{
+		Name: prefix + i.ID, Sentence: prefix + string(i.Kind), Fill: fill{Name: i.Subject, Reason: i.Reason, ID: i.Trace},
+		Urgent: i.Kind != HolidaysMissing && i.Kind != ScheduleMismatch,
+	}
+}
+
+func (f *Flows) troubled(s *bot.Step, trouble chat.Trouble) {
+	incident := Incident{ID: "platform/" + trouble.Platform, Kind: PlatformTrouble, Subject: trouble.Platform, Reason: trouble.Reason}
+	if trouble.Budget > 0 {
+		incident.ID, incident.Kind = "quota/"+trouble.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
+		incident.Reason = strconv.Itoa(trouble.Used) + "/" + strconv.Itoa(trouble.Budget)
+	}
+	raise(s, incident)
+}
+
+// reportGaps keeps the shared sources' incidents in step with what a collection found.
+func (t *turn) reportGaps(gaps []work.Gap) {
+	for _, listing := range t.Sources.For(t.me) {
+		name := listing.Source.Name()
+		switch i := slices.IndexFunc(gaps, func(gap work.Gap) bool { return gap.Source == name }); {
+		case listing.Needs != "" || t.Org.Solo: // one person's credential is theirs to mend
+		case i >= 0:
+			raise(t.step, Incident{ID: "source/" + name, Kind: SourceOutage, Subject: name, Reason: gaps[i].Reason})
+		default:
+			resolve(t.step, "source/"+name)
+		}
+	}
+}
+
+// checkHolidays warns six weeks before a year whose holidays are unknown.
+func (f *Flows) checkHolidays(s *bot.Step, team work.Team) {
+	calendar := f.Org.RhythmOf(team).Calendar
+	for _, year := range slices.Compact([]int{s.Now.UTC().Year(), s.Now.UTC().AddDate(0, 0, 42).Year()}) {
+		subject := strings.ToUpper(calendar.Country) + " " + strconv.Itoa(year)
+		if id := "holidays/" + team.Name + "/" + subject; calendar.Covers(year) {
+			resolve(s, id)
+		} else {
+			raise(s, Incident{ID: id, Kind: HolidaysMissing, Subject: subject, Reason: team.Name})
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package flows
+
+import (
+	"strings"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+)
+
+const morningDigestTask bot.Task[time.Time] = "team.morning"
+
+func (f *Flows) registerMorningDigest() { onTeam(f, morningDigestTask, (*teamTurn).morningDigest) }
+
+func (f *Flows) armMorningDigest(s *bot.Step, team work.Team, anew bool) {
+	rhythm := f.Org.RhythmOf(team)
+	if next := team.MorningDigest.Upcoming(s.Now, rhythm.Zone, rhythm.Calendar, 1); len(next) == 0 {
+		morningDigestTask.Cancel(s, s.Key(), "")
+	} else if anew || !morningDigestTask.Pending(s, s.Key(), "") {
+		morningDigestTask.At(s, s.Key(), "", next[0], next[0])
+	}
+}
+
+// morningDigest gives the team each person's last confirmed work and the plan in it.
+func (t *teamTurn) morningDigest(due time.Time) {
+	rhythm := t.Org.RhythmOf(t.team)
+	if recent := t.team.MorningDigest.Upcoming(t.step.Now.Add(-onTime), rhythm.Zone, rhythm.Calendar, 1); len(recent) > 0 && recent[0].After(due) {
+		due = recent[0] // after downtime
+	}
+	t.armMorningDigest(t.step, t.team, true)
+	day := rhythm.DateOf(due)
+	name := "morning/" + string(day)
+	if late := t.step.Now.Sub(due); late < 0 || late >= onTime || t.step.Has(name) {
+		return
+	}
+	members := t.members(t, t.team)
+	var items []chat.Item
+	var more, away []string
+	for _, m := range members {
+		if m.IsAway(day) {
+			away = append(away, m.Name)
+		}
+		switch report, shared := t.report(m.ID, workday.Only(m.NextWorkday(day.Add(-1), -1))); {
+		case !shared:
+		case len(items) == digestLines:
+			more = append(more, m.Name)
+		default:
+			items = append(items, chat.Item{Lead: clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
+		}
+	}
+	if len(items) == 0 {
+		return
+	}
+	card := chat.Card{Title: t.team.Name + " · " + t.Say("morning.title", fill{Day: t.Date(day)}), Priority: chat.Routine}
+	if blocked := t.blockerSection(members, day); len(blocked.Items) > 0 {
+		card.Sections = append(card.Sections, blocked)
+	}
+	card.Sections = append(card.Sections, chat.Section{Heading: t.Say("digest.morning"), Items: items})
+	card.Notes = append(t.namesNote("digest.also", more), t.namesNote("digest.away", away)...)
+	t.step.Send(bot.Message{Name: name, Channel: t.team.Channel, Card: card, Until: t.step.Now.Add(leastReview)})
+}
+
+func (v teamView) planGist(report work.Report) string {
+	var plans []string
+	for _, line := range work.In(work.Plan, report.Lines) {
+		plans = append(plans, line.Text)
+	}
+	if len(plans) == 0 {
+		return ""
+	}
+	return v.Say("digest.today", fill{Text: clip(strings.Join(plans, "; "), digestText)})
+}

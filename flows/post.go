@@ -1,0 +1,130 @@
+package flows
+
+import (
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/drafting"
+	"daybook/flows/words"
+	"daybook/store"
+)
+
+const (
+	// postTask makes a team's channel show a person's report as the archive now has it.
+	postTask bot.Task[posting] = "team.post"
+	// digestTask redraws a day's digest; with no day, the latest.
+	digestTask bot.Task[workday.Date] = "team.digest"
+)
+
+// posts lists the reports that a team has been shown, by days and person.
+const posts store.Table[posting] = "posts"
+
+type posting struct {
+	Person work.PersonID `json:"person"`
+	Days   workday.Days  `json:"days"`
+}
+
+func (p posting) id() string { return p.Days.String() + "/" + string(p.Person) }
+
+func (f *Flows) registerPosts() {
+	onTeam(f, postTask, (*teamTurn).post)
+	onTeam(f, digestTask, (*teamTurn).redrawDigest)
+}
+
+// A teamView is the store as a team sees it, in some language.
+type teamView struct {
+	*Flows
+	store.Reader
+	words.Voice
+	team work.Team
+}
+
+// A teamTurn is a teamView within a step of the team's key.
+type teamTurn struct {
+	teamView
+	step *bot.Step
+}
+
+func onTeam[A any](f *Flows, task bot.Task[A], step func(*teamTurn, A)) {
+	task.Step(f.bot, func(s *bot.Step, args A) {
+		if team, configured := f.teamOf(s.Key()); configured {
+			step(&teamTurn{teamView{f, s, words.In(f.Org.RhythmOf(team).Language), team}, s}, args)
+		}
+	})
+}
+
+// report is the team's share of a confirmed report, if it has one.
+func (v teamView) report(id work.PersonID, days workday.Days) (work.Report, bool) {
+	whole, _ := work.Reports.Get(v, store.Key(id), days.String())
+	report := whole.For(v.team.Name)
+	if len(report.Lines) < len(whole.Lines) {
+		report.Summary = drafting.Summary(v.Language, report.Lines)
+	}
+	return report, len(report.Lines) > 0
+}
+
+func (v teamView) page(evidence []work.Evidence) page {
+	return page{Voice: v.Voice, layout: v.team.Layout, evidence: byID(evidence)}
+}
+
+func (t *teamTurn) post(p posting) {
+	author, name := t.member(t, p.Person), "post/"+p.id()
+	report, shared := t.report(p.Person, p.Days)
+	posted := posts.Has(t, t.step.Key(), p.id())
+	if !shared || !posted && !author.Audience().Includes(t.team.Name) {
+		posts.Delete(t.step, p.id())
+		t.step.Remove(name)
+		t.digestChanged(p.Days)
+		return
+	}
+	posts.Put(t.step, p.id(), p)
+	message := bot.Message{Name: name, Channel: t.team.Channel, Card: chat.Card{
+		Title: author.Name, Subtitle: reportTitle(t.Voice, p.Days),
+		Sections: t.page(report.Evidence).sections(report.Summary, report.Lines),
+	}}
+	if report.Edition > 1 {
+		message.Card.Notes = []string{t.Say("post.amended")}
+	}
+	// Reports go in the thread of their day's digest, and roll-ups in one thread for their days.
+	message.Thread = digestName(p.Days)
+	if t.step.Has(message.Thread) {
+		t.digestChanged(p.Days)
+	} else {
+		t.step.Send(t.digestMessage(p.Days))
+	}
+	t.step.Send(message)
+}
+
+func digestName(days workday.Days) string { return "digest/" + days.String() }
+
+// digestChanged redraws in a job of its own, so that a burst of reports costs few updates.
+func (t *teamTurn) digestChanged(days workday.Days) {
+	if days.Single() {
+		digestTask.Now(t.step, t.step.Key(), days.String(), days.First)
+	}
+}
+
+func (t *teamTurn) redrawDigest(day workday.Date) {
+	if day == "" {
+		for id := range posts.Scan(t, t.step.Key(), store.Range{Reverse: true}) {
+			if days, _, _ := strings.Cut(id, "/"); workday.ParseDays(days).Single() {
+				day = workday.Date(days)
+				break
+			}
+		}
+	}
+	if day != "" {
+		t.step.Refresh(t.digestMessage(workday.Only(day)))
+	}
+}
+
+func (v teamView) digestMessage(days workday.Days) bot.Message {
+	card := chat.Text(v.Say("digest.rollups", fill{Team: v.team.Name, Day: reportTitle(v.Voice, days)}))
+	if days.Single() {
+		card = v.digestCard(days.First)
+	}
+	return bot.Message{Name: digestName(days), Channel: v.team.Channel, Card: card}
+}

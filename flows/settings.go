@@ -1,0 +1,150 @@
+package flows
+
+import (
+	"cmp"
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/phrase"
+)
+
+func (f *Flows) registerSettings() {
+	f.onCommand("settings 设置 設置 設定", func(t *turn, _ string) { t.showSettings() })
+	f.onAction("settings.show", func(t *turn, _ chat.Action) { t.showSettings() })
+	f.onAction("settings.edit", func(t *turn, _ chat.Action) {
+		form := t.form("settings.title", chat.Action{Name: "settings.save"})
+		for _, s := range t.settings() {
+			form.Fields = append(form.Fields, s.Field)
+		}
+		form.Intro = t.Say("settings.intro")
+		t.step.Open(form)
+	})
+	f.onAction("settings.save", (*turn).saveSettings)
+}
+
+// A setting is a form field, and how to read its answer. An empty answer returns to the default.
+type setting struct {
+	chat.Field
+	read func(text string, own *work.Settings) error
+}
+
+func (r *reading) settings() []setting {
+	rhythm := r.me.Rhythm
+	field := func(name, value string, options ...chat.Option) chat.Field {
+		f := chat.Field{Name: name, Label: r.Say("settings." + name), Value: value, Options: options}
+		if options == nil {
+			f.Hint = r.Say("settings." + name + "_hint")
+		}
+		return f
+	}
+	explained := func(err error) error { return refusal(phrase.Explain(err, r.Voice)) }
+	reminder := "off"
+	if rhythm.Reminder {
+		reminder = "on"
+	}
+	return []setting{
+		{field("language", string(rhythm.Language), chat.Option{Value: "en", Label: "English"}, chat.Option{Value: "zh", Label: "中文"}),
+			func(text string, own *work.Settings) error {
+				if text == string(work.English) || text == string(work.Chinese) {
+					own.Language = work.Language(text)
+				}
+				return nil
+			}},
+		{field("zone", rhythm.Zone.String()), func(text string, own *work.Settings) error {
+			if own.Zone = ""; text == "" {
+				return nil
+			}
+			zone, err := workday.LoadZone(strings.ReplaceAll(fold(text), " ", "_"))
+			if err != nil {
+				return refusal(r.Say("settings.bad_zone", fill{Text: clip(text, 60)}))
+			}
+			own.Zone = zone.String()
+			return nil
+		}},
+		{field("hours", rhythm.Hours.String()), func(text string, own *work.Settings) error {
+			if own.Hours = nil; text == "" {
+				return nil
+			}
+			hours, err := phrase.Hours(text)
+			if own.Hours = &hours; err != nil {
+				return explained(err)
+			}
+			return nil
+		}},
+		{field("week", r.Week(rhythm.Calendar.Week)), func(text string, own *work.Settings) error {
+			if own.Week = nil; text == "" {
+				return nil
+			}
+			week, err := phrase.Week(text, r.today())
+			if own.Week = &week; err != nil {
+				return explained(err)
+			}
+			return nil
+		}},
+		{field("holidays", cmp.Or(rhythm.Calendar.Country, r.Say("settings.none"))), func(text string, own *work.Settings) error {
+			if own.Holidays = strings.ToUpper(fold(text)); isOneOf(text, "none 无 無") {
+				own.Holidays = work.NoHolidays
+			} else if workday.CheckCountry(own.Holidays) != nil {
+				return refusal(r.Say("settings.bad_country", fill{Text: clip(text, 60)}))
+			}
+			return nil
+		}},
+		{field("reminder", reminder, chat.Option{Value: "on", Label: r.Say("settings.on")}, chat.Option{Value: "off", Label: r.Say("schedule.off")}),
+			func(text string, own *work.Settings) error {
+				own.Reminder = new(text != "off")
+				return nil
+			}},
+	}
+}
+
+// A refusal is an error already worded for the person.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// saveSettings keeps only what was changed, so that the rest goes on following the team.
+func (t *turn) saveSettings(chat.Action) {
+	own := t.me.Own
+	for _, s := range t.settings() {
+		if text := strings.TrimSpace(t.step.Event.Values[s.Name]); text != s.Value {
+			if err := s.read(text, &own); err != nil {
+				t.step.Refuse(s.Name, err.Error())
+				return
+			}
+		}
+	}
+	t.change(func(p *work.Person) { p.Own = own })
+	t.step.Toast(t.Say("form.saved"))
+	t.showSettings()
+}
+
+func (t *turn) showSettings() { t.step.Bring(bot.Message{Name: "settings", Card: t.settingsCard()}) }
+
+func (r *reading) settingsCard() chat.Card {
+	var items []chat.Item
+	for _, s := range r.settings() {
+		item := chat.Item{Lead: s.Label, Text: s.Value}
+		for _, option := range s.Options {
+			if option.Value == s.Value {
+				item.Text = option.Label
+			}
+		}
+		items = append(items, item)
+	}
+	items = append(items, chat.Item{Lead: r.Say("settings.addresses"), Text: cmp.Or(r.List(r.me.Identity.Emails), r.Say("settings.none"))})
+	for _, days := range r.me.Away {
+		if days.Last >= r.today() {
+			items = append(items, chat.Item{Lead: r.Say("settings.away"), Text: r.Days(days)})
+		}
+	}
+	card := chat.Card{Title: r.Say("settings.title"), Sections: []chat.Section{{Items: items}}}
+	card.Buttons = []chat.Button{r.button("button.edit", chat.Active, chat.Action{Name: "settings.edit"})}
+	if !r.Org.Solo {
+		card.Sections, card.Notes = append(card.Sections, r.scheduleSection()), []string{r.Say("schedule.usage")}
+		card.Buttons = append(card.Buttons, r.button("button.add_address", "", chat.Action{Name: "identity.add"}))
+	}
+	return card
+}
