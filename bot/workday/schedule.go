@@ -54,13 +54,17 @@ func (s Schedule) Next(after time.Time, zone *time.Location, cal Calendar) time.
 }
 
 // Upcoming is the next runs after an instant, at most count of them.
+// It passes over holidays: "Mon-Fri" does not ask for a message on one.
 func (s Schedule) Upcoming(after time.Time, zone *time.Location, cal Calendar, count int) []time.Time {
 	var runs []time.Time
-	for range count {
-		if after = s.Next(after, zone, cal); after.IsZero() {
+	for end := after.AddDate(50, 0, 0); len(runs) < count; {
+		if after = s.Next(after, zone, cal); after.IsZero() || after.After(end) {
 			break
 		}
-		runs = append(runs, after)
+		day := DateOf(after.Add(-time.Duration(cal.DayStart) * time.Minute))
+		if holiday := !cal.Works(day) && (Calendar{Week: cal.Week}).Works(day); !holiday {
+			runs = append(runs, after)
+		}
 	}
 	return runs
 }
