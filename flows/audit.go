@@ -1,0 +1,38 @@
+package flows
+
+import (
+	"context"
+	"time"
+
+	"daybook/bot"
+	"daybook/store"
+)
+
+// Audit holds who did what, under the key of the step that did it, in order of time.
+const Audit store.Table[AuditEntry] = "audit"
+
+// AuditEntry is one line of the audit log. It never holds a report's text.
+type AuditEntry struct {
+	At time.Time `json:"at"`
+	// Who is a person's id, or operator:ACCOUNT for a command on the host.
+	Who    string `json:"who"`
+	Action string `json:"action"`
+	// Subject names what it was done to: a person, a team, a day, a job or a file.
+	Subject string `json:"subject"`
+	Trace   string `json:"trace,omitempty"`
+}
+
+// audit records an entry, if the step commits. It fills in At and Trace, and an
+// empty Who with the step's key.
+func audit(s *bot.Step, entry AuditEntry) {
+	entry.At, entry.Trace = s.Now, s.TraceID
+	if entry.Who == "" {
+		entry.Who = string(s.Key())
+	}
+	Audit.Put(s, s.NextID(string(Audit), s.Now), entry)
+}
+
+// Record audits what an operator's command did.
+func Record(ctx context.Context, b *bot.Bot, entry AuditEntry) error {
+	return b.Update(ctx, adminsKey, func(s *bot.Step) { audit(s, entry) })
+}
