@@ -39,14 +39,18 @@ func Busy(retryAfter string) Answer {
 // Always gives the same answer to every request.
 func Always(answer Answer) func(Request) Answer { return func(Request) Answer { return answer } }
 
-// Faithful drafts one line from each piece of evidence, in its own words. It also passes `daybook doctor`.
+// Faithful drafts one line from each piece of evidence, in its own words. As a reviewer it
+// strikes out nothing. It also passes `daybook doctor`.
 func Faithful(request Request) Answer {
 	if strings.Contains(string(request.Schema), `"ready"`) || strings.Contains(request.Text(), `{"ready": true}`) {
 		return Say(`{"ready": true}`)
 	}
-	done := []object{}
-	for _, piece := range request.Evidence() {
-		done = append(done, object{"text": piece.Text, "refs": []string{piece.Handle}, "tags": []string{}})
+	if strings.Contains(request.Text(), `{"unsupported": []}`) {
+		return Say(`{"unsupported": []}`)
 	}
-	return Say(encode(object{"summary": "", "done": done, "plan": []object{}, "blockers": []object{}}))
+	lines := map[string][]object{"done": {}, "plan": {}, "blockers": {}}
+	for _, piece := range request.Evidence() {
+		lines[piece.Section] = append(lines[piece.Section], object{"text": piece.Text, "refs": []string{piece.Handle}, "tags": []string{}})
+	}
+	return Say(encode(object{"summary": "", "done": lines["done"], "plan": lines["plan"], "blockers": lines["blockers"]}))
 }

@@ -1,6 +1,7 @@
 package fakemodel
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,8 +25,8 @@ type Request struct {
 // Message is one turn.
 type Message struct{ Role, Content string }
 
-// Piece is one line of evidence: [e1] text.
-type Piece struct{ Handle, Text string }
+// Piece is one line of evidence: "[e1] text", or "[e1] (plan) text" outside done.
+type Piece struct{ Handle, Text, Section string }
 
 // Text is all the messages, joined.
 func (r Request) Text() string {
@@ -36,7 +37,7 @@ func (r Request) Text() string {
 	return strings.Join(texts, "\n")
 }
 
-var pieceLine = regexp.MustCompile(`(?m)^\[(e\d+)\] *(.*)$`)
+var pieceLine = regexp.MustCompile(`(?m)^\[(e\d+)\] *(?:\((plan|blockers)\) )?(.*)$`)
 
 // Evidence is the pieces of the last user message that has any, so that a prompt's example is passed over.
 func (r Request) Evidence() (pieces []Piece) {
@@ -45,7 +46,7 @@ func (r Request) Evidence() (pieces []Piece) {
 			continue
 		}
 		for _, match := range pieceLine.FindAllStringSubmatch(message.Content, -1) {
-			pieces = append(pieces, Piece{match[1], match[2]})
+			pieces = append(pieces, Piece{match[1], match[3], cmp.Or(match[2], "done")})
 		}
 	}
 	return pieces

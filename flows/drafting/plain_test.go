@@ -43,9 +43,3 @@ func TestHugeDayCitesEverything(t *testing.T) {
 	assert.Equal(t, 5000, cited)
 	assert.LessOrEqual(t, len(lines), 7)
 }
-
-func TestFinishedIsConservative(t *testing.T) {
-	evidence := commits("Add refund export")
-	assert.Equal(t, []string{"0"}, Finished(work.Line{Text: "add refund export"}, evidence))
-	assert.Empty(t, Finished(work.Line{Text: "deploy refund export"}, evidence))
-}

@@ -50,6 +50,6 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 		})
 	}
 	m.Model = pool(writers, onOutage)
-	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: pool(reviewers, nil)}
+	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: pool(reviewers, nil), Prompts: m.Prompts}
 	return m, nil
 }

@@ -53,7 +53,7 @@ func (o *Outline) codeClause(p *Piece, a *act, title string) string {
 		return o.say("tried", title)
 	case a.revert:
 		return o.say("reverted", title)
-	case a.vague() && !sharedBranch.MatchString(a.Branch):
+	case a.vague() && !sharedBranch().MatchString(a.Branch):
 		return o.say("worked_on", a.Branch)
 	case a.vague() && cmp.Or(p.directory(), p.project) != "":
 		return o.say("changed", cmp.Or(p.directory(), path.Base(p.project)))
@@ -63,7 +63,7 @@ func (o *Outline) codeClause(p *Piece, a *act, title string) string {
 		return o.say("followed_up", title)
 	case a.wip:
 		return o.say("in_progress", title)
-	case p.minor && feedback.MatchString(a.text):
+	case p.minor && feedback().MatchString(a.text):
 		return o.say("feedback", "")
 	}
 	s := a.subject
@@ -100,7 +100,7 @@ func (o *Outline) remarks(p *Piece) []string {
 	for i, name := range names {
 		names[i] = cmp.Or(news[name], name)
 	}
-	if p.Joint() {
+	if p.joint() {
 		names = append(names, o.say("joint", ""))
 	}
 	return names

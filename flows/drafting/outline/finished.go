@@ -1,37 +1,24 @@
 package outline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"daybook/bot/work"
 	"daybook/flows/drafting/terms"
 )
 
 var (
-	doneStatus = regexp.MustCompile(`(?i)^(done|closed|resolved|completed?|released|fixed|已?(完成|关闭|解决|上线|发布))$`)
-	numbered   = regexp.MustCompile(`[#!]\d+\b`)
-	ongoing    = regexp.MustCompile(`(?i)\b(continu\w+|still|start\w*|began|working|progress|part\w*|half|almost|nearly|will|to ?do)\b|继续|开始|进行中|推进|部分|一半|还|在做|待`)
-	completion = regexp.MustCompile(`(?i)\b(finished|completed|done)\b|完成|做完|写完|搞定`)
+	doneStatus = terms.Pattern(`(?i)^(done|closed|resolved|completed?|released|fixed|已?(完成|关闭|解决|上线|发布))$`)
+	numbered   = terms.Pattern(`[#!]\d+\b`)
+	ongoing    = terms.Pattern(`(?i)\b(continu\w+|still|start\w*|began|working|progress|part\w*|half|almost|nearly|will|to ?do)\b|继续|开始|进行中|推进|部分|一半|还|在做|待`)
+	completion = terms.Pattern(`(?i)\b(finished|completed|done)\b|完成|做完|写完|搞定`)
 )
-
-// Finished returns the ids of the evidence that shows that a plan item got done.
-// It takes every meeting in the evidence to have been held.
-func Finished(plan work.Line, evidence []work.Evidence) []string {
-	var ids []string
-	never := time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
-	for _, a := range proofsOf(actsOf(Brief{Evidence: evidence, Now: never})).finishing(plan.Text) {
-		ids = append(ids, a.ID)
-	}
-	return ids
-}
 
 // concludes reports whether the act ends its request, ticket or task.
 func (a *act) concludes() bool {
 	return a.Kind == work.RequestMerged || a.Kind == work.IssueClosed || a.Kind == work.TaskDone ||
-		a.Kind == work.Transition && doneStatus.MatchString(strings.TrimSpace(a.Status))
+		a.Kind == work.Transition && doneStatus().MatchString(strings.TrimSpace(a.Status))
 }
 
 // proof is an act that could show a plan item done.
@@ -69,7 +56,7 @@ func proofsOf(acts []*act) proofs {
 			verbs = "review"
 		case a.Kind == work.Meeting:
 			verbs = "attend meeting"
-		case a.Kind == work.Note && a.shelf.Section == work.Done && completion.MatchString(a.Title) && !ongoing.MatchString(a.Title):
+		case a.Kind == work.Note && a.shelf.Section == work.Done && completion().MatchString(a.Title) && !ongoing().MatchString(a.Title):
 			verbs = "task"
 		}
 		if verbs != "" {
@@ -82,7 +69,7 @@ func proofsOf(acts []*act) proofs {
 // finishing finds the acts that say all that the plan says, and little more.
 // A plan that names a ticket or request is only finished by an act on that very one.
 func (all proofs) finishing(plan string) []*act {
-	refs := distinct(append(terms.Tickets(plan), numbered.FindAllString(plan, -1)...))
+	refs := distinct(append(terms.Tickets(plan), numbered().FindAllString(plan, -1)...))
 	for _, ref := range refs {
 		plan = strings.ReplaceAll(plan, ref, " ")
 	}

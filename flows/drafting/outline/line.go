@@ -17,9 +17,7 @@ func (o *Outline) Line(pieces []*Piece, text string, origin work.Origin) work.Li
 	const mostTags = 3
 	first := pieces[0]
 	line := work.Line{Section: first.Shelf.Section, Text: text, Origin: origin, Audience: first.acts[0].Audience, Day: first.Shelf.Day}
-	var acts []*act
 	for _, p := range pieces {
-		acts = append(acts, p.acts...)
 		line.Evidence = append(line.Evidence, p.IDs()...)
 		switch {
 		case p.genre == reported:
@@ -32,14 +30,18 @@ func (o *Outline) Line(pieces []*Piece, text string, origin work.Origin) work.Li
 	}
 	line.Tags = distinct(line.Tags)
 	line.Tags = line.Tags[:min(len(line.Tags), mostTags)]
-	if line.Section == work.Done {
-		line.Minutes = minutes(acts)
-	}
+	line.Minutes = Minutes(pieces)
 	return line
 }
 
-// minutes adds up durations, counting time in two meetings at once only once.
-func minutes(acts []*act) int {
+// Minutes adds up the time spent, counting time in two meetings at once only once.
+func Minutes(pieces []*Piece) int {
+	var acts []*act
+	for _, p := range pieces {
+		if p.Shelf.Section == work.Done {
+			acts = append(acts, p.acts...)
+		}
+	}
 	var total time.Duration
 	var busyUntil time.Time
 	slices.SortStableFunc(acts, func(a, b *act) int { return a.At.Compare(b.At) })
@@ -186,9 +188,9 @@ func (o *Outline) remarked(text string, remarks []string) string {
 	return o.voice.Say("drafting.remarked", words.Fill{Text: text, Reason: strings.Join(remarks, o.say("comma", ""))})
 }
 
-// MarkJoint adds the mark of joint work to text that lacks it.
-func (o *Outline) MarkJoint(text string) string {
-	if terms.SetOf(text).HasAll(terms.Of("joint")) {
+// MarkJoint adds the mark of joint work to text that needs and lacks it.
+func (o *Outline) MarkJoint(text string, pieces []*Piece) string {
+	if !slices.ContainsFunc(pieces, (*Piece).joint) || terms.SetOf(text).HasAll(terms.Of("joint")) {
 		return text
 	}
 	return o.remarked(text, []string{o.say("joint", "")})

@@ -28,6 +28,8 @@ type Outline struct {
 	Pieces []*Piece
 	// Fixed lines stand as they are: notes, and what an earlier report carries over.
 	Fixed []work.Line
+	// Unwanted is the work that the person's preferences leave out.
+	Unwanted []*Piece
 
 	voice        words.Voice
 	rollup       bool
@@ -65,7 +67,13 @@ func Of(brief Brief) *Outline {
 	o.foldMinor()
 	o.carry(carried, acts)
 	unwanted := exclusionsOf(brief.Preferences)
-	o.Pieces = slices.DeleteFunc(o.Pieces, unwanted.match)
+	o.Pieces = slices.DeleteFunc(o.Pieces, func(p *Piece) bool {
+		left := unwanted.match(p)
+		if left {
+			o.Unwanted = append(o.Unwanted, p)
+		}
+		return left
+	})
 	o.plan(ahead, done, unwanted)
 	o.manyProjects = spansProjects(o.Pieces)
 	return o

@@ -90,7 +90,7 @@ func (o *Outline) piece(thread []*act) *Piece {
 		}
 	}
 	p.named = slices.ContainsFunc(thread, func(a *act) bool {
-		return !sharedBranch.MatchString(a.Branch) || a.isRequest() || len(a.tickets()) > 0
+		return !sharedBranch().MatchString(a.Branch) || a.isRequest() || len(a.tickets()) > 0
 	})
 	return p
 }
@@ -104,7 +104,7 @@ func (p *Piece) chooseCodeLeads() {
 		}
 	}
 	leads := filter(p.leads, func(a *act) bool {
-		return a.isRequest() || len(inRequest) == 0 || a.revert && a.request == "" && sharedBranch.MatchString(a.Branch) ||
+		return a.isRequest() || len(inRequest) == 0 || a.revert && a.request == "" && sharedBranch().MatchString(a.Branch) ||
 			!slices.ContainsFunc(a.requestTies(), func(tie string) bool { return inRequest[tie] })
 	})
 	if major := filter(leads, func(a *act) bool { return a.isRequest() || a.revert || !a.minor() }); len(major) > 0 {
@@ -118,8 +118,8 @@ func (p *Piece) chooseCodeLeads() {
 	}
 }
 
-// Joint reports whether the person shared the work with others.
-func (p *Piece) Joint() bool {
+// joint reports whether the person shared the work with others.
+func (p *Piece) joint() bool {
 	return p.genre == code && slices.ContainsFunc(p.acts, func(a *act) bool { return a.Joint && a.isCode() && (p.minor || !a.minor()) })
 }
 

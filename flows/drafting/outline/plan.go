@@ -82,7 +82,7 @@ func (o *Outline) carry(carried, acts []*act) {
 			line.Evidence = append(line.Evidence, by.ID)
 			if p.Size() == 1 && !absorbed[p] {
 				absorbed[p] = true
-				line.Evidence, line.Minutes = append(line.Evidence, p.IDs()...), minutes(slices.Clone(p.acts))
+				line.Evidence, line.Minutes = append(line.Evidence, p.IDs()...), Minutes([]*Piece{p})
 			}
 		}
 		line.Evidence = distinct(line.Evidence)

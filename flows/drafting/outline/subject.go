@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,14 +20,14 @@ type subject struct {
 }
 
 var (
-	fixupPrefix  = regexp.MustCompile(`^(?i)(fixup|squash|amend)! *`)
-	revertPrefix = regexp.MustCompile(`^(?i)(revert|reapply|回滚|撤销)(?: *["“「](.+)["”」]$|[:：] *(.+))`)
-	wipMark      = regexp.MustCompile(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
-	decoration   = regexp.MustCompile(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+|(?i) *\[(skip ci|ci skip)\]`)
-	squashSuffix = regexp.MustCompile(` *[(（]([#!]\d+)[)）]$`)
-	conventional = regexp.MustCompile(`^([A-Za-z]+) *[(（]([^()（）]{1,40})[)）]!? *[:：] *(.*)`)
-	areaPrefix   = regexp.MustCompile(`^(?:([\w./,*+-]{1,40})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
-	bracketed    = regexp.MustCompile(`^[\[【]([^\[\]【】]{1,30})[\]】][:： ]*`)
+	fixupPrefix  = terms.Pattern(`^(?i)(fixup|squash|amend)! *`)
+	revertPrefix = terms.Pattern(`^(?i)(revert|reapply|回滚|撤销)(?: *["“「](.+)["”」]$|[:：] *(.+))`)
+	wipMark      = terms.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
+	decoration   = terms.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+|(?i) *\[(skip ci|ci skip)\]`)
+	squashSuffix = terms.Pattern(` *[(（]([#!]\d+)[)）]$`)
+	conventional = terms.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{1,40})[)）]!? *[:：] *(.*)`)
+	areaPrefix   = terms.Pattern(`^(?:([\w./,*+-]{1,40})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
+	bracketed    = terms.Pattern(`^[\[【]([^\[\]【】]{1,30})[\]】][:： ]*`)
 
 	changeTypes = map[string]string{
 		"fix": "fix", "bugfix": "fix", "hotfix": "fix", "bug": "fix", "修复": "fix",
@@ -58,21 +57,21 @@ func parseSubject(title string) subject {
 // peel takes off one prefix or suffix, and reports whether there was one.
 func (s *subject) peel() bool {
 	before := s.text
-	s.text = withoutTickets(decoration.ReplaceAllString(s.text, ""))
-	if m := squashSuffix.FindStringSubmatch(s.text); m != nil {
+	s.text = withoutTickets(decoration().ReplaceAllString(s.text, ""))
+	if m := squashSuffix().FindStringSubmatch(s.text); m != nil {
 		s.text, s.request = strings.TrimSuffix(s.text, m[0]), cmp.Or(s.request, m[1])
 	}
-	if prefix := fixupPrefix.FindString(s.text); prefix != "" {
+	if prefix := fixupPrefix().FindString(s.text); prefix != "" {
 		s.text, s.fixup = s.text[len(prefix):], true
-	} else if m := revertPrefix.FindStringSubmatch(s.text); m != nil {
+	} else if m := revertPrefix().FindStringSubmatch(s.text); m != nil {
 		s.text, s.revert = m[2]+m[3], s.revert == strings.EqualFold(m[1], "reapply")
-	} else if wipMark.MatchString(s.text) {
-		s.text, s.wip = wipMark.ReplaceAllString(s.text, ""), true
-	} else if m := conventional.FindStringSubmatch(s.text); m != nil && s.area == "" {
+	} else if wipMark().MatchString(s.text) {
+		s.text, s.wip = wipMark().ReplaceAllString(s.text, ""), true
+	} else if m := conventional().FindStringSubmatch(s.text); m != nil && s.area == "" {
 		s.text = m[3]
 		s.label(m[2])
 		s.label(m[1])
-	} else if m := bracketed.FindStringSubmatch(s.text); m != nil && s.area == "" && m[0] != s.text {
+	} else if m := bracketed().FindStringSubmatch(s.text); m != nil && s.area == "" && m[0] != s.text {
 		s.text = s.text[len(m[0]):]
 		s.label(m[1])
 	} else if label, rest := Label(s.text); label != "" && s.area == "" {
@@ -95,7 +94,7 @@ func (s *subject) label(label string) {
 
 // Label splits "tsdb: fixed a leak" into its area and the rest. Text with no area is all rest.
 func Label(text string) (label, rest string) {
-	m := areaPrefix.FindStringSubmatch(text)
+	m := areaPrefix().FindStringSubmatch(text)
 	if m == nil || m[0] == text {
 		return "", text
 	}
@@ -118,17 +117,17 @@ func withoutTickets(text string) string {
 
 // The kinds of commit that are part of other work, matched against a whole short title.
 var (
-	feedback = regexp.MustCompile(`(?i)\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
+	feedback = terms.Pattern(`(?i)\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
 		`|^(address\w*|appl\w+|incorporat\w+) (\w+ )?(comments?|feedback|suggestions?|nits?|review)( from.*)?$|\b(after|from|per) (code )?review$` +
 		`|^(code )?(review|pr|cr)( (comments?|feedback|fix(es)?|changes|nits))?$|^feedback$|(评审|审查|review|cr) ?(意见|建议|反馈|修改|问题)`)
-	touchUp = regexp.MustCompile(`(?i)^((fix\w*|correct\w*|remove\w*|run|make|apply|minor|small|more|some|a|the|extra|and|code) )*` +
+	touchUp = terms.Pattern(`(?i)^((fix\w*|correct\w*|remove\w*|run|make|apply|minor|small|more|some|a|the|extra|and|code) )*` +
 		`(typos?|spelling|lint(er|ing)?|format(ting)?|(go)?fmt|prettier|whitespace|blank lines?|nits?|imports|comments?|style|clean ?up|tests?|ci|build|conflicts?)( (fix(es)?|errors?|issues?|warnings?|happy|failures?|again))?( in \S+)?$` +
 		`|^update \S+\.\w{1,4}$|^(re-?trigger|trigger ci|rebase)\b|^merge (remote-tracking )?(branch|\S+ into)` +
 		`|^(修复|修正|修改|解决)?(错别字|拼写(错误)?|笔误|格式|代码格式化?|格式化(代码)?|(合并)?冲突|注释|单测|lint ?(问题|报错)?)$|^合并分支`)
-	saysNothing = regexp.MustCompile(`(?i)^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|progress|try again|again|asdf|x+|\d+)$`)
+	saysNothing = terms.Pattern(`(?i)^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|progress|try again|again|asdf|x+|\d+)$`)
 	saysLittle  = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "保存"}
-	bumpOf      = regexp.MustCompile(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
-	bumpOfMany  = regexp.MustCompile(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
+	bumpOf      = terms.Pattern(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
+	bumpOfMany  = terms.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
 )
 
 // vague reports whether the title tells a reader nothing.
@@ -136,19 +135,19 @@ func (s subject) vague() bool {
 	if terms.HasHan(s.text) {
 		return slices.Contains(saysLittle, strings.ToLower(strings.ReplaceAll(s.text, " ", "")))
 	}
-	return saysNothing.MatchString(s.text) && !strings.ContainsFunc(s.text, isForeignLetter)
+	return saysNothing().MatchString(s.text) && !strings.ContainsFunc(s.text, isForeignLetter)
 }
 
 // minor reports whether the commit only tends other work.
 func (s subject) minor() bool {
 	const longest = 60
-	return s.fixup || s.wip || s.vague() || len(s.text) <= longest && (touchUp.MatchString(s.text) || feedback.MatchString(s.text))
+	return s.fixup || s.wip || s.vague() || len(s.text) <= longest && (touchUp().MatchString(s.text) || feedback().MatchString(s.text))
 }
 
 // bump reports whether the title is a dependency update, and of what if it says.
 func (s subject) bump() (name string, ok bool) {
-	if m := bumpOf.FindStringSubmatch(s.text); m != nil && !strings.Contains(strings.ToLower(m[1]), "version") {
+	if m := bumpOf().FindStringSubmatch(s.text); m != nil && !strings.Contains(strings.ToLower(m[1]), "version") {
 		return strings.TrimPrefix(m[1], "github.com/"), !s.revert
 	}
-	return "", !s.revert && (strings.HasPrefix(s.area, "deps") || bumpOfMany.MatchString(s.text))
+	return "", !s.revert && (strings.HasPrefix(s.area, "deps") || bumpOfMany().MatchString(s.text))
 }

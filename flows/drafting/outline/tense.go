@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,11 +33,11 @@ const (
 )
 
 var (
-	nounFollows  = regexp.MustCompile(`^(for|of|is|are|was|to|should|fails?|now|no longer)\b`)
-	secondVerb   = regexp.MustCompile(`( and|[,;]) ([a-z]+) `)
-	namesProblem = regexp.MustCompile(`(?i)\b(errors?|bugs?|crash|race|leak|typos?|panic|issues?|failures?|wrong|missing|broken|flaky|regression|overflow|deadlock|incorrect|warnings?)\b`)
-	sentence     = regexp.MustCompile(`(?i)^(don'?t|do|never|no|only|always|\w+ly|\w+ed)\b|\b(is|are|now|should|no longer|the|an?)\b`)
-	chineseVerb  = regexp.MustCompile(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
+	nounFollows  = terms.Pattern(`^(for|of|is|are|was|to|should|fails?|now|no longer)\b`)
+	secondVerb   = terms.Pattern(`( and|[,;]) ([a-z]+) `)
+	namesProblem = terms.Pattern(`(?i)\b(errors?|bugs?|crash|race|leak|typos?|panic|issues?|failures?|wrong|missing|broken|flaky|regression|overflow|deadlock|incorrect|warnings?)\b`)
+	sentence     = terms.Pattern(`(?i)^(don'?t|do|never|no|only|always|\w+ly|\w+ed)\b|\b(is|are|now|should|no longer|the|an?)\b`)
+	chineseVerb  = terms.Pattern(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
 )
 
 func pastOf(verb string) (string, bool) {
@@ -70,7 +69,7 @@ func listed(list, word string) bool {
 // told words the subject as something that was done, in the language it was written in.
 func (s subject) told() string {
 	if terms.HasHan(s.text) {
-		if chineseVerb.MatchString(s.text) {
+		if chineseVerb().MatchString(s.text) {
 			return s.text
 		}
 		return s.withVerb(work.Chinese)
@@ -82,9 +81,9 @@ func (s subject) told() string {
 		past, ok = pastOf(strings.TrimSuffix(strings.TrimSuffix(verb, "s"), "e")) // "adds", "fixes"
 	}
 	switch {
-	case ok && rest != "" && !nounFollows.MatchString(rest) && !strings.HasPrefix(rest, "and "):
+	case ok && rest != "" && !nounFollows().MatchString(rest) && !strings.HasPrefix(rest, "and "):
 		return past + " " + secondInPast(rest)
-	case s.change == "fix" && !ok && namesProblem.MatchString(s.text) && !sentence.MatchString(s.text) && !strings.HasPrefix(verb, "fix"):
+	case s.change == "fix" && !ok && namesProblem().MatchString(s.text) && !sentence().MatchString(s.text) && !strings.HasPrefix(verb, "fix"):
 		return s.withVerb(work.English)
 	case ok || strings.HasSuffix(verb, "ed") || strings.HasSuffix(verb, "ing"):
 		return strings.TrimSpace(verb + " " + rest)
@@ -101,7 +100,7 @@ func (s subject) withVerb(lang work.Language) string {
 }
 
 func secondInPast(rest string) string {
-	at := secondVerb.FindStringSubmatchIndex(rest)
+	at := secondVerb().FindStringSubmatchIndex(rest)
 	if at == nil || !listed(onlyVerbs, rest[at[4]:at[5]]) || strings.Contains(" "+rest[:at[0]], " to ") || listed(regularVerbs, rest[:at[0]]) {
 		return rest
 	}

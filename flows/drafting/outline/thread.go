@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 )
 
 // sharedBranch matches branches that hold unrelated work.
-var sharedBranch = regexp.MustCompile(`^(origin/)?(|main|master|trunk|HEAD|dev|develop|development|test|staging|prod|production|(release|stable)([/-].*)?)$`)
+var sharedBranch = terms.Pattern(`^(origin/)?(|main|master|trunk|HEAD|dev|develop|development|test|staging|prod|production|(release|stable)([/-].*)?)$`)
 
 // threads gathers the acts that are one piece of work, keeping time order.
 func threads(acts []*act) [][]*act {
@@ -69,7 +68,7 @@ func (a *act) ties() []string {
 // requestTies are the ties that bind a commit to a request: all but tickets, which span several.
 func (a *act) requestTies() []string {
 	ties := slices.DeleteFunc(slices.Clone(a.Ties), func(tie string) bool { return strings.HasPrefix(tie, "ticket:") })
-	if !sharedBranch.MatchString(a.Branch) {
+	if !sharedBranch().MatchString(a.Branch) {
 		ties = append(ties, "branch:"+a.Project+":"+a.Branch)
 	}
 	if a.request != "" {

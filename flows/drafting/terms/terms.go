@@ -72,10 +72,15 @@ func Specific(text string) []Term {
 // SetOf returns the terms of text as a set.
 func SetOf(text string) Set {
 	set := Set{}
-	for _, term := range Of(text) {
-		set[term] = true
-	}
+	set.Add(Of(text))
 	return set
+}
+
+// Add puts the terms in the set.
+func (s Set) Add(terms []Term) {
+	for _, term := range terms {
+		s[term] = true
+	}
 }
 
 // Count is how many of the terms are in the set.

@@ -4,12 +4,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
 var (
-	ticketKey = regexp.MustCompile(`\b[A-Z][A-Z0-9]{1,9}-\d+\b`)
+	ticketKey = Pattern(`\b[A-Z][A-Z0-9]{1,9}-\d+\b`)
 	standards = []string{"UTF", "SHA", "ISO", "RFC", "AES", "RSA", "HTTP", "TLS", "GPT", "CVE", "IEEE", "PEP", "CRC", "BASE", "X86", "GB"}
 )
 
@@ -18,7 +19,7 @@ func Tickets(text string) []string {
 	if !strings.Contains(text, "-") {
 		return nil
 	}
-	return slices.DeleteFunc(ticketKey.FindAllString(text, -1), func(key string) bool {
+	return slices.DeleteFunc(ticketKey().FindAllString(text, -1), func(key string) bool {
 		project, _, _ := strings.Cut(key, "-")
 		return slices.Contains(standards, project)
 	})
@@ -44,4 +45,9 @@ func Clip(text string, size int) string {
 		kept = whole
 	}
 	return strings.TrimRight(kept, " ,;:，；：、") + ellipsis
+}
+
+// Pattern is a regular expression that is compiled when first used, to keep start-up quick.
+func Pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
