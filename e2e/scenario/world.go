@@ -1,0 +1,199 @@
+// Package scenario runs one description of a conversation on the terminal, Slack
+// and Feishu, with the real store, SDKs and git. A message that the description
+// does not expect fails it.
+package scenario
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"daybook/adapters/git"
+	"daybook/adapters/llm"
+	"daybook/bot"
+	"daybook/bot/trace"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/e2e/fakemodel"
+	"daybook/e2e/gitrepo"
+	"daybook/e2e/screen"
+	"daybook/flows"
+	"daybook/store"
+)
+
+// World is an installation with its people. Arrange it, then Start it.
+// It begins on Tuesday 2026-03-10 at 17:00 in Shanghai, with one team,
+// "platform", that reads Repo, and with nothing scheduled.
+type World struct {
+	*testing.T
+	Stage  Stage
+	Screen screen.Workspace
+	Config flows.Config
+	Repo   *gitrepo.Repo
+	Team   *Viewer // the team's channel
+	Zone   *time.Location
+	Log    *slog.Logger
+	// OnStart may adjust Config or Bot each time the bot starts, once its store is open.
+	OnStart func()
+
+	// While the bot runs.
+	Store store.Store
+	Bot   *bot.Bot
+	Flows *flows.Flows
+
+	stage   stage
+	clock   atomic.Int64
+	open    func() (store.Store, error)
+	viewers []*Viewer
+	stop    func()
+	waiting bool
+}
+
+// Run plays a scenario on each of the stages, or on all.
+func Run(t *testing.T, play func(*World), stages ...Stage) {
+	t.Helper()
+	t.Parallel()
+	if len(stages) == 0 {
+		stages = []Stage{Terminal, Slack, Feishu, Postgres}
+	}
+	for _, name := range stages {
+		t.Run(string(name), func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, name)
+			defer w.Stop()
+			play(w)
+			w.Quiet()
+			require.Empty(t, w.Screen.Faults(), "the platform's rules were broken")
+		})
+	}
+}
+
+func newWorld(t *testing.T, name Stage) *World {
+	w := &World{T: t, Stage: name, Repo: gitrepo.New(t)}
+	w.Log = slog.New(trace.LogHandler{Handler: slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})})
+	w.Zone, _ = workday.LoadZone("Asia/Shanghai")
+	w.SetClock("2026-03-10 17:00")
+	w.open, w.stage = opener(w), newStage(w)
+	w.Screen = w.stage.screen
+	w.Config.Org.Defaults = work.Settings{Zone: w.Zone.String(), Schedules: map[work.Routine]workday.Schedule{}}
+	for _, routine := range work.Routines() {
+		w.Config.Org.Defaults.Schedules[routine] = workday.Schedule{}
+	}
+	w.Team = w.AddTeam("platform", w.Repo)
+	return w
+}
+
+// AddTeam makes a team that reads some repositories, and returns its channel.
+func (w *World) AddTeam(name string, repos ...*gitrepo.Repo) *Viewer {
+	w.Config.Org.Teams = append(w.Config.Org.Teams, work.Team{Name: name, Channel: w.Screen.AddChannel(name)})
+	for _, repo := range repos {
+		source := git.New(repo.Dir, git.Options{Cache: w.TempDir()})
+		w.Config.Sources = append(w.Config.Sources, work.Listing{Source: source, Teams: work.Audience{name}})
+	}
+	return w.viewer(name)
+}
+
+// Schedule gives routines their default times.
+func (w *World) Schedule(routines ...work.Routine) {
+	for _, routine := range routines {
+		delete(w.Config.Org.Defaults.Schedules, routine)
+	}
+}
+
+// UseModel gives the bot a model that drafts faithfully until told otherwise.
+func (w *World) UseModel() *fakemodel.Server {
+	server := fakemodel.New(w.T)
+	client, err := llm.New(llm.Config{URL: server.URL, Name: "fake"})
+	require.NoError(w, err)
+	w.Config.Model, w.Config.Drafter.Model = client, client
+	return server
+}
+
+// Start runs the bot, and passes over the welcome cards.
+func (w *World) Start() {
+	w.Helper()
+	w.Boot()
+	for _, v := range w.viewers {
+		v.Skips("Welcome to Daybook", "欢迎使用 Daybook")
+	}
+}
+
+// Boot runs the bot on whatever its store holds.
+func (w *World) Boot() {
+	w.Helper()
+	var err error
+	w.Store, err = w.open()
+	require.NoError(w, err)
+	platform, connected := w.stage.connect()
+	w.Bot = bot.New(w.Store, w.Now, w.Log, platform)
+	if w.OnStart != nil {
+		w.OnStart()
+	}
+	w.Flows = flows.New(w.Bot, w.Config)
+	ctx, cancel := context.WithCancel(context.Background())
+	require.NoError(w, w.Bot.Start(ctx))
+	ended := make(chan error, 1)
+	go func() { ended <- w.Bot.Run(ctx) }()
+	w.stop = func() {
+		cancel()
+		require.NoError(w, <-ended)
+		require.NoError(w, w.Store.Close())
+	}
+	require.Eventually(w, connected, patience, time.Millisecond, "the bot did not connect")
+	w.Settle()
+}
+
+// Stop shuts the bot down.
+func (w *World) Stop() {
+	if stop := w.stop; stop != nil {
+		w.stop = nil
+		stop()
+	}
+}
+
+// Restart stops the bot and runs it again.
+func (w *World) Restart() {
+	w.Helper()
+	w.Stop()
+	w.Boot()
+}
+
+const patience = 30 * time.Second
+
+// Settle waits until the bot has nothing left to do.
+func (w *World) Settle() {
+	w.Helper()
+	if w.stop == nil {
+		return
+	}
+	wait := patience
+	if w.waiting {
+		wait = 5 * time.Millisecond // enough to have the store reread the clock
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
+	defer cancel()
+	if err := w.Store.Settle(ctx); !w.waiting {
+		require.NoError(w, err)
+	}
+}
+
+// While plays acts during which the bot stays busy, such as with a model that hangs.
+func (w *World) While(acts func()) {
+	w.Helper()
+	w.waiting = true
+	acts()
+	w.waiting = false
+	w.Settle()
+}
+
+// Quiet fails if anyone has been shown something that the scenario has not looked at.
+func (w *World) Quiet() {
+	w.Helper()
+	for _, v := range w.viewers {
+		v.SeesNothing()
+	}
+}
