@@ -188,11 +188,11 @@ func TestCancelAbortsTheModelAndReportStartsAfresh(t *testing.T) {
 		w.Start()
 		w.While(func() {
 			mei.Says("/report")
-			<-model.Hanging
+			scenario.Await(w, model.Hanging)
 			w.Pass(2 * time.Second)
 			mei.Sees("Drafting…")
 			mei.Taps("Cancel")
-			<-model.Aborted
+			scenario.Await(w, model.Aborted)
 		})
 		mei.Sees("Cancelled")
 		mei.Says("/report")
@@ -209,7 +209,7 @@ func TestAStuckDraftCanBeStartedAgain(t *testing.T) {
 		w.Start()
 		w.While(func() {
 			mei.Says("/report")
-			<-model.Hanging
+			scenario.Await(w, model.Hanging)
 			w.Reach("17:31")
 			mei.Sees("Drafting…")
 			mei.Says("/report")
@@ -249,7 +249,7 @@ func TestMistakesGetAnExplanation(t *testing.T) {
 		for typed, answer := range map[string]string{
 			"/reprot":            "Did you mean /report?",
 			"/report histroy":    "Did you mean /report history?",
-			"/report 2026-02-30": "2026",
+			"/report 2026-02-30": "no such date",
 			"/report tomorrow":   "hasn't begun yet",
 			"/report cancel":     "no open draft",
 			"/report help":       "/checkin TEXT",

@@ -197,3 +197,13 @@ func (w *World) Quiet() {
 		v.SeesNothing()
 	}
 }
+
+// Await waits for a fake to signal.
+func Await[T any](w *World, signal <-chan T) {
+	w.Helper()
+	select {
+	case <-signal:
+	case <-time.After(patience):
+		w.Fatal("the fake never signalled")
+	}
+}
