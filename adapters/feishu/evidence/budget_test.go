@@ -63,7 +63,7 @@ func TestAMonthFitsTheFreePlan(t *testing.T) {
 		case time.Friday:
 			next = day + 3
 		}
-		everyone(r.at(day, 9).Add(30*time.Minute), 1, day-14, next, 0)
+		everyone(r.at(day, 9).Add(30*time.Minute), 1, day-14, day, 0)
 		for team := range slices.Chunk(people, 10) {
 			r.AddMinute(fakefeishu.Minute{Title: "Stand-up", Summary: "…", At: r.at(day, 10), Participants: team})
 		}
@@ -90,7 +90,7 @@ func TestTheMorningReadsAfreshWhileCallsAreAmple(t *testing.T) {
 		Events: []fakefeishu.Event{{Title: "Added overnight", Start: r.at(11, 10), End: r.at(11, 11)}},
 		Edits:  []fakefeishu.Edit{{Title: "Late edit", At: r.at(10, 22)}},
 	})
-	assert.Equal(t, []string{"11 10:00 meeting Added overnight", "10 22:00 document Late edit"}, r.lines("", -3, 12))
+	assert.Equal(t, []string{"11 10:00 meeting Added overnight", "10 22:00 document Late edit"}, r.lines("", -3, 11))
 }
 
 func TestSourcesAreShedWhenCallsRunShort(t *testing.T) {
@@ -100,4 +100,17 @@ func TestSourcesAreShedWhenCallsRunShort(t *testing.T) {
 	_, err := r.ask(r.another(), "", mei, 10, 11)
 	assert.ErrorIs(t, err, chat.ErrShed)
 	assert.Equal(t, r.config.MonthlyCalls, r.Billed())
+}
+
+func TestADraftReadsAfreshWhenCallsAreScarceEvenAfterLongLeave(t *testing.T) {
+	r := newRig(t)
+	r.connect("mei")
+	r.config.MonthlyCalls = 50
+	r.tenant = r.another()
+	r.set(r.at(2, 9))
+	assert.Empty(t, r.lines("", -12, 2))
+	r.set(r.at(2, 18))
+	r.AddWork("mei", fakefeishu.Work{Tasks: []fakefeishu.Task{{Title: "Done", Done: r.at(2, 11)}}})
+	assert.Empty(t, r.lines("", -12, 2), "the search for late work makes do")
+	assert.Equal(t, []string{"2 11:00 task_done Done"}, r.lines("", -12, 3))
 }

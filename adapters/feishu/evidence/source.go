@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,7 +15,7 @@ const (
 	day = 24 * time.Hour
 	// fresh lets the reading that warms an evening draft serve the draft itself.
 	fresh = 6 * time.Minute
-	// A span that reaches back further than lookBack is the morning's search for late work.
+	// A span that reaches from before lookBack to about now is the daily search for late work.
 	// Feishu dates work as it happens, so the recent days, a weekend and a day, are enough.
 	lookBack = 13 * day
 	recent   = 4 * day
@@ -53,7 +54,7 @@ func (s *source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		return nil, err
 	}
 	now, thrifty := s.tenant.now(), false
-	if now.Sub(q.Span.From) > lookBack && q.Span.To.After(now) {
+	if now.Sub(q.Span.From) > lookBack && now.Sub(q.Span.To).Abs() < day {
 		q.Span.From = q.Span.From.AddDate(0, 0, int((now.Sub(q.Span.From)-recent)/day)+1)
 		thrifty = !s.tenant.api.Budget.Ample(ctx)
 	}
@@ -88,12 +89,24 @@ func (s *source) atOnce(ctx context.Context, a *account, q work.Query, thrifty b
 // dayByDay reads a day that has ended only once, and when calls are scarce reads nothing new.
 func (s *source) dayByDay(ctx context.Context, a *account, q work.Query, thrifty bool) (found []work.Evidence, err error) {
 	now, asked := s.tenant.now(), q.Span
-	for from := asked.From; err == nil && from.Before(asked.To) && from.Before(now); from = q.Span.To {
-		q.Span = workday.Span{From: from, To: from.AddDate(0, 0, 1)}
-		var ofDay []work.Evidence
-		ofDay, err = s.remembered(ctx, a, q, a.ID+from.Format(time.RFC3339), func(_ reading, read time.Time) bool {
+	days := func(from time.Time, count int) ([]work.Evidence, error) {
+		q.Span = workday.Span{From: from, To: from.AddDate(0, 0, count)}
+		return s.remembered(ctx, a, q, fmt.Sprint(a.ID, from.Unix(), count), func(_ reading, read time.Time) bool {
 			return thrifty || now.Sub(read) < fresh || read.After(q.Span.To)
 		})
+	}
+	from := asked.From
+	// The days before today are most often a weekend, which one call shows to be empty.
+	if ended := int(min(now.Sub(from), asked.To.Sub(from)) / day); ended > 1 && !thrifty {
+		if some, err := days(from, ended); err != nil {
+			return nil, err
+		} else if len(some) == 0 {
+			from = q.Span.To
+		}
+	}
+	for ; err == nil && from.Before(asked.To) && from.Before(now); from = q.Span.To {
+		var ofDay []work.Evidence
+		ofDay, err = days(from, 1)
 		found = append(found, ofDay...)
 	}
 	return found, err
