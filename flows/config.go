@@ -14,4 +14,6 @@ type Config struct {
 	// Model reads schedules and conversation. It may be nil.
 	Model   prompts.Model
 	Prompts prompts.Library
+	// Connections are the sources that people turn on themselves.
+	Connections Connections
 }

@@ -1,0 +1,160 @@
+package flows
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+// A historian is a platform that can list what people wrote in a channel.
+type historian interface {
+	Posts(ctx context.Context, channel work.ChannelID, since time.Time) ([]chat.Event, error)
+}
+
+const (
+	// missedTask widens a channel's backlog, and catchUpTask reads it once for everyone.
+	missedTask  bot.Task[missed]         = "chat.missed"
+	catchUpTask bot.Task[work.ChannelID] = "chat.catch_up"
+)
+
+type missed struct {
+	Channel work.ChannelID `json:"channel"`
+	Since   time.Time      `json:"since"`
+}
+
+// backlogs holds how far each channel's history has been read, by channel.
+const backlogs store.Table[backlog] = "chatlog_backlog"
+
+type backlog struct {
+	Since time.Time `json:"since,omitzero"` // zero when nothing is owed
+	Read  time.Time `json:"read,omitzero"`
+	Asked int       `json:"asked"` // grows with each request, so that a reading clears only those it saw
+}
+
+// overlap is read again after downtime, for the edits and deletions of recent messages.
+const overlap = 12 * time.Hour
+
+func (f *Flows) registerCatchUp() {
+	missedTask.Step(f.bot, owe)
+	catchUpTask.Work(f.bot, bot.Scheduled, f.catchUp)
+}
+
+// catchUpOnChat fetches what a person who has just consented wrote since their last working day began.
+func (t *turn) catchUpOnChat() {
+	for _, channel := range chatChannels(t.me) {
+		missedTask.Now(t.step, chatKey, loggedID(channel, string(t.key)), missed{channel, t.spanOf(t.lastWorkday(t.today())).From})
+	}
+}
+
+// resumeChat has each channel that someone consents to read from when it was last heard.
+func (f *Flows) resumeChat(s *bot.Step) {
+	heard := map[work.ChannelID]time.Time{}
+	for key, person := range work.People.All(s) {
+		if !slices.Contains(person.Connected, work.ChatConsent) {
+			continue
+		}
+		for _, channel := range chatChannels(f.member(s, work.PersonID(key))) {
+			b, _ := backlogs.Get(s, chatKey, string(channel))
+			heard[channel] = latest(heard[channel], b.Read)
+			for _, post := range chatLog.Scan(s, key, store.Range{Prefix: loggedID(channel, "")}) {
+				heard[channel] = latest(heard[channel], post.Heard)
+			}
+		}
+	}
+	for channel, last := range heard {
+		owe(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
+	}
+}
+
+func owe(s *bot.Step, m missed) {
+	b, _ := backlogs.Get(s, chatKey, string(m.Channel))
+	if b.Since.IsZero() || m.Since.Before(b.Since) {
+		b.Since = m.Since
+	}
+	b.Asked++
+	backlogs.Put(s, string(m.Channel), b)
+	catchUpTask.Now(s, chatKey, string(m.Channel), m.Channel)
+}
+
+func (f *Flows) catchUp(ctx context.Context, job *bot.Job, channel work.ChannelID) error {
+	platform, _ := f.bot.Platform(string(channel))
+	history, kept := platform.(historian)
+	if !kept {
+		return nil
+	}
+	var owed backlog
+	var people []store.Key
+	err := f.bot.Store.View(ctx, func(r store.Reader) error {
+		owed, _ = backlogs.Get(r, chatKey, string(channel))
+		for key, person := range work.People.All(r) {
+			if person.ID = work.PersonID(key); isLogged(f.Org.Member(person), channel) {
+				people = append(people, key)
+			}
+		}
+		return nil
+	})
+	if err != nil || owed.Since.IsZero() {
+		return err
+	}
+	h := reread{channel: channel, began: f.bot.Now(), present: map[string]bool{}, written: map[work.PersonID][]chat.Event{}}
+	h.since = latest(owed.Since, h.began.Add(-keepPosts))
+	events, err := history.Posts(ctx, channel, h.since)
+	if errors.Is(err, chat.ErrShed) {
+		return job.Finish(ctx, func(s *bot.Step) { catchUpTask.At(s, chatKey, string(channel), s.Now.Add(24*time.Hour), channel) })
+	} else if err != nil {
+		return err
+	}
+	for _, event := range events {
+		h.present[event.Post.ID], h.written[event.From] = true, append(h.written[event.From], event)
+	}
+	for _, key := range people {
+		if err := f.bot.Update(ctx, key, func(s *bot.Step) { f.turn(s).reconcile(h) }); err != nil {
+			return err
+		}
+	}
+	return job.Finish(ctx, func(s *bot.Step) {
+		b, _ := backlogs.Get(s, chatKey, string(channel))
+		if b.Read = h.began; b.Asked == owed.Asked {
+			b.Since = time.Time{}
+		}
+		backlogs.Put(s, string(channel), b)
+	})
+}
+
+// A reread is a channel's history as it stood.
+type reread struct {
+	channel      work.ChannelID
+	since, began time.Time
+	present      map[string]bool
+	written      map[work.PersonID][]chat.Event
+}
+
+// reconcile makes the person's log agree with history, except where an event has been heard since.
+func (t *turn) reconcile(h reread) {
+	if !isLogged(t.me, h.channel) {
+		return
+	}
+	prefix, newer := loggedID(h.channel, ""), map[string]bool{}
+	for row, post := range chatLog.Scan(t, t.key, store.Range{Prefix: prefix}) {
+		id := strings.TrimPrefix(row, prefix)
+		newer[id] = post.Heard.After(h.began)
+		// History may leave out a whole thread that began earlier, so only a listed thread can lack a reply.
+		covered := post.At.After(h.since) && post.Heard.Before(h.began) && (post.Thread == "" || h.present[post.Thread])
+		if covered && !h.present[id] {
+			chatLog.Delete(t.step, row)
+		}
+	}
+	for _, event := range h.written[t.me.ID] {
+		if !newer[event.Post.ID] {
+			t.logPost(event)
+		}
+	}
+}
