@@ -36,9 +36,15 @@ func rootCommand() *cobra.Command {
 		}
 	}
 	group("On your own",
+		chatCommand(),
 		evidenceCommand(),
 		draftCommand(),
 		whenCommand(),
+	)
+	group("For a team",
+		initCommand(),
+		doctorCommand(),
+		serveCommand(),
 	)
 	return root
 }

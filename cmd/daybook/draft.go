@@ -95,7 +95,7 @@ func (g gathered) report(result drafting.Result) (sections []chat.Section) {
 		sections = append(sections, chat.Section{Text: result.Summary})
 	}
 	for _, name := range []work.Section{work.Done, work.Plan, work.Blockers} {
-		section := chat.Section{Heading: g.voice.Say("cli.section." + string(name))}
+		section := chat.Section{Heading: g.voice.Say("section." + string(name))}
 		for _, line := range linesOf(result, name) {
 			section.Items = append(section.Items, g.item(line, refs))
 		}

@@ -110,7 +110,9 @@ func parseTime(flag, text string, zone *time.Location) (time.Time, error) {
 
 // print shows sections as text, under the span and above the sources that failed.
 func (g gathered) print(command *cobra.Command, sections []chat.Section) error {
-	moment := func(t time.Time) string { return g.voice.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String() }
+	moment := func(t time.Time) string {
+		return g.voice.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
+	}
 	card := chat.Card{
 		Title:    g.voice.Say("cli.span", words.Fill{From: moment(g.From), To: moment(g.To), Name: g.From.Location().String()}),
 		Sections: sections,

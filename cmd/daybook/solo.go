@@ -103,8 +103,7 @@ func (f *soloFlags) locate(ctx context.Context) (own config.OwnSources, err erro
 		return found
 	}
 	own.Git = check("--repo", "a git repository's path or URL", f.sources.Git, func(path string, _ bool) bool {
-		_, err := git.Root(ctx, path)
-		return err == nil
+		return config.IsRepository(ctx, path)
 	})
 	own.ICS = check("--ics", "a calendar file's path or URL", f.sources.ICS, func(_ string, isFolder bool) bool { return !isFolder })
 	own.Notes = check("--notes", "a folder of notes", f.sources.Notes, func(_ string, isFolder bool) bool { return isFolder })

@@ -11,25 +11,8 @@ import (
 	"github.com/joho/godotenv"
 )
 
-// environment is daybook.env. The process's own variables outrank it.
-type environment map[string]string
-
-func readEnvironment(path string) (environment, error) {
-	text, err := readText(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	values, err := godotenv.Unmarshal(text)
-	if err != nil { // its text quotes the file, secrets and all
-		return nil, fmt.Errorf("%s: every line must be NAME='value' or a # comment", path)
-	}
-	return values, nil
-}
-
-// variable reads NAME, or else the file that NAME_FILE names. Empty counts as unset.
+// variable reads NAME, or else the file that NAME_FILE names. Empty counts as unset,
+// and the process's environment outranks daybook.env.
 func (l *loader) variable(name string) (string, error) {
 	for _, get := range []func(string) string{os.Getenv, func(name string) string { return l.env[name] }} {
 		if value := get(name); value != "" {
@@ -80,4 +63,19 @@ func (l *loader) dereference(inside string) (string, error) {
 		err = cmp.Or(err, fmt.Errorf("%s is not set; export it, or add it to %s beside this file", name, EnvFileName))
 	}
 	return value, err
+}
+
+// ReadEnvFile returns the text and the variables of a daybook.env, which need not exist.
+func ReadEnvFile(path string) (text string, values map[string]string, err error) {
+	text, err = readText(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return "", nil, nil
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	if values, err = godotenv.Unmarshal(text); err != nil { // its text quotes the file, secrets and all
+		return "", nil, fmt.Errorf("%s: every line must be NAME='value' or a # comment", path)
+	}
+	return text, values, nil
 }

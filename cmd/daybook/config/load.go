@@ -34,8 +34,8 @@ const (
 type loader struct {
 	path     string // as the operator named it
 	dir      string
-	env      environment
-	lines    map[string]int // by key, such as teams[0].zone
+	env      map[string]string // daybook.env
+	lines    map[string]int    // by key, such as teams[0].zone
 	values   int
 	problems []error
 }
@@ -74,7 +74,7 @@ func (l *loader) read(c *Config) error {
 	if err != nil {
 		return err
 	}
-	if l.env, err = readEnvironment(filepath.Join(l.dir, EnvFileName)); err != nil {
+	if _, l.env, err = ReadEnvFile(filepath.Join(l.dir, EnvFileName)); err != nil {
 		return err
 	}
 	var document, second yaml.Node

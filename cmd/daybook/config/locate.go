@@ -1,9 +1,12 @@
 package config
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"daybook/adapters/git"
 )
 
 // IsRemote reports whether a location is a URL, or git's short form host:path.
@@ -24,4 +27,11 @@ func Locate(dir, location string) string {
 		return filepath.Clean(location)
 	}
 	return filepath.Join(dir, location)
+}
+
+// IsRepository reports whether a path exists and is in a git repository.
+func IsRepository(ctx context.Context, path string) bool {
+	_, missing := os.Stat(path)
+	_, err := git.Root(ctx, path)
+	return missing == nil && err == nil
 }

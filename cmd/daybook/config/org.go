@@ -82,7 +82,7 @@ func (l *loader) locations(key string, locations []string) {
 
 func (l *loader) names(key string, names work.Names) work.Names {
 	for i, name := range names {
-		if !IsEmail(name) && !isID(name) {
+		if !IsPerson(name) {
 			l.fail(at(key, i), "must be one email address, or a platform id such as slack:U0123456 or feishu:ou_7d8a")
 		}
 	}
@@ -111,6 +111,9 @@ func IsEmail(text string) bool {
 	user, host, _ := strings.Cut(text, "@")
 	return user != "" && host != "" && !strings.Contains(host, "@") && !strings.ContainsAny(text, " \t\n,;:<>，；")
 }
+
+// IsPerson reports whether text is an email address or a platform id.
+func IsPerson(text string) bool { return IsEmail(text) || isID(text) }
 
 func isID(text string) bool {
 	platform, id, _ := strings.Cut(text, ":")

@@ -1,0 +1,135 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/cmd/daybook/config"
+	"daybook/flows"
+	"daybook/store"
+	"daybook/store/retry"
+)
+
+// connectPatience is how long start-up waits to hear whether credentials are good.
+const connectPatience = 15 * time.Second
+
+// App is a bot with all its parts.
+type App struct {
+	Config    *config.Config
+	Bot       *bot.Bot
+	Flows     *flows.Flows
+	Platforms []Platform
+	Models    Models
+
+	outages chan error // the models' latest news: a cause, or nil for a recovery
+}
+
+// New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts, so its
+// errors are the configuration's. Local platforms, such as the terminal, join those that are configured.
+func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
+	a = &App{Config: c, outages: make(chan error, 1)}
+	if a.Platforms, err = Platforms(c, db, log); err != nil {
+		return nil, err
+	}
+	if a.Models, err = NewModels(c, db, a.noteOutage); err != nil {
+		return nil, err
+	}
+	for _, p := range a.Platforms {
+		local = append(local, p)
+	}
+	a.Bot = bot.New(db, time.Now, log, local...)
+	a.Flows = flows.New(a.Bot, flows.Config{
+		Org: c.Org, Sources: Sources(c, progress), Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
+	})
+	return a, nil
+}
+
+// Start fails if a platform refuses its credentials. One that is merely unreachable is left for Run to keep trying.
+func (a *App) Start(ctx context.Context) error {
+	waiting, cancel := context.WithTimeout(ctx, connectPatience)
+	defer cancel()
+	group, waiting := errgroup.WithContext(waiting)
+	for _, p := range a.Platforms {
+		group.Go(func() error {
+			err := p.Connect(waiting)
+			if retry.AdviceOf(err).Verdict == retry.AskHelp {
+				return err
+			}
+			if err != nil && !errors.Is(waiting.Err(), context.Canceled) {
+				a.Bot.Log.WarnContext(ctx, "not reachable yet; still trying", "platform", p.Name(), "error", err)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return a.Bot.Start(ctx)
+}
+
+// Run serves until ctx ends, and then drains. With a listener it serves the webhooks and /healthz too.
+func (a *App) Run(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.Bot.Run(ctx) })
+	group.Go(func() error {
+		a.relayOutages(ctx)
+		return nil
+	})
+	if listener != nil {
+		routes := webhooks(a.Platforms...)
+		routes.HandleFunc("GET /healthz", a.health)
+		group.Go(func() error { return serveHTTP(ctx, listener, routes) })
+	}
+	return group.Wait()
+}
+
+func (a *App) health(w http.ResponseWriter, r *http.Request) {
+	err := a.Bot.Store.View(r.Context(), func(rows store.Reader) error {
+		rows.Job("healthz") // any read will do
+		return nil
+	})
+	if err != nil {
+		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+// noteOutage never blocks: the pool calls it one at a time, and newer news replaces unread news.
+func (a *App) noteOutage(_ context.Context, cause error) {
+	select {
+	case <-a.outages:
+	default:
+	}
+	a.outages <- cause
+}
+
+func (a *App) relayOutages(ctx context.Context) {
+	const id = "model"
+	for {
+		var err error
+		select {
+		case <-ctx.Done():
+			return
+		case cause := <-a.outages:
+			if cause == nil {
+				err = a.Flows.Resolve(ctx, id)
+			} else {
+				a.Bot.Log.WarnContext(ctx, "no model is answering", "error", cause)
+				err = a.Flows.Raise(ctx, flows.Incident{ID: id, Kind: flows.ModelOutage, Reason: cause.Error()})
+			}
+		}
+		if err != nil && ctx.Err() == nil {
+			a.Bot.Log.ErrorContext(ctx, "admins were not told of the model", "error", err)
+		}
+	}
+}

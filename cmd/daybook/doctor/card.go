@@ -1,0 +1,67 @@
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/cmd/daybook/app"
+	"daybook/flows/words"
+)
+
+// testCard sends a card and waits for its click, which alone proves the way back from the platform.
+func (e *examination) testCard(ctx context.Context) work.Check {
+	check := work.Check{Subject: "test card for " + e.TestCard}
+	fail := func(problem, mend string) work.Check {
+		check.Problem, check.Mend = problem, mend
+		return check
+	}
+	person := e.find(e.TestCard)
+	i := slices.IndexFunc(e.platforms, func(p app.Platform) bool { return p.Name() == person.Platform() })
+	if i < 0 {
+		return fail("nobody in a team has that address", "give a platform id, such as slack:U0123456 or feishu:ou_7d8a")
+	}
+	if e.serving {
+		return fail("the running Daybook would take the click", "stop daybook serve for this test")
+	}
+	p, voice := e.platforms[i], words.In(e.config.Org.Defaults.Language)
+	action := chat.Action{Name: "doctor", Target: rand.Text(), Owner: person}
+	card := chat.Text(voice.Say("cli.doctor.card"), chat.Button{Label: voice.Say("cli.doctor.button"), Tone: chat.Active, Action: action})
+	message, err := p.Send(ctx, chat.Outgoing{Key: action.Target, Person: person, Card: card})
+	if err != nil {
+		return fail("it could not be sent: "+err.Error(), "check the id, and that the app is available to that person")
+	}
+	if e.Progress != nil {
+		e.Progress("Press the button on the card that " + e.TestCard + " has received…")
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.Wait)
+	defer cancel()
+	err = app.Await(ctx, p, e.config.Listen,
+		func(event chat.Event) bool { return event.Kind == chat.Tapped && event.Action.Target == action.Target },
+		func(ctx context.Context, _ chat.Event) error {
+			_ = p.Update(ctx, message, chat.Text(voice.Say("cli.doctor.clicked"))) // a courtesy; the test has passed
+			return nil
+		})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fail("no click arrived within "+e.Wait.String(), "if it was pressed, stop any other program that uses this app; "+
+			"on Slack switch on Interactivity; on Feishu add card.action.trigger under Callback Configuration and publish")
+	case err != nil:
+		return fail(err.Error(), "mend that, then try again")
+	}
+	return check
+}
+
+func (e *examination) find(name string) work.PersonID {
+	for _, team := range e.config.Org.Teams {
+		for _, m := range e.members[team.Name] {
+			if m.Identity.Uses(name) {
+				return m.ID
+			}
+		}
+	}
+	return work.PersonID(name)
+}
