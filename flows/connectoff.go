@@ -24,7 +24,10 @@ func (t *turn) disconnect(consent work.Consent) {
 		chatLog.Clear(t.step, store.Range{})
 	case work.CalendarConsent:
 		t.adoptHours(nil)
-		mornings.Clear(t.step, store.Range{To: string(t.today())})
+		for day, m := range mornings.Scan(t, t.key, store.Range{}) {
+			m.Meetings = nil
+			mornings.Put(t.step, day, m)
+		}
 	}
 	t.blankEvidence(store.Range{}, func(e work.Evidence) bool {
 		return slices.ContainsFunc(t.Sources, func(l work.Listing) bool { return l.Needs == consent && l.Source.Name() == e.Source })

@@ -224,3 +224,11 @@ func (w *Workspace) apply(m *message, body []byte) (ack screen.Ack, err error) {
 	ack.Form = m.openForm()
 	return ack, nil
 }
+
+// LoseEvents runs acts in groups that the bot never hears of, as after an outage that outlasts the retries.
+func (w *Workspace) LoseEvents(acts func()) {
+	var met bool
+	w.locked(func() { met, w.met = w.met, false })
+	acts()
+	w.locked(func() { w.met = met })
+}
