@@ -2,20 +2,21 @@ package app
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"daybook/cmd/daybook/config"
 	"daybook/store"
 	"daybook/store/bolt"
+	"daybook/store/postgres"
 )
 
 // OpenStore opens the configured store, or creates it.
-func OpenStore(_ context.Context, c *config.Config) (store.Store, error) {
+func OpenStore(ctx context.Context, c *config.Config) (db store.Store, err error) {
 	if config.IsRemote(c.Store) {
-		return nil, errors.New("store: must be a folder, such as ./data")
+		db, err = postgres.Open(ctx, c.Store, time.Now)
+	} else {
+		db, err = bolt.Open(c.Store, time.Now)
 	}
-	db, err := bolt.Open(c.Store, time.Now)
 	if err != nil {
 		return nil, err
 	}
