@@ -61,7 +61,7 @@ func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
 		return gathered{}, refusedf("git has no user.email, so your commits cannot be told from others'; pass --email ADDRESS")
 	}
 	screen := terminal.Chat{Err: command.ErrOrStderr()}
-	evidence, gaps := collect.From(command.Context(), app.Sources(c, screen.Progress), work.Query{Span: span, Who: who, Everyone: f.everyone})
+	evidence, gaps := collect.From(command.Context(), app.Sources(c, nil, screen.Progress), work.Query{Span: span, Who: who, Everyone: f.everyone})
 	screen.Progress("")
 	return gathered{
 		From: span.From, To: span.To, Evidence: listed(evidence), Gaps: listed(gaps),

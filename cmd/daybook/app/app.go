@@ -48,7 +48,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	}
 	a.Bot = bot.New(db, time.Now, log, local...)
 	a.Flows = flows.New(a.Bot, flows.Config{
-		Org: c.Org, Sources: Sources(c, progress), Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
+		Org: c.Org, Sources: Sources(c, db, progress), Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
 	})
 	return a, nil
 }

@@ -11,15 +11,16 @@ import (
 	"daybook/adapters/notes"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
+	"daybook/store"
 )
 
 // Progress hears what a slow source is doing, and then the empty text.
 type Progress func(text string)
 
-// Sources lists every source of a configuration. It does no I/O; progress may be nil.
-func Sources(c *config.Config, progress Progress) work.Catalog {
+// Sources lists every source of a configuration. It does no I/O; db and progress may be nil.
+func Sources(c *config.Config, db store.Store, progress Progress) work.Catalog {
 	options := gitOptions(c, progress)
-	repo := func(location string) work.Source { return git.New(location, options) }
+	repo := openOnce(func(location string) work.Source { return git.New(location, options) })
 	s := shelf{places: map[shelfKey]int{}}
 	for _, team := range c.Teams {
 		s.add("git", team.Git, work.Audience{team.Name}, repo)
@@ -27,6 +28,7 @@ func Sources(c *config.Config, progress Progress) work.Catalog {
 			return notes.New(dir, notes.Options{Name: filepath.Base(dir)})
 		})
 	}
+	s.addForges(c, db, repo)
 	s.add("own git", c.Own.Git, nil, repo)
 	s.add("own notes", c.Own.Notes, nil, func(dir string) work.Source {
 		return notes.New(dir, notes.Options{Name: s.name("notes"), Personal: true})

@@ -35,12 +35,14 @@ type Config struct {
 
 	GitHub *Service `yaml:"github"`
 	GitLab *Service `yaml:"gitlab"`
-	Jira   *Service `yaml:"jira"`
+	Jira   *Jira    `yaml:"jira"`
 
 	// Path is the file that was read, if there was one.
 	Path string `yaml:"-"`
 	// Org is the people, teams and settings above, as the flows take them.
 	Org work.Org `yaml:"-"`
+	// Forges are those of GitHub, GitLab and Jira that teams read.
+	Forges []Forge `yaml:"-"`
 	// Own is what the command line's flags add, for one person with no team.
 	Own OwnSources `yaml:"-"`
 }
@@ -73,9 +75,12 @@ type Team struct {
 	Sections      []Section      `yaml:"sections"`
 	MorningDigest string         `yaml:"morning_digest"`
 
-	Git   []string         `yaml:"git"`
-	Notes []string         `yaml:"notes"`
-	Chat  []work.ChannelID `yaml:"chat"`
+	Git    []string         `yaml:"git"`
+	GitHub []string         `yaml:"github"`
+	GitLab []string         `yaml:"gitlab"`
+	Jira   []string         `yaml:"jira"`
+	Notes  []string         `yaml:"notes"`
+	Chat   []work.ChannelID `yaml:"chat"`
 }
 
 // Section is a part of a team's reports.

@@ -19,7 +19,7 @@ func (l *loader) resolve(c *Config) {
 	l.models(c)
 	l.service("github", c.GitHub, "https://github.com")
 	l.service("gitlab", c.GitLab, "https://gitlab.com")
-	l.service("jira", c.Jira, "")
+	l.forges(c)
 	c.Org = l.org(c)
 }
 

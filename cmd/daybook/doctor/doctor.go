@@ -43,9 +43,9 @@ type examination struct {
 
 // Examine checks every part, whatever the others showed.
 func Examine(ctx context.Context, c *config.Config, options Options) []work.Check {
-	e := &examination{Options: options, config: c, catalog: app.Sources(c, options.Progress), members: map[string][]work.Member{}}
+	e := &examination{Options: options, config: c, catalog: app.Sources(c, nil, options.Progress), members: map[string][]work.Member{}}
 	first := slices.Concat(e.configuration(), e.holidays(), []work.Check{e.store(ctx)})
-	checks := slices.Concat(first, together(ctx, sourcePatience, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx))
+	checks := slices.Concat(first, together(ctx, sourcePatience, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
 	if options.TestCard != "" {
 		checks = append(checks, e.testCard(ctx))
 	}

@@ -50,7 +50,7 @@ func (e *examination) authors(ctx context.Context, team work.Team) (all []work.A
 			if err != nil {
 				return nil, false
 			}
-			all, ok = append(all, authors...), true
+			all, ok = append(all, authors...), ok || len(authors) > 0
 		}
 	}
 	return all, ok

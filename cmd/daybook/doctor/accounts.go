@@ -1,0 +1,28 @@
+package doctor
+
+import (
+	"context"
+
+	"daybook/bot/feed"
+	"daybook/bot/work"
+)
+
+// accounts names those in forges and trackers that match no team's member.
+func (e *examination) accounts(ctx context.Context) []work.Check {
+	if len(e.members) < len(e.config.Teams) { // an unread channel's members would all be named
+		return nil
+	}
+	var people []work.Identity
+	for _, members := range e.members {
+		for _, m := range members {
+			people = append(people, m.Identity)
+		}
+	}
+	var checkers []work.Checker
+	for _, listing := range e.catalog {
+		if source, ok := listing.Source.(*feed.Source); ok {
+			checkers = append(checkers, checker(func(ctx context.Context) []work.Check { return source.Unmatched(ctx, people) }))
+		}
+	}
+	return together(ctx, servicePatience, checkers)
+}
