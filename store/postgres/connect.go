@@ -23,8 +23,8 @@ const (
 )
 
 // errAddress quotes nothing, since the part at fault may be the password.
-var errAddress = errors.New("the PostgreSQL address is not valid: write postgres://user:password@host:5432/database, " +
-	"with any @ / ? # % or space in the password percent-encoded, and check the options and the files that they name")
+var errAddress = errors.New("the PostgreSQL address is not valid: write postgres://user@host:5432/database, " +
+	"with any @ / ? # % or space in a password percent-encoded, and check the options and the files that they name")
 
 // poolConfig reads an address. Its connections bear the replica's name, by which others can end them.
 func poolConfig(address, replica string, idleLimit time.Duration) (*pgxpool.Config, error) {
