@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -35,6 +34,7 @@ func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
 		row.Retired, row.Parts = append(row.Retired, row.Parts[len(wanted):]...), row.Parts[:len(wanted)]
 	}
 	for _, old := range row.Retired {
+		row.after(old)
 		if old.ID == "" {
 			// It may or may not have arrived. Sending its key again finds out, and shows no content.
 			return call{verb: send, part: old, outgoing: chat.Outgoing{Card: chat.Text("…")}}, true
@@ -43,7 +43,7 @@ func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
 	}
 	for i, card := range wanted {
 		if i == len(row.Parts) {
-			row.Parts = append(row.Parts, part{Key: rand.Text()})
+			row.Parts = append(row.Parts, row.newPart(card))
 		}
 		switch p := row.Parts[i]; {
 		case p.ID == "":

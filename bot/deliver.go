@@ -120,7 +120,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 		return
 	}
 	switch {
-	case err == nil || c.verb == remove:
+	case err == nil || c.verb == remove, row.InPlace && c.verb == update && errors.Is(err, chat.ErrTooOld):
 		row.succeed(c, id)
 	case errors.Is(err, chat.ErrTooOld) && c.verb == update:
 		row.retire()

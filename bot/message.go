@@ -25,12 +25,15 @@ type Message struct {
 	Thread string `json:"thread,omitempty"`
 	// Until is when it stops being worth sending, if ever.
 	Until time.Time `json:"until,omitzero"`
+	// InPlace leaves a message as it is, rather than sending it anew, once it is too old to change.
+	InPlace bool `json:"in_place,omitempty"`
 }
 
 // A shown row holds a message as it is wanted, and its parts as they stand.
 // Delivery works on it until they match.
 type shown struct {
 	Message
+	seed
 	Parts    []part    `json:"parts,omitempty"`
 	Retired  []part    `json:"retired,omitempty"` // earlier copies, to delete
 	Removed  bool      `json:"removed,omitempty"`
@@ -130,7 +133,7 @@ func (s *Step) queueTouched() {
 			continue
 		}
 		if !row.Queued {
-			row.Queued = true
+			row.Queued, row.seed = true, newSeed()
 			messages.Put(s, name, row)
 			outbox.Put(s, s.nextInOutbox(), name)
 		}

@@ -14,6 +14,7 @@ type Config struct {
 	// Model reads schedules and conversation. It may be nil.
 	Model   prompts.Model
 	Prompts prompts.Library
+	Backups Backups
 	// Connections are the sources that people turn on themselves.
 	Connections Connections
 }

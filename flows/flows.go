@@ -28,6 +28,7 @@ func New(b *bot.Bot, config Config) *Flows {
 		f.registerAway, f.registerSchedule, f.registerSettings,
 		f.registerPosts, f.registerMorningDigest, f.registerTeamReport,
 		f.registerConnect,
+		f.registerExport, f.registerForget, f.registerBackups,
 	} {
 		register()
 	}
@@ -37,6 +38,9 @@ func New(b *bot.Bot, config Config) *Flows {
 
 // Start implements bot.Flow.
 func (f *Flows) Start(ctx context.Context) error {
+	if err := f.startBackups(ctx); err != nil {
+		return err
+	}
 	if f.Org.Solo {
 		return f.endTrials(ctx)
 	}
@@ -45,6 +49,9 @@ func (f *Flows) Start(ctx context.Context) error {
 
 // Event implements bot.Flow.
 func (f *Flows) Event(s *bot.Step) {
+	if f.forgetEvent(s) {
+		return
+	}
 	switch event := s.Event; event.Kind {
 	case chat.MembersChanged:
 		f.membersChanged(s, event.Channel)

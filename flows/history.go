@@ -2,7 +2,6 @@ package flows
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"daybook/bot"
@@ -15,9 +14,9 @@ import (
 
 const historyTask bot.Task[lookup] = "history"
 
-// A lookup is one page of a person's archive, newest first.
+// A lookup is one page of a person's archive or their teams', newest first.
 type lookup struct {
-	Text   string `json:"text,omitempty"` // days, or else words to search for
+	Text   string `json:"text,omitempty"` // perhaps "team", then days or else words to search for
 	Before string `json:"before,omitempty"`
 }
 
@@ -43,65 +42,54 @@ func (f *Flows) registerHistory() {
 }
 
 func (r *reading) historyCard(l lookup) chat.Card {
+	teams, text, forTeams := r.cutTeams(l.Text)
+	if r.Org.Solo {
+		text, forTeams = l.Text, false
+	}
 	var ids store.Range
-	var terms []string
-	card := chat.Card{Title: r.Say("history.title"), Subtitle: l.Text}
-	if days, err := phrase.Days(l.Text, r.today(), phrase.Past); err == nil {
-		ids, card.Subtitle = within(days), r.Days(days)
-	} else {
-		terms = strings.Fields(fold(l.Text))
+	card, s := chat.Card{Title: r.Say("history.title"), Subtitle: text}, newSearch(r, text)
+	if days, err := phrase.Days(text, r.today(), phrase.Past); err == nil {
+		ids, card.Subtitle, s = within(days), r.Days(days), newSearch(r, "")
 	}
-	if ids.Reverse = true; l.Before != "" {
-		ids.To = l.Before
+	found, nothing := s.own(r.key, ids, l.Before), "history.no_match"
+	switch {
+	case forTeams:
+		card.Title, found, nothing = r.Say("search.title"), s.teams(teams, ids, l.Before), "search.no_match"
+	case text == "":
+		nothing = "history.empty"
 	}
-	for id, report := range work.Reports.Scan(r, r.key, ids) {
-		lines := matching(report, terms)
-		if len(lines) == 0 {
-			continue
-		}
+	older := func(before string) {
+		card.Buttons = []chat.Button{r.button("button.older", "", chat.Action{Name: "history.older", Target: before, Arg: l.Text})}
+	}
+	for place, report := range found {
 		if len(card.Sections) == reportsPerPage {
-			card.Buttons = []chat.Button{r.button("button.older", "", chat.Action{Name: "history.older", Target: l.Before, Arg: l.Text})}
+			older(l.Before)
 			break
 		}
-		card.Sections, l.Before = append(card.Sections, r.historySection(report, lines, terms == nil)), id
+		card.Sections, l.Before = append(card.Sections, r.historySection(report, len(s.terms) == 0)), place
 	}
-	switch {
-	case len(card.Sections) > 0:
-	case l.Text == "":
-		card.Sections = []chat.Section{{Text: r.Say("history.empty")}}
-	default:
-		card.Sections = []chat.Section{{Text: r.Say("history.no_match")}}
+	if s.reached != "" {
+		card.Sections = append(card.Sections, chat.Section{Text: r.Say("search.so_far", fill{Day: r.FullDate(s.reached)})})
+		older(string(s.reached))
+	}
+	if len(card.Sections) == 0 {
+		card.Sections = []chat.Section{{Text: r.Say(nothing)}}
+	}
+	if !forTeams && len(r.me.Readable) > 0 && (len(s.terms) > 0 || !r.reports()) {
+		card.Buttons = append(card.Buttons, r.button("button.search_teams", "", chat.Action{Name: "history.older", Arg: "team " + text}))
 	}
 	return card
 }
 
-// matching returns the lines that hold every term, in their text, tags or
-// evidence; or all the lines if only the summary does.
-func matching(report work.Report, terms []string) []work.Line {
-	holdsAll := func(text string) bool {
-		text = fold(text)
-		return !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(text, strings.TrimPrefix(term, "#")) })
+func (r *reading) historySection(report work.Report, whole bool) chat.Section {
+	heading, lines, own := []string{r.Days(report.Days)}, report.Lines, report.Person == r.me.ID
+	if !own {
+		heading = append(heading, r.member(r, report.Person).Name)
 	}
-	evidence := byID(report.Evidence)
-	lines := slices.DeleteFunc(slices.Clone(report.Lines), func(l work.Line) bool {
-		text := append([]string{l.Text}, l.Tags...)
-		for _, id := range l.Evidence {
-			text = append(text, evidence[id].Ref)
-		}
-		return !holdsAll(strings.Join(text, " "))
-	})
-	if len(lines) == 0 && holdsAll(report.Summary) {
-		return report.Lines
-	}
-	return lines
-}
-
-func (r *reading) historySection(report work.Report, lines []work.Line, whole bool) chat.Section {
-	heading := []string{r.Days(report.Days)}
 	if report.Edition > 1 {
 		heading = append(heading, r.Say("card.edition", fill{Count: report.Edition}))
 	}
-	if report.Days.Single() {
+	if own && report.Days.Single() {
 		heading = append(heading, r.checkInTimes(report.Days.First)...)
 	}
 	section := chat.Section{Heading: strings.Join(heading, " · ")}
@@ -120,7 +108,9 @@ func (r *reading) historySection(report work.Report, lines []work.Line, whole bo
 	if more := len(section.Items) - linesPerReport; more > 0 {
 		section.Items = append(section.Items[:linesPerReport], chat.Item{Text: r.Say("list.more", fill{Count: more})})
 	}
-	section.Items[len(section.Items)-1].Button = new(r.openButton("button.open", report.Days))
+	if own {
+		section.Items[len(section.Items)-1].Button = new(r.openButton("button.open", report.Days))
+	}
 	return section
 }
 

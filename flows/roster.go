@@ -103,7 +103,7 @@ func updateRoster(s *bot.Step, profiles []chat.Profile, everyone bool) (changed 
 		enrolTask.Now(s, store.Key(id), "", bot.None{})
 	}
 	for _, profile := range profiles {
-		if profile.Outsider {
+		if profile.Outsider || forgotten(s, profile.ID) {
 			continue
 		}
 		if gone[profile.ID] != profile || everyone {

@@ -103,8 +103,9 @@ func (s *Site) learn(ctx context.Context, accounts []Account, checked time.Time)
 		return nil
 	}
 	return s.update(ctx, s.key, func(tx store.Tx) {
+		erased := unkeptIn(tx)
 		for handle := range changed {
-			accountRows.Put(tx, handle, s.accounts.account(handle))
+			erased.putAccount(tx, s.accounts.account(handle))
 		}
 	})
 }

@@ -175,11 +175,12 @@ func (p *project) commit(ctx context.Context, held *snapshot, next progress, cha
 	}
 	err := p.site.update(ctx, p.key, func(tx store.Tx) {
 		progressRows.Put(tx, "", next)
+		erased := unkeptIn(tx)
 		for id, r := range changed {
 			if r.Updated.IsZero() {
 				recordRows.Delete(tx, id)
 			} else if stored, _ := recordRows.Get(tx, p.key, id); !stored.Updated.After(r.Updated) { // another process may be ahead
-				recordRows.Put(tx, id, r)
+				erased.putRecord(tx, id, r)
 			}
 		}
 	})

@@ -26,7 +26,7 @@ help.note: "/checkin TEXT | Add a note, or just message me. Understands plan:, b
 help.checkin: "/checkin | Check in and see your day"
 help.checkout: "/checkin out | Check out and draft the report"
 help.cancel: "/report cancel | Cancel the open draft"
-help.history: "/report history | List your reports; add days or words to search"
+help.history: "/report history | List your reports; add days or words to search, after “team” for your teams'"
 help.team: "/report team | Your teams' digest; add “this week” for a roll-up"
 help.schedule: "/report schedule | See or change when I write to you"
 help.away: "/report away DAYS | Hear nothing while you're on leave"

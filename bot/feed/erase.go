@@ -1,0 +1,110 @@
+package feed
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+	"daybook/store"
+)
+
+// Unkept holds, under an erased person's key, the hashes of their accounts and addresses.
+// While it stands, no feed stores what they do, though the service goes on listing it.
+const Unkept store.Table[[]string] = "feed_unkept"
+
+type unkept map[string]bool
+
+func unkeptIn(r store.Reader) unkept {
+	marks := unkept{}
+	for _, own := range Unkept.All(r) {
+		for _, mark := range own {
+			marks[mark] = true
+		}
+	}
+	return marks
+}
+
+func hashed(text string) string {
+	sum := sha256.Sum256([]byte(strings.ToLower(text)))
+	return hex.EncodeToString(sum[:12])
+}
+
+// accountMark stands for a handle at the service that a site's or project's key names.
+func accountMark(key store.Key, handle string) string {
+	kind, _, _ := strings.Cut(strings.TrimPrefix(string(key), "source:"), ":")
+	return hashed(kind + " " + strings.TrimPrefix(strings.TrimSpace(handle), "@"))
+}
+
+func (u unkept) owns(key store.Key, e entry) bool {
+	return u[accountMark(key, e.Handle)] || slices.ContainsFunc(e.Emails, func(email string) bool { return u[hashed(email)] })
+}
+
+func (u unkept) putAccount(tx store.Tx, e entry) {
+	if u.owns(tx.Key(), e) {
+		accountRows.Delete(tx, e.Handle)
+	} else {
+		accountRows.Put(tx, e.Handle, e)
+	}
+}
+
+func (u unkept) putRecord(tx store.Tx, id string, r record) {
+	if len(u) > 0 {
+		theirs := func(e work.Evidence) bool { return u[accountMark(tx.Key(), e.Person)] }
+		if slices.ContainsFunc(slices.Concat(r.Acts, r.Open), theirs) {
+			r.Acts, r.Open, r.Branch = slices.DeleteFunc(slices.Clone(r.Acts), theirs), slices.DeleteFunc(slices.Clone(r.Open), theirs), ""
+		}
+	}
+	recordRows.Put(tx, id, r)
+}
+
+// Erase drops a person's accounts and acts from every feed. It is safe to repeat.
+func Erase(ctx context.Context, db store.Store, who work.Identity) error {
+	var marks unkept
+	keys := map[store.Key]bool{}
+	err := db.Update(ctx, store.Key(who.ID), func(tx store.Tx) error {
+		marks = unkept{}
+		earlier, _ := Unkept.Get(tx, tx.Key(), "")
+		for _, mark := range earlier {
+			marks[mark] = true
+		}
+		for _, email := range who.Emails {
+			marks[hashed(email)] = true
+		}
+		for kind, handle := range map[store.Key]string{"github": who.GitHub, "gitlab": who.GitLab, "jira": who.Jira} {
+			if handle != "" {
+				marks[accountMark(kind, handle)], marks[hashed(handle)] = true, true // it may be an address
+			}
+		}
+		for key, e := range accountRows.All(tx) {
+			if marks.owns(key, e) {
+				marks[accountMark(key, e.Handle)], keys[key] = true, true
+			}
+		}
+		for key := range progressRows.All(tx) {
+			keys[key] = true
+		}
+		if len(marks) > 0 {
+			Unkept.Put(tx, "", slices.Sorted(maps.Keys(marks)))
+		}
+		return nil
+	})
+	for key := range keys {
+		if err != nil {
+			break
+		}
+		err = db.Update(ctx, key, func(tx store.Tx) error {
+			for _, e := range accountRows.Scan(tx, key, store.Range{}) {
+				marks.putAccount(tx, e)
+			}
+			for id, r := range recordRows.Scan(tx, key, store.Range{}) {
+				marks.putRecord(tx, id, r)
+			}
+			return nil
+		})
+	}
+	return err
+}

@@ -1,0 +1,102 @@
+package flows
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/work"
+	"daybook/store"
+	"daybook/store/backup"
+)
+
+// Backups says where scheduled backups go. With no Folder there are none.
+type Backups struct {
+	Folder string
+	Every  time.Duration
+	Keep   int
+}
+
+// BackupFailed is the incident of a scheduled backup.
+const BackupFailed IncidentKind = "backup"
+
+const backupTask bot.Task[bot.None] = "backup"
+
+func (f *Flows) registerBackups() { backupTask.Work(f.bot, bot.Scheduled, f.backUp) }
+
+// startBackups refuses a half-restored store, and keeps the next backup no further off than its interval.
+func (f *Flows) startBackups(ctx context.Context) error {
+	return f.bot.Update(ctx, adminsKey, func(s *bot.Step) {
+		next, _ := s.Job(string(backupTask) + "/" + string(adminsKey))
+		if err := backup.Whole(s); err != nil {
+			s.Fail(err)
+		} else if f.Backups.Folder != "" && (!backupTask.Pending(s, adminsKey, "") || next.At.Sub(s.Now) > f.Backups.Every) {
+			backupTask.Now(s, adminsKey, "", bot.None{})
+		}
+	})
+}
+
+func (f *Flows) backUp(ctx context.Context, job *bot.Job, _ bot.None) error {
+	plan, began := f.Backups, f.bot.Now()
+	if plan.Folder == "" {
+		return nil
+	}
+	failed := backup.Rotate(ctx, f.bot.Store, plan.Folder, plan.Keep, began)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return failed
+	}
+	return job.Finish(context.WithoutCancel(ctx), func(s *bot.Step) {
+		if failed != nil {
+			raise(s, Incident{ID: "backup", Kind: BackupFailed, Reason: failed.Error()})
+			backupTask.At(s, adminsKey, "", s.Now.Add(min(time.Hour, plan.Every)), bot.None{})
+		} else {
+			resolve(s, "backup")
+			backupTask.At(s, adminsKey, "", began.Add(plan.Every), bot.None{})
+		}
+	})
+}
+
+// Restored readies a store that has just been loaded from a backup, and counts the jobs that it skipped.
+// Unless the old bot is known to have stopped at the backup, it may have run whatever has fallen due since.
+func (f *Flows) Restored(ctx context.Context, taken time.Time, stopped bool) (skipped int, err error) {
+	if err := f.bot.Restored(ctx, taken); err != nil {
+		return 0, err
+	}
+	now := f.bot.Now()
+	if !stopped {
+		err = f.bot.Update(ctx, adminsKey, func(s *bot.Step) {
+			skipped = 0
+			for job := range s.Jobs() {
+				if !job.At.After(now) && speaks(job.Job) {
+					s.Cancel(job.ID)
+					skipped++
+				}
+			}
+		})
+	}
+	if err != nil {
+		return 0, err
+	}
+	return skipped, f.bot.EachOwner(ctx, string(timers), func(s *bot.Step) {
+		t := f.turn(s)
+		for name, set := range timers.Scan(t, t.key, store.Range{}) {
+			if stopped || set.Due.After(now) {
+				routineTask.At(s, t.key, name, set.Due, set) // it may have been waiting behind a running job
+			} else {
+				t.recordRun(set, "restored")
+				t.arm(work.Routine(name), now)
+			}
+		}
+	})
+}
+
+// speaks reports whether running a job again would show someone a new message.
+func speaks(job store.Job) bool {
+	return job.Queue == bot.Interactive || slices.Contains([]string{
+		string(routineTask), string(morningTask), string(scheduledDraftTask), string(slowDraftTask), string(postponedTask),
+		string(remindTask), string(lateTask), string(welcomeTask), string(noticeTask), string(escalateTask), string(helpTask),
+		string(showClaimsTask), string(postTask), string(morningDigestTask),
+	}, job.Kind)
+}

@@ -1,0 +1,247 @@
+package flows
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/export"
+	"daybook/flows/phrase"
+	"daybook/flows/words"
+	"daybook/store"
+)
+
+const exportTask bot.Task[Export] = "export"
+
+// Export chooses confirmed reports: a person's, a team's share of them, or else everyone's.
+type Export struct {
+	Person work.PersonID `json:"person,omitempty"`
+	Team   string        `json:"team,omitempty"`
+	Days   workday.Days  `json:"days,omitzero"` // zero means all
+	Format export.Format `json:"format"`
+}
+
+const (
+	// maxChatFile bounds a file that goes through the store and a platform, in MB.
+	maxChatFile    = 10
+	teamFilePrefix = "daybook-team-"
+	teamWords      = "team teams 团队 團隊"
+)
+
+func (f *Flows) registerExport() {
+	f.onCommand("export 导出 導出 匯出", (*turn).exportCommand)
+	onErrand(f, exportTask, bot.Interactive, errand.sendExport)
+}
+
+// exportCommand reads "[team [NAME]] [DAYS] [FORMAT]".
+func (t *turn) exportCommand(text string) {
+	wanted := Export{Person: t.me.ID, Format: export.Markdown}
+	var rest []string
+	for _, word := range strings.Fields(fold(text)) {
+		if format, ok := export.ParseFormat(word); ok {
+			wanted.Format = format
+		} else {
+			rest = append(rest, word)
+		}
+	}
+	teams, text, forTeams := t.cutTeams(strings.Join(rest, " "))
+	if text != "" {
+		var err error
+		if wanted.Days, err = phrase.Days(text, t.today(), phrase.Past); err != nil {
+			t.step.Tell(phrase.Explain(err, t.Voice) + "\n" + t.Say("export.usage"))
+			return
+		}
+	}
+	switch {
+	case !forTeams:
+		exportTask.Now(t.step, t.key, fingerprint(wanted), wanted)
+	case len(teams) == 0:
+		t.tell("access.no_team")
+	}
+	for _, team := range teams {
+		wanted.Person, wanted.Team = "", team
+		exportTask.Now(t.step, t.key, fingerprint(wanted), wanted)
+	}
+}
+
+// cutTeams takes "team" off the front of text, and the name of one that the person may read, if it follows.
+func (r *reading) cutTeams(text string) (teams []string, rest string, found bool) {
+	if rest, found = cutName(text, strings.Fields(teamWords)); !found {
+		return nil, text, false
+	}
+	shortest := rest
+	for _, team := range r.me.Readable {
+		if after, named := cutName(rest, []string{team.Name}); named && len(after) < len(shortest) {
+			teams, shortest = []string{team.Name}, after
+		} else if shortest == rest {
+			teams = append(teams, team.Name)
+		}
+	}
+	return teams, shortest, true
+}
+
+func (e errand) sendExport(ctx context.Context, wanted Export) error {
+	var file cappedFile
+	var count int
+	var failed error
+	err := e.look(ctx, func(r *reading) { count, failed = e.writeExport(ctx, r, r.Voice, wanted, &file) })
+	if err != nil || failed != nil && !file.full {
+		return cmp.Or(err, failed)
+	}
+	return e.finish(ctx, func(t *turn) {
+		about := fill{Name: cmp.Or(wanted.Team, t.me.Name), Count: count, Limit: maxChatFile}
+		switch {
+		case wanted.Team != "" && !t.canRead(work.Audience{wanted.Team}):
+			t.tell("access.no_team")
+		case file.full:
+			t.tell("export.too_large", about)
+		case count == 0:
+			t.tell("export.empty", about)
+		default:
+			t.step.Send(bot.Message{Card: chat.Text(t.Say("export.ready", about)), File: &chat.File{Name: wanted.fileName(), Content: file.content.Bytes()}})
+			audit(t.step, AuditEntry{Action: "exported", Subject: wanted.String()})
+		}
+	})
+}
+
+// cappedFile refuses to grow past maxChatFile.
+type cappedFile struct {
+	content bytes.Buffer
+	full    bool
+}
+
+func (c *cappedFile) Write(p []byte) (int, error) {
+	if c.full = c.full || c.content.Len()+len(p) > maxChatFile<<20; c.full {
+		return 0, errors.New("the file is too large")
+	}
+	return c.content.Write(p)
+}
+
+func (x Export) fileName() string {
+	name := "daybook"
+	if x.Team != "" {
+		name = teamFilePrefix + x.Team
+	}
+	if x.Days.First != "" {
+		name += "-" + strings.Replace(x.Days.String(), "..", "_", 1)
+	}
+	return name + "." + string(x.Format)
+}
+
+// String says what is exported, for the audit log.
+func (x Export) String() string {
+	return cmp.Or(string(x.Person), x.Team, "everyone") + " " + cmp.Or(x.Days.String(), "all days") + " as " + string(x.Format)
+}
+
+// Export streams one snapshot of the archive, and counts its reports.
+func (f *Flows) Export(ctx context.Context, wanted Export, w io.Writer) (count int, err error) {
+	err = f.bot.Store.View(ctx, func(r store.Reader) (err error) {
+		language := f.Org.Defaults.Rhythm().Language
+		if team, found := f.Org.Team(wanted.Team); found {
+			language = f.Org.RhythmOf(team).Language
+		} else if wanted.Person != "" {
+			language = f.member(r, wanted.Person).Rhythm.Language
+		}
+		count, err = f.writeExport(ctx, r, words.In(language), wanted, w)
+		return err
+	})
+	return count, err
+}
+
+func (f *Flows) writeExport(ctx context.Context, r store.Reader, voice words.Voice, wanted Export, w io.Writer) (count int, err error) {
+	name := cmp.Or(wanted.Team, voice.Say("export.everyone"))
+	if wanted.Person != "" {
+		name = f.member(r, wanted.Person).Name
+	}
+	team, _ := f.Org.Team(wanted.Team)
+	document := export.Document{Voice: voice, Title: voice.Say("export.title", fill{Name: name}), Times: wanted.Person != ""}
+	document.Reports = func(yield func(export.Report) bool) {
+		var author work.Member
+		for report := range wanted.reports(r) {
+			if author.ID != report.Person {
+				author = f.member(r, report.Person)
+			}
+			p := page{Voice: voice, layout: author.Layout(), evidence: byID(report.Evidence)}
+			if wanted.Team != "" {
+				p.layout = team.Layout
+			}
+			entry := p.exported(author, report)
+			if document.Times {
+				times, _ := work.CheckIns.Get(r, store.Key(author.ID), report.Days.String())
+				entry.In, entry.Out = times.In.In(author.Rhythm.Zone), times.Out.In(author.Rhythm.Zone)
+			}
+			if count++; ctx.Err() != nil || !yield(entry) {
+				return
+			}
+		}
+	}
+	err = document.Write(w, wanted.Format)
+	return count, cmp.Or(ctx.Err(), err)
+}
+
+// reports yields what the export holds, by person and then by day. A roll-up counts if it lies within the days.
+func (x Export) reports(r store.Reader) iter.Seq[work.Report] {
+	var ids store.Range
+	if x.Days.First != "" {
+		ids = within(x.Days)
+	}
+	people := []store.Key{store.Key(x.Person)} // an empty key scans everyone
+	if x.Team != "" {
+		people = slices.Sorted(maps.Keys(posters(r, []string{x.Team}, ids)))
+	}
+	return func(yield func(work.Report) bool) {
+		for _, key := range people {
+			for _, report := range work.Reports.Scan(r, key, ids) {
+				if x.Team != "" {
+					report = report.For(x.Team)
+				}
+				if len(report.Lines) > 0 && (x.Days.Last == "" || report.Days.Last <= x.Days.Last) && !yield(report) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// posters are the people who reported to any of the teams in some days, whether or not they have since left.
+func posters(r store.Reader, teams []string, days store.Range) map[store.Key]bool {
+	people := map[store.Key]bool{}
+	for _, team := range teams {
+		for row := range r.Scan(string(posts), teamKey(team), days) {
+			_, person, _ := strings.Cut(row.ID, "/")
+			people[store.Key(person)] = true
+		}
+	}
+	return people
+}
+
+func (p page) exported(author work.Member, report work.Report) export.Report {
+	entry := export.Report{Person: author.Address(), Name: author.Name, Days: report.Days, Summary: report.Summary}
+	for _, heading := range p.layout.Complete(report.Lines...) {
+		var lines []export.Line
+		for _, line := range work.In(heading.Section, report.Lines) {
+			var links []chat.Link
+			for _, id := range line.Evidence {
+				e := p.evidence[id]
+				if link := (chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}); e.Ref+e.URL != "" && !slices.Contains(links, link) {
+					links = append(links, link)
+				}
+			}
+			lines = append(lines, export.Line{Line: line, Links: links})
+		}
+		if len(lines) > 0 {
+			entry.Sections = append(entry.Sections, export.Section{Name: heading.Section, Title: p.title(heading), Lines: lines})
+		}
+	}
+	return entry
+}
