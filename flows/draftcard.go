@@ -66,10 +66,10 @@ func (r *reading) fillReviewCard(card *chat.Card, d work.Draft) {
 		card.Subtitle = r.Say("card.amendment")
 	}
 	card.Sections, card.Notes = r.draftSections(d), r.draftNotes(d)
-	rest := []chat.Button{
+	rest := append(r.undoButtons(d),
 		r.button("button.redraft", "", draftAction("redraft", d)),
 		r.button("button.cancel", "", draftAction("cancel", d)),
-	}
+	)
 	if len(d.Lines) == 0 {
 		sections, buttons := r.emptyDay(d)
 		card.Sections = sections

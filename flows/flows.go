@@ -25,7 +25,7 @@ func New(b *bot.Bot, config Config) *Flows {
 		f.registerHistory, f.registerHelp, f.registerNewcomer,
 		f.registerRoster, f.registerIdentity, f.registerNotices, f.registerIncidents,
 		f.registerRoutines, f.registerEvening, f.registerMorning, f.registerCheckIn, f.registerBlockers,
-		f.registerAway, f.registerSchedule, f.registerSettings,
+		f.registerAway, f.registerSchedule, f.registerSettings, f.registerConverse,
 		f.registerPosts, f.registerMorningDigest, f.registerTeamReport,
 		f.registerConnect,
 		f.registerExport, f.registerForget, f.registerBackups,

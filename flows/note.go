@@ -23,7 +23,7 @@ const maxNoteLines = 500
 
 // freeText handles a message that is no command.
 func (t *turn) freeText(text string) {
-	if t.writesReports() {
+	if !t.converse(text) && t.writesReports() {
 		t.note(text)
 	}
 }

@@ -140,7 +140,7 @@ func (r *reading) settingsCard() chat.Card {
 			items = append(items, chat.Item{Lead: r.Say("settings.away"), Text: r.Days(days)})
 		}
 	}
-	card := chat.Card{Title: r.Say("settings.title"), Sections: []chat.Section{{Items: items}}}
+	card := chat.Card{Title: r.Say("settings.title"), Sections: append([]chat.Section{{Items: items}}, r.preferenceSections()...)}
 	card.Buttons = []chat.Button{r.button("button.edit", chat.Active, chat.Action{Name: "settings.edit"})}
 	if !r.Org.Solo {
 		card.Sections, card.Notes = append(card.Sections, r.scheduleSection()), []string{r.Say("schedule.usage")}

@@ -1,0 +1,77 @@
+package assistant
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+	"daybook/flows/drafting/terms"
+)
+
+// An attempt is the calls of one reply, run on a copy of the draft.
+type attempt struct {
+	Situation
+	now, afterTap Plan
+	unclear       error
+	calls         []Call
+	touched       []int // ids of the lines that the calls changed
+}
+
+func newAttempt(s Situation) *attempt {
+	a := &attempt{Situation: s}
+	if s.Draft != nil {
+		a.now.Edit = work.Edit{Before: s.Draft.Lines, After: slices.Clone(s.Draft.Lines)}
+	}
+	return a
+}
+
+func (a *attempt) keepNote(context.Context, Call, *Plan) error { return nil }
+
+func (a *attempt) foundNothing() bool {
+	return a.now.Answer != nil && a.now.Answer.Total == 0 && len(terms.Specific(a.now.Answer.Words)) > 1
+}
+
+func (a *attempt) outcome() Outcome {
+	acts := slices.DeleteFunc(slices.Clone(a.calls), func(c Call) bool { return c.Tool == KeepNote })
+	if len(acts) == 0 {
+		return Outcome{End: Finished, Now: Plan{Note: a.Message}, Calls: a.calls}
+	}
+	// Whatever the model overlooked is still the person's note.
+	a.now.Note = strings.Join(slices.DeleteFunc(sentences(a.Message), func(sentence string) bool {
+		return len(terms.Of(sentence)) < 2 || slices.ContainsFunc(acts, func(c Call) bool { return c.answers(sentence) })
+	}), "\n")
+	turn := Turn{Said: a.Message, Calls: acts, Touched: a.touched}
+	if a.now.Answer != nil {
+		turn.Next = a.now.Answer.Next()
+	}
+	return Outcome{End: Finished, Now: a.now, AfterTap: a.afterTap, Unclear: a.unclear, Calls: acts, Turn: turn}
+}
+
+// answers reports whether the call is, as far as code can tell, about that sentence.
+func (c Call) answers(sentence string) bool {
+	t, _ := toolNamed(c.Tool)
+	if t.cue != nil && t.cue.in(sentence) || len(c.Lines) > 0 && (wording.in(sentence) || lineNumbers.in(sentence)) {
+		return true
+	}
+	return carries(c.Text+" "+c.When, sentence)
+}
+
+// carries reports whether text holds at least half of what source is about.
+func carries(text, source string) bool {
+	about := terms.Of(source)
+	return 2*terms.SetOf(text).Count(about) >= len(about)
+}
+
+var sentenceEnd = cueOf(`[.!?;]+\s+|[。！？；\n]+`)
+
+func sentences(text string) (found []string) {
+	start := 0
+	for _, end := range append(sentenceEnd.pattern().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		if sentence := strings.TrimSpace(text[start:end[1]]); sentence != "" {
+			found = append(found, sentence)
+		}
+		start = end[1]
+	}
+	return found
+}
