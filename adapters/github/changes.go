@@ -64,7 +64,7 @@ func itemOf(issue *gh.Issue) feed.Item {
 	item := feed.Item{
 		ID: strconv.FormatInt(issue.GetID(), 10), Request: issue.IsPullRequest(), Key: number, Ref: "#" + number,
 		Title: issue.GetTitle(), Body: issue.GetBody(), URL: issue.GetHTMLURL(), Status: issue.GetState(), Updated: issue.GetUpdatedAt().Time,
-		Acts: []feed.Act{{ID: "opened", Kind: work.IssueOpened, By: author, At: issue.GetCreatedAt().Time}},
+		Acts: []feed.Act{{ID: feed.Opening, Kind: work.IssueOpened, By: author, At: issue.GetCreatedAt().Time}},
 	}
 	if item.Request {
 		item.Acts[0].Kind = work.RequestOpened

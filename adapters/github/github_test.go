@@ -69,7 +69,7 @@ func TestARequestsLife(t *testing.T) {
 	issue := repo.Issue("li", "Refunds fail", "mei")
 	r.Pass(time.Hour)
 	pull := repo.Pull("mei", "Retry refunds in UTF-8", "<!-- Fixes #99 -->Fixes #1. Unlike PAY-9.", "mei/pay-7-retry-2", own)
-	assert.Equal(t, []string{"09:00 open_work #1 open", "10:00 open_work #2 open", "10:00 request_opened #2"}, Lines(Read(t, source, r.Query(mei, 0))))
+	assert.Equal(t, []string{"09:00 open_work #1 open", "10:00 request_opened #2", "10:00 open_work #2 open"}, Lines(Read(t, source, r.Query(mei, 0))))
 
 	r.Pass(Day)
 	pull.Review("li", "changes_requested", "Back off first").Review("li", "pending", "unsent").Comment("ci[bot]", "Passed")

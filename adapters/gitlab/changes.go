@@ -49,7 +49,7 @@ func (s *Service) requestOf(p feed.Project, r *gl.BasicMergeRequest) feed.Item {
 	item := feed.Item{
 		ID: fmt.Sprint("mr", r.ID), Request: true, Key: number, Ref: "!" + number, Title: r.Title, Body: r.Description, URL: r.WebURL,
 		Branch: r.SourceBranch, Status: r.State, Updated: value(r.UpdatedAt), Merges: []string{r.MergeCommitSHA, r.SquashCommitSHA},
-		Acts: []feed.Act{{ID: "opened", Kind: work.RequestOpened, By: author, At: value(r.CreatedAt)}},
+		Acts: []feed.Act{{ID: feed.Opening, Kind: work.RequestOpened, By: author, At: value(r.CreatedAt)}},
 	}
 	switch r.State {
 	case "merged":
@@ -84,7 +84,7 @@ func (s *Service) issueOf(p feed.Project, issue *gl.Issue) feed.Item {
 	item := feed.Item{
 		ID: fmt.Sprint("issue", issue.ID), Key: number, Ref: "#" + number, Title: issue.Title, Body: issue.Description, URL: issue.WebURL,
 		Status: issue.State, Confidential: issue.Confidential, Updated: value(issue.UpdatedAt),
-		Acts: []feed.Act{{ID: "opened", Kind: work.IssueOpened, By: author, At: value(issue.CreatedAt)}},
+		Acts: []feed.Act{{ID: feed.Opening, Kind: work.IssueOpened, By: author, At: value(issue.CreatedAt)}},
 	}
 	if closer, at := value(issue.ClosedBy), value(issue.ClosedAt); issue.State == "closed" {
 		item.Acts = append(item.Acts, feed.Act{ID: fmt.Sprint("closed:", at.Unix()), Kind: work.IssueClosed, By: accountOf(closer.Username, closer.Name), At: at})

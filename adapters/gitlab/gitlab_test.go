@@ -33,7 +33,7 @@ func TestARequestsLife(t *testing.T) {
 	clock.Pass(time.Hour)
 	request := project.Request("mei", "PAY-7 重试退款", "Closes #1", "retry", "aaa")
 	first := Read(t, source, clock.Query(mei, 0))
-	require.Equal(t, []string{"09:00 open_work #1 open", "10:00 open_work !1 open", "10:00 request_opened !1"}, Lines(first))
+	require.Equal(t, []string{"09:00 open_work #1 open", "10:00 request_opened !1", "10:00 open_work !1 open"}, Lines(first))
 	assert.Equal(t, "#1", first[0].Title, "the issue is confidential")
 
 	clock.Pass(Day)

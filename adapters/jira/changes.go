@@ -99,7 +99,7 @@ func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.Ask) (fe
 		item := feed.Item{
 			ID: t.ID, Key: t.Key, Ref: t.Key, Title: f.Summary, Body: f.Description, URL: p.URL + "/browse/" + t.Key,
 			Status: f.Status.Name, Confidential: f.Security != nil, Updated: time.Time(f.Updated), History: s.readHistory,
-			Acts: []feed.Act{{ID: "opened", Kind: work.IssueOpened, By: f.Creator.account(), At: time.Time(f.Created)}},
+			Acts: []feed.Act{{ID: feed.Opening, Kind: work.IssueOpened, By: f.Creator.account(), At: time.Time(f.Created)}},
 		}
 		if owner := f.Assignee.account(); f.Status.StatusCategory.Key == "indeterminate" && owner.Handle != "" {
 			item.Owners = []feed.Account{owner}

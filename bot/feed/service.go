@@ -117,6 +117,9 @@ type Act struct {
 	Status string
 }
 
+// Opening is the ID of the act that creates an item. It sorts before others of the same second.
+const Opening = "0"
+
 func earlier(a, b time.Time) time.Time {
 	if b.Before(a) {
 		return b

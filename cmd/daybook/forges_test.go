@@ -100,6 +100,7 @@ func TestCommitsRequestAndTicketAreOneLine(t *testing.T) {
 	}
 	assert.Subset(t, joined, []work.Kind{work.Commit, work.RequestOpened, work.RequestMerged, work.Transition})
 	assert.Contains(t, draft.Lines[0].Text, "failed refunds")
+	assert.NotContains(t, draft.Lines[0].Text, "opened", "it was merged")
 	assert.Contains(t, draft.Lines[1].Text, "Redesign the cart")
 }
 
