@@ -104,7 +104,7 @@ func (v *Vault) Owners(ctx context.Context, name Name) (owners []work.PersonID, 
 
 // Check examines whether the key opens every secret.
 func (v *Vault) Check(ctx context.Context) []work.Check {
-	check := work.Check{Subject: "Secret key"}
+	check := work.Check{Subject: "secret key"}
 	err := v.db.View(ctx, func(r store.Reader) error {
 		for row := range r.Scan(string(secrets), "", store.Range{}) {
 			if _, err := v.Read(r, row.Key, Name(row.ID)); err != nil {

@@ -33,7 +33,7 @@ type App struct {
 	outages chan error // the models' latest news: a cause, or nil for a recovery
 }
 
-// New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts, so its
+// New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts and its key, so its
 // errors are the configuration's. Local platforms, such as the terminal, join those that are configured.
 func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
 	a = &App{Config: c, outages: make(chan error, 1)}
@@ -43,13 +43,19 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	if a.Models, err = NewModels(c, db, a.noteOutage); err != nil {
 		return nil, err
 	}
+	personal, connectable, err := connections(c, db, a.Platforms)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range a.Platforms {
 		local = append(local, p)
 	}
 	a.Bot = bot.New(db, time.Now, log, local...)
 	a.Flows = flows.New(a.Bot, flows.Config{
-		Org: c.Org, Sources: Sources(c, db, progress), Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
+		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
+		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
 	})
+	a.Bot.Use(flows.Connected{Flows: a.Flows})
 	return a, nil
 }
 

@@ -18,6 +18,9 @@ type Config struct {
 	Listen   string     `yaml:"listen"`
 	LogLevel slog.Level `yaml:"log_level"`
 
+	SecretKey     string   `yaml:"secret_key"`
+	CalendarHosts []string `yaml:"calendar_hosts"`
+
 	Defaults Settings                        `yaml:",inline"`
 	Admins   work.Names                      `yaml:"admins"`
 	People   map[work.PersonID]work.Identity `yaml:"people"`

@@ -36,6 +36,7 @@ type examination struct {
 	platforms []app.Platform
 	catalog   work.Catalog
 
+	key      []work.Check               // of the vault, if the store could be opened
 	serving  bool                       // another process holds the store
 	approved map[work.PersonID][]string // git addresses, from the store
 	members  map[string][]work.Member   // by team; absent where the channel could not be read
@@ -45,7 +46,7 @@ type examination struct {
 func Examine(ctx context.Context, c *config.Config, options Options) []work.Check {
 	e := &examination{Options: options, config: c, catalog: app.Sources(c, nil, options.Progress), members: map[string][]work.Member{}}
 	first := slices.Concat(e.configuration(), e.holidays(), []work.Check{e.store(ctx)})
-	checks := slices.Concat(first, together(ctx, sourcePatience, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
+	checks := slices.Concat(first, e.key, together(ctx, sourcePatience, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
 	if options.TestCard != "" {
 		checks = append(checks, e.testCard(ctx))
 	}
@@ -109,6 +110,9 @@ func (e *examination) chat(ctx context.Context) (checks []work.Check) {
 		checks = append(checks, together(ctx, servicePatience, []work.Checker{p})...)
 		if p.Connect(ctx) != nil { // said above, and every channel would only repeat it
 			continue
+		}
+		if tenant := app.Tenant(p, nil); tenant != nil {
+			checks = append(checks, tenant.Check(ctx)...)
 		}
 		for _, team := range e.config.Org.Teams {
 			if team.Channel.Platform() == p.Name() {

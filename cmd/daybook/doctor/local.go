@@ -82,6 +82,7 @@ func (e *examination) store(ctx context.Context) work.Check {
 		return check
 	}
 	if err == nil {
+		e.key = e.checkKey(ctx, db)
 		e.approved = map[work.PersonID][]string{}
 		err = errors.Join(db.View(ctx, func(r store.Reader) error {
 			for _, person := range work.People.All(r) {

@@ -1,0 +1,54 @@
+package app
+
+import (
+	"time"
+
+	"daybook/adapters/feishu"
+	"daybook/adapters/feishu/evidence"
+	"daybook/adapters/ics"
+	"daybook/bot/vault"
+	"daybook/bot/work"
+	"daybook/cmd/daybook/config"
+	"daybook/flows"
+	"daybook/store"
+)
+
+// Vault opens people's credentials. It is nil where no key is set and the store has no folder to keep one in.
+func Vault(c *config.Config, db store.Store) (*vault.Vault, error) {
+	key := c.SecretKey
+	if key == "" && config.IsRemote(c.Store) {
+		return nil, nil
+	}
+	if key == "" {
+		var err error
+		if key, err = vault.KeyIn(c.Store); err != nil {
+			return nil, err
+		}
+	}
+	return vault.New(db, time.Now, key)
+}
+
+// connections makes the sources that people turn on themselves.
+func connections(c *config.Config, db store.Store, platforms []Platform) (flows.Connections, work.Catalog, error) {
+	secrets, err := Vault(c, db)
+	if secrets == nil {
+		return flows.Connections{}, nil, err
+	}
+	calendars := ics.NewPersonal(secrets, c.CalendarHosts)
+	made := flows.Connections{Vault: secrets, Calendars: calendars}
+	catalog := work.Catalog{{Source: calendars, Needs: work.CalendarConsent}}
+	for _, p := range platforms {
+		if tenant := Tenant(p, secrets); tenant != nil {
+			made.Issuers, catalog = map[string]vault.Issuer{p.Name(): tenant}, append(catalog, tenant.Catalog()...)
+		}
+	}
+	return made, catalog, nil
+}
+
+// Tenant is a platform's own sources, if it is Feishu. Checking them needs no vault.
+func Tenant(p Platform, secrets *vault.Vault) *evidence.Tenant {
+	if lark, ok := p.(*feishu.Platform); ok {
+		return evidence.New(lark.API(), secrets, time.Now)
+	}
+	return nil
+}
