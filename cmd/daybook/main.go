@@ -45,6 +45,9 @@ func run(ctx context.Context, args []string, in io.Reader, out, errs io.Writer) 
 	if err == nil {
 		return statusDone
 	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
 	fmt.Fprintln(errs, "daybook:", strings.TrimSpace(err.Error()))
 	if !begun {
 		fmt.Fprintf(errs, "See %s --help.\n", command.CommandPath())

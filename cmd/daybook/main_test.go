@@ -160,6 +160,15 @@ func TestBadInputIsRefusedWithTheMend(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedCommandFailsAndPrintsNoData(t *testing.T) {
+	newUser(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	var out, errs strings.Builder
+	assert.Equal(t, statusFailed, run(ctx, []string{"evidence", "--json", "--notes", "."}, nil, &out, &errs))
+	assert.Equal(t, "daybook: interrupted\n", out.String()+errs.String())
+}
+
 func TestHelpVersionAndCompletions(t *testing.T) {
 	for _, command := range rootCommand().Commands() {
 		assert.Contains(t, daybook(t, command.Name(), "--help").exits(statusDone), "Examples:", command.Name())
