@@ -67,7 +67,7 @@ func (row *shown) begin(c call) {
 }
 
 // succeed records a call's effect.
-func (row *shown) succeed(c call, id chat.MessageID) {
+func (row *shown) succeed(c call, id chat.MessageID, now time.Time) {
 	p := row.part(c.part.Key)
 	switch {
 	case c.verb == remove:
@@ -76,7 +76,7 @@ func (row *shown) succeed(c call, id chat.MessageID) {
 		p.Digest = digest(c.outgoing.Card)
 	case c.verb == send:
 		// A repeated send shows either the first attempt's card or this one's.
-		if p.ID = id; p.Digest != digest(c.outgoing.Card) {
+		if p.ID, p.Sent = id, now; p.Digest != digest(c.outgoing.Card) {
 			p.Digest = ""
 		}
 	}

@@ -121,7 +121,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	}
 	switch {
 	case err == nil || c.verb == remove, row.InPlace && c.verb == update && errors.Is(err, chat.ErrTooOld):
-		row.succeed(c, id)
+		row.succeed(c, id, s.Now)
 	case errors.Is(err, chat.ErrTooOld) && c.verb == update:
 		row.retire()
 	case errors.Is(err, chat.ErrUnreachable):

@@ -48,6 +48,7 @@ type part struct {
 	Key    string         `json:"key"`
 	ID     chat.MessageID `json:"id,omitempty"`
 	Tried  time.Time      `json:"tried,omitzero"`
+	Sent   time.Time      `json:"sent,omitzero"`
 	Digest string         `json:"digest,omitempty"` // of what it shows; empty when unknown
 }
 
@@ -97,6 +98,10 @@ func (s *Step) heardFrom() {
 	}
 }
 
+// tidyWithin is how long the old copy of a moved message is deleted. After that
+// it is history, and Feishu no longer lets it be recalled.
+const tidyWithin = 20 * time.Hour
+
 func (s *Step) want(m Message, fresh bool) {
 	once := m.Name == ""
 	m.Name = cmp.Or(m.Name, rand.Text()[:12])
@@ -107,6 +112,7 @@ func (s *Step) want(m Message, fresh bool) {
 	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
 	if fresh && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
+		row.Parts = slices.DeleteFunc(row.Parts, func(p part) bool { return s.Now.Sub(p.Sent) > tidyWithin })
 		row.retire()
 	}
 	s.touch(row)

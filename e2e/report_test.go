@@ -75,6 +75,7 @@ func TestChineseFromStartToFinish(t *testing.T) {
 
 func TestNotesAppearInThePersonsWords(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
 		mei := w.Person("mei")
 		w.Start()
 		mei.Says("/checkin Paired with Li on issue #12 2h #support")

@@ -3,6 +3,7 @@ package flows
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"daybook/bot/work"
 	"daybook/bot/workday"
@@ -31,10 +32,11 @@ func isCarriedPlan(id string) bool { return strings.HasPrefix(id, "plan:") }
 func (r *reading) carried(day workday.Date) (evidence []work.Evidence) {
 	at := r.span(day).From
 	for _, line := range r.plan(day) {
+		at = at.Add(time.Millisecond) // drafting orders by time
 		evidence = append(evidence, r.reported("plan:"+fingerprint(line.Text), line, at))
 	}
 	for _, b := range openBlockers(r, r.me.ID) {
-		if b.Since < day {
+		if at = at.Add(time.Millisecond); b.Since < day {
 			evidence = append(evidence, r.reported(b.evidenceID(), b.line(), at))
 		}
 	}

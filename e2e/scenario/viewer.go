@@ -36,7 +36,7 @@ func (w *World) viewer(name string) *Viewer {
 // Messages is all that the conversation shows.
 func (v *Viewer) Messages() []screen.Message { return v.w.Screen.Messages(v.name) }
 
-func content(m screen.Message) string { return m.Text + fmt.Sprint(m.Buttons) }
+func content(m screen.Message) string { return m.Text + fmt.Sprint(Card{Message: m}.Labels()) }
 
 func (v *Viewer) unseen() []screen.Message {
 	return slices.DeleteFunc(slices.Clone(v.Messages()), func(m screen.Message) bool { return m.ID == v.inForm || v.seen[m.ID] == content(m) })
@@ -49,6 +49,11 @@ func (v *Viewer) News() []screen.Message {
 		v.seen[m.ID] = content(m)
 	}
 	return news
+}
+
+// Ignore stops watching the conversation.
+func (v *Viewer) Ignore() {
+	v.w.viewers = slices.DeleteFunc(v.w.viewers, func(other *Viewer) bool { return other == v })
 }
 
 // Skips counts as looked at any message with one of the texts.
