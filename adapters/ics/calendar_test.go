@@ -173,7 +173,9 @@ func TestStatedHours(t *testing.T) {
 		"X-MS-WKHRSTART;TZID=Asia/Tokyo:090000|X-MS-WKHREND;TZID=Asia/Tokyo:170000|X:": "08:00-16:00",
 		vevent(nine): "",
 	} {
-		hours, stated, err := saved(t, vcalendar(content)).Hours(t.Context(), dayIn(t, "2026-03-10", "Asia/Shanghai").From)
+		feed, err := saved(t, vcalendar(content)).load(t.Context())
+		require.NoError(t, err)
+		hours, stated, err := feed.statedHours(t.Context(), dayIn(t, "2026-03-10", "Asia/Shanghai").From)
 		require.NoError(t, err)
 		if assert.Equal(t, want != "", stated, content) && stated {
 			assert.Equal(t, want, hours.String())

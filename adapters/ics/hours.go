@@ -36,16 +36,8 @@ func readAvailability(calendar *component, zones *zones) (all []availability) {
 	return all
 }
 
-// Hours are the working hours that the calendar states for most days of the
+// statedHours are the working hours that the calendar states for most days of the
 // week from now, as clocks in now's zone show them. Stated is false if it has none.
-func (c *Calendar) Hours(ctx context.Context, now time.Time) (hours workday.Hours, stated bool, err error) {
-	feed, err := c.load(ctx)
-	if err != nil {
-		return hours, false, err
-	}
-	return feed.statedHours(ctx, now)
-}
-
 func (f *feed) statedHours(ctx context.Context, now time.Time) (hours workday.Hours, stated bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, expandTime)
 	defer cancel()
