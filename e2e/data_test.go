@@ -1,0 +1,404 @@
+package e2e
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/e2e/scenario"
+	"daybook/e2e/screen"
+	"daybook/flows"
+	"daybook/flows/export"
+	"daybook/store"
+	"daybook/store/backup"
+	"daybook/store/bolt"
+)
+
+// archives has a person confirm a report of their notes, whatever they and the team are shown on the way.
+func archives(w *scenario.World, p *scenario.Person, notes string) {
+	w.Helper()
+	for _, text := range []string{notes, "/report"} {
+		p.News()
+		p.Says(text)
+	}
+	p.News()
+	p.Taps("Confirm")
+	p.News()
+	w.Team.News()
+}
+
+func receivesFile(w *scenario.World, p *scenario.Person) screen.File {
+	w.Helper()
+	for _, m := range p.News() {
+		if m.File != nil {
+			return *m.File
+		}
+	}
+	w.Fatalf("no file arrived:\n%s", p.Shown())
+	return screen.File{}
+}
+
+func backedUp(w *scenario.World) []byte {
+	var file bytes.Buffer
+	_, err := backup.Write(w.Context(), w.Store, &file, time.Now())
+	require.NoError(w, err)
+	return file.Bytes()
+}
+
+func exported(t *testing.T, f *flows.Flows) string {
+	var file strings.Builder
+	_, err := f.Export(t.Context(), flows.Export{Format: export.JSON}, &file)
+	require.NoError(t, err)
+	return file.String()
+}
+
+// restores stops the bot, and starts it again on a backup.
+func restores(w *scenario.World, file []byte, moved bool) {
+	w.Helper()
+	w.Stop()
+	summary, err := backup.Verify(w.Context(), bytes.NewReader(file))
+	require.NoError(w, err)
+	w.OnStart = func() {
+		require.NoError(w, backup.Restore(w.Context(), w.Store, bytes.NewReader(file), true, func() error {
+			_, err := flows.New(w.Bot, w.Config).Restored(w.Context(), summary.Taken, moved)
+			return err
+		}))
+	}
+	w.Boot()
+	w.OnStart = nil
+}
+
+func TestExportAndSearchShowATeamOnlyItsShare(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		other := w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "research")
+		sam := w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
+		mei.Commits("10:00", "Rotate the zebra certificates")
+		w.Start()
+		mei.Says("/checkin")
+		archives(w, mei, "=修复 Refund 页面")
+		other.News()
+
+		mei.Says("/report export this week csv")
+		own := receivesFile(w, mei)
+		require.Equal(w, "daybook-2026-03-09_2026-03-15.csv", own.Name)
+		for _, text := range []string{"'=修复 Refund 页面", "zebra", "17:00"} {
+			require.Contains(w, string(own.Content), text)
+		}
+		sam.Says("/日报 导出 团队 ＪＳＯＮ")
+		shared := string(receivesFile(w, sam).Content)
+		require.Contains(w, shared, "=修复 Refund 页面")
+		require.NotRegexp(w, "zebra|17:00|check_in", shared)
+		sam.Says("/report export team platform")
+		sam.Sees("Try /report export")
+		sam.Says("/report export")
+		sam.Sees("no confirmed reports")
+
+		sam.Says("/report history ｒｅｆｕｎｄ 修复")
+		sam.Sees("None of your confirmed reports")
+		sam.Taps("Search my teams")
+		sam.Sees("Your teams' reports", "Mei", "修复 Refund 页面").Without("zebra", "17:00")
+		sam.Says("/report history team zebra")
+		sam.Sees("None of your teams' reports")
+		sam.Says("/report history team today")
+		sam.Sees("Mei", "Refund").Without("zebra")
+		mei.Says("/report history team ZEBRA")
+		mei.Sees("zebra")
+	})
+}
+
+func TestATeamSearchPagesWithoutLossOrRepeat(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		people := []*scenario.Person{w.Person("mei"), w.Person("sam"), w.Person("lee")}
+		w.Start()
+		for _, day := range []string{"2026-03-10", "2026-03-11", "2026-03-20", "2026-05-04"} {
+			w.SetClock(day + " 17:00")
+			for i, p := range people {
+				archives(w, p, fmt.Sprintf("R&D <item> %s/%d", day, i))
+			}
+		}
+		mei := people[0]
+		mei.Says("/report history team r&d <ITEM>")
+		shown := mei.Sees("2026-05-04/", "2026-03-20/").Text
+		for range 2 {
+			mei.Taps("Older")
+			shown += mei.Sees("R&D").Text
+		}
+		require.Equal(w, 12, strings.Count(shown, "<item> 2026"))
+		for _, item := range []string{"03-10/0", "03-10/1", "03-10/2", "03-11/0", "03-20/0", "03-20/1", "03-20/2"} {
+			require.Equal(w, 1, strings.Count(shown, item), item)
+		}
+	}, scenario.Terminal, scenario.Postgres)
+}
+
+func TestForgetLeavesNothingOfAPerson(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.UseModel()
+		w.Config.Org.Teams[0].Lead = work.Names{"sam@example.com"}
+		w.Config.Org.Teams[0].MorningDigest = work.Settings{}.Rhythm().Schedule(work.Morning)
+		ada := w.Add(screen.User{Handle: "a1", Name: "Quillon Vex", Email: "qvex@example.com"}, "platform")
+		sam := w.Person("sam")
+		ada.Commits("10:00", "Polish the marmalade importer")
+		w.Start()
+		archives(w, ada, "整理了鹦鹉螺文档\nplan: marmalade rollout\nblocked: no marmalade key")
+		archives(w, sam, "blocked: waiting on legal")
+		for _, text := range []string{"/report team", "/report team this week", "/report history team marmalade", "/report export team"} {
+			sam.Says(text)
+			sam.News()
+		}
+		w.Reach("2026-03-13 11:00")
+		sam.Sees("Quillon Vex has been blocked")
+		require.Contains(w, w.Team.Shown(), "today's plans")
+		w.Team.News()
+		secrets := []string{"marmalade", "鹦鹉螺", "Quillon", "qvex@"}
+
+		ada.Says("/report forget")
+		ada.Sees("Erase everything")
+		ada.Taps("Keep my data")
+		ada.Sees("Nothing was erased")
+		ada.Says("/report forget")
+		ada.Sees("Erase everything")
+		ada.Taps("Erase")
+		ada.Sees("Erasing")
+		w.Restart()
+		w.Pass(time.Minute)
+		ada.Sees("Your data is erased")
+		w.Team.News()
+		require.Contains(w, w.Team.Shown(), "waiting on legal")
+
+		w.Schedule(work.Routines()...)
+		w.Restart()
+		ada.Says("more marmalade")
+		ada.Sees("keep nothing")
+		w.Reach("2026-03-16 19:00")
+		sam.News()
+		w.Team.News()
+		unpacked, err := gzip.NewReader(bytes.NewReader(backedUp(w)))
+		require.NoError(w, err)
+		dump, err := io.ReadAll(unpacked)
+		require.NoError(w, err)
+		require.Contains(w, string(dump), "waiting on legal")
+		places := map[string]string{"the channel": w.Team.Shown(), "a backup": string(dump)}
+		if w.Stage != scenario.Postgres {
+			places["the store's file"] = storeFile(w)
+		}
+		for place, content := range places {
+			for _, secret := range secrets {
+				if at := strings.Index(content, secret); at >= 0 {
+					w.Errorf("%s holds %q", place, content[max(at-300, 0):min(at+50, len(content))])
+				}
+			}
+		}
+
+		ada.Says("/report resume")
+		ada.Sees("Welcome back")
+		w.Reach("2026-03-17 09:01")
+		ada.Sees("Welcome to Daybook")
+		ada.News()
+		sam.News()
+		w.Team.News()
+		ada.Says("/report history")
+		ada.Sees("No confirmed reports")
+	})
+}
+
+// storeFile reads the world's bbolt file, which is in one of the test's folders.
+func storeFile(w *scenario.World) string {
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(w.TempDir()), "*", "data", bolt.FileName))
+	require.Len(w, paths, 1)
+	content, err := os.ReadFile(paths[0])
+	require.NoError(w, err)
+	return string(content)
+}
+
+func TestForgetNeverRepostsAnOldDigestAndOldButtonsEraseNothing(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, sam := w.Person("mei"), w.Person("sam")
+		w.Start()
+		archives(w, mei, "Wrote the runbook")
+		archives(w, sam, "Read the runbook")
+		sam.Says("/report forget")
+		sam.Sees("Erase everything")
+		w.Pass(time.Hour)
+		sam.Taps("Erase")
+		sam.Sees("expired")
+		w.SetClock("2026-04-10 17:00")
+		require.NoError(w, w.Flows.Forget(w.Context(), mei.ID, "operator:root"))
+		w.Settle()
+		w.Team.SeesNothing() // Feishu lets nothing that old be changed
+		require.NotContains(w, exported(w.T, w.Flows), "Wrote")
+		require.Contains(w, exported(w.T, w.Flows), "Read")
+	}, scenario.Feishu)
+}
+
+func TestARestoredBotRepeatsNothing(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Schedule(work.Nudge, work.Evening)
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Fix the redirect loop")
+		mei.Commits("2026-03-11 10:00", "Add refund webhooks")
+		w.Start()
+		w.Stop()
+		var file []byte
+		w.OnStart = func() { // two messages wait, and delivery has not begun
+			require.NoError(w, w.Bot.Update(w.Context(), store.Key(mei.ID), func(s *bot.Step) {
+				s.Send(bot.Message{Card: chat.Text("first")})
+				s.Send(bot.Message{Card: chat.Text("second")})
+			}))
+			file = backedUp(w)
+		}
+		w.Boot()
+		mei.Sees("first")
+		mei.Sees("second")
+		w.Reach("18:10")
+		mei.Sees("redirect loop")
+
+		restores(w, file, false)
+		w.Reach("2026-03-11 08:00")
+		mei.SeesNothing()
+		w.Reach("18:10")
+		mei.Sees("refund webhooks")
+		mei.News()
+	}, scenario.Slack, scenario.Feishu)
+}
+
+func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Schedule(work.Evening)
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Fix the redirect loop")
+		w.Start()
+		w.Stop()
+		db, err := bolt.Open(w.TempDir(), w.Now)
+		require.NoError(w, err)
+		defer db.Close()
+		w.OnStart = func() { // the copy is changed, so that the old bot sends nothing
+			require.NoError(w, backup.Restore(w.Context(), db, bytes.NewReader(backedUp(w)), false, func() error { return nil }))
+		}
+		w.Boot()
+		require.NoError(w, bot.New(db, w.Now, w.Log).Update(w.Context(), store.Key(mei.ID), func(s *bot.Step) {
+			s.Send(bot.Message{Card: chat.Text("still owed")})
+		}))
+		var file bytes.Buffer
+		_, err = backup.Write(w.Context(), db, &file, time.Now())
+		require.NoError(w, err)
+		w.Stop()
+		w.SetClock("18:10")
+		restores(w, file.Bytes(), true)
+		mei.Sees("still owed")
+		mei.Sees("redirect loop")
+	})
+}
+
+func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		var people []*scenario.Person
+		for i := range 6 {
+			people = append(people, w.Person(fmt.Sprint("p", i)))
+		}
+		w.Start()
+		for _, p := range people {
+			archives(w, p, "完成了 "+p.Email)
+		}
+		var load sync.WaitGroup
+		for _, p := range people {
+			load.Go(func() {
+				for i := range 15 {
+					_, err := w.Bot.Handle(w.Context(), chat.Event{Kind: chat.Said, From: p.ID, Text: fmt.Sprint("note ", i), CanToast: true})
+					assert.NoError(w, err)
+				}
+			})
+		}
+		files := [][]byte{backedUp(w), backedUp(w), backedUp(w)}
+		load.Wait()
+		w.Settle()
+		want := exported(w.T, w.Flows)
+		require.Equal(w, len(people), strings.Count(want, `"person"`))
+		for _, file := range files {
+			db, err := bolt.Open(w.TempDir(), w.Now)
+			require.NoError(w, err)
+			require.NoError(w, backup.Restore(w.Context(), db, bytes.NewReader(file), false, func() error { return nil }))
+			require.Equal(w, want, exported(w.T, flows.New(bot.New(db, w.Now, w.Log), w.Config)))
+			require.NoError(w, db.Close())
+		}
+		for _, p := range people {
+			p.News()
+		}
+	}, scenario.Terminal, scenario.Postgres)
+}
+
+func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		folder := filepath.Join(w.TempDir(), "backups")
+		w.Config.Backups = flows.Backups{Folder: folder, Every: 24 * time.Hour, Keep: 2}
+		w.Config.Org.Admins = work.Names{"mei@example.com"}
+		mei := w.Person("mei")
+		w.Start()
+		w.Reach("2026-03-13 12:00")
+		w.Restart()
+		files, _ := filepath.Glob(filepath.Join(folder, "*"))
+		require.Equal(w, []string{filepath.Join(folder, "daybook-20260311T090000Z.backup"), filepath.Join(folder, "daybook-20260312T090000Z.backup")}, files)
+
+		require.NoError(w, os.RemoveAll(folder))
+		require.NoError(w, os.WriteFile(folder, nil, 0o600))
+		w.Reach("20:30")
+		mei.Sees("scheduled backup failed", "not a directory")
+		require.NoError(w, os.Remove(folder))
+		w.Reach("21:30")
+		mei.Sees("Backups are working again")
+	}, scenario.Terminal)
+}
+
+func TestOnlyTheArchiveGrows(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		w.Schedule(work.Morning, work.Evening)
+		mei := w.Person("mei")
+		w.Start()
+		day := workday.Date("2026-03-10")
+		rowsAfter := func(weeks int) map[string]int {
+			for range weeks {
+				day = day.Add(7)
+				w.Reach(string(day) + " 17:00")
+				archives(w, mei, "Worked on "+string(day))
+			}
+			rows := map[string]int{}
+			require.NoError(w, w.Store.View(w.Context(), func(r store.Reader) error {
+				for _, table := range r.Tables() {
+					for row := range r.Scan(table, "", store.Range{}) {
+						if !strings.HasPrefix(string(row.Key), "team:") || table != "messages" { // a team's posts
+							rows[table]++
+						}
+					}
+				}
+				for range r.Jobs() {
+					rows["jobs"]++
+				}
+				return nil
+			}))
+			return rows
+		}
+		before := rowsAfter(5)
+		var grown []string
+		for table, count := range rowsAfter(2) {
+			if count > before[table] {
+				grown = append(grown, table)
+			}
+		}
+		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit"}, grown)
+	}, scenario.Terminal)
+}
