@@ -63,11 +63,7 @@ func (s *Store) beat() error {
 
 // sweep takes over from silent replicas. What fails here is tried again at the next beat.
 func (s *Store) sweep(ctx context.Context) {
-	// Their connections go first: one frozen halfway through a message keeps its locks past any timeout.
-	_, _ = s.pool.Exec(ctx, `
-		SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
-		AND application_name = ANY(ARRAY(SELECT name FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval))`, s.name, s.timing.silence)
-	_, _ = s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval`, s.name, s.timing.silence)
+	s.dismissSilent(ctx)
 	s.requeueOrphans(ctx)
 	// A ticket that was fetched and never claimed is lost. Without it, the job gets another.
 	_, _ = s.pool.Exec(ctx, `
@@ -76,6 +72,20 @@ func (s *Store) sweep(ctx context.Context) {
 				SELECT FROM river_job WHERE river_job.id = ticket
 				AND (river_job.state = 'available' OR attempted_at > now() - $1::interval))
 			FOR UPDATE SKIP LOCKED))`, s.timing.idle)
+}
+
+// dismissSilent ends silent replicas' connections, since one frozen halfway through a message keeps its
+// locks past any timeout, and then forgets them. The statements share one now(), so none is only forgotten.
+func (s *Store) dismissSilent(ctx context.Context) {
+	const silent = `FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval`
+	db := s.newSession(ctx)
+	defer db.release()
+	db.queue(`BEGIN`)
+	db.queue(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
+		AND application_name = ANY(ARRAY(SELECT name `+silent+`))`, s.name, s.timing.silence)
+	db.queue(`DELETE `+silent, s.name, s.timing.silence)
+	db.queue(`COMMIT`)
+	db.flush()
 }
 
 // requeueOrphans ends the attempts of replicas that are gone, which fences them.
