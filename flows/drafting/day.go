@@ -78,8 +78,8 @@ func (d day) earlierLines() (lines []work.Line) {
 				cited = append(cited, d.item(p))
 			}
 		}
-		// A title may have been rewritten under the same id.
-		if stands && (d.Earlier.Digest == d.digest || d.fault(line.Text, cited, nil).Kind == "") {
+		// A title or a length may have changed under the same id.
+		if stands && (d.Earlier.Digest == d.digest || d.fault(line.Text, cited, nil).Kind == "" && line.Minutes == outline.Minutes(piecesOf(cited))) {
 			lines = append(lines, line)
 		}
 	}

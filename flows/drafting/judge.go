@@ -3,7 +3,6 @@ package drafting
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"daybook/bot/work"
 	"daybook/flows/drafting/check"
@@ -81,6 +80,13 @@ func sourcesOf(items []item) (sources []check.Source) {
 	return sources
 }
 
+func piecesOf(items []item) (pieces []*outline.Piece) {
+	for _, it := range items {
+		pieces = append(pieces, it.Piece)
+	}
+	return pieces
+}
+
 // foreignTo is what the model saw that is meant for other readers than a shelf's.
 func (r *run) foreignTo(shelf outline.Shelf) terms.Set {
 	foreign := terms.Set{}
@@ -134,55 +140,4 @@ func (r *run) tie(proposals []proposal) []proposal {
 		}
 	}
 	return proposals
-}
-
-// distinctLines drops lines that tell only work which an earlier line has told.
-// A piece that says several things may take as many lines.
-func distinctLines(lines []passed) (kept []passed) {
-	told := map[*outline.Piece]int{}
-	for _, line := range lines {
-		if slices.ContainsFunc(line.cited, func(it item) bool { return told[it.Piece] < it.Size() }) &&
-			!slices.ContainsFunc(kept, func(k passed) bool { return k.Text == line.Text && slices.Equal(k.Refs, line.Refs) }) {
-			kept = append(kept, line)
-			for _, it := range line.cited {
-				told[it.Piece]++
-			}
-		}
-	}
-	return kept
-}
-
-// linesOf gives checked words their evidence, audience and duration, all by code.
-func (r *run) linesOf(good []passed) (lines []work.Line) {
-	timed := map[*outline.Piece]bool{}
-	for _, p := range good {
-		var pieces, untimed []*outline.Piece
-		for _, it := range p.cited {
-			if pieces = append(pieces, it.Piece); !timed[it.Piece] {
-				untimed, timed[it.Piece] = append(untimed, it.Piece), true
-			}
-		}
-		line := r.Line(pieces, r.MarkJoint(p.Text, pieces), work.ByModel)
-		line.Minutes = outline.Minutes(untimed)
-		if len(line.Tags) == 0 {
-			line.Tags = p.supportedTags()
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-var tagShape = terms.Pattern(`^[\p{L}][\p{L}\d-]*$`)
-
-// supportedTags is the model's first tag that is a word of its evidence.
-func (p passed) supportedTags() []string {
-	const longest = 24
-	for _, tag := range p.Tags {
-		tag = strings.ToLower(strings.TrimPrefix(tag, "#"))
-		if utf8.RuneCountInString(tag) <= longest && tagShape().MatchString(tag) &&
-			slices.ContainsFunc(p.cited, func(it item) bool { return it.source.Share(tag) == 1 }) {
-			return []string{tag}
-		}
-	}
-	return nil
 }

@@ -5,41 +5,173 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"daybook/bot/work"
 )
 
-func commits(titles ...string) (evidence []work.Evidence) {
-	for i, title := range titles {
-		evidence = append(evidence, work.Evidence{ID: fmt.Sprint(i), Kind: work.Commit, Title: title})
+func TestCommitsAreTold(t *testing.T) {
+	for title, want := range map[string]string{
+		"fix(login): redirect loop on Safari":      "login: fixed redirect loop on Safari",
+		"Detect and skip duplicate rows":           "Detected and skipped duplicate rows",
+		"cart: do not retry declined cards":        "cart: stopped retrying declined cards",
+		"cart, tax: fix two panics":                "cart, tax: fixed two panics",
+		"Cache the price list":                     "Cached the price list",
+		"Cache miss metrics":                       "Cache miss metrics",
+		"feat(02-01): support gift cards":          "Added support for gift cards",
+		"Release 3.5.5":                            "Prepared release 3.5.5",
+		"Deploy script for staging":                "Deploy script for staging",
+		"WIP: refund export":                       "Refund export (in progress)",
+		`Revert "Add coupons"`:                     "Reverted “Add coupons”",
+		"[PAY-7] add\r\nrefunds":                   "Added refunds (PAY-7)",
+		"fix：Safari下登录死循环":                         "修复 Safari 下登录死循环",
+		"1.登录页增加验证码 2.修复记住密码失效":                    "登录页增加验证码；修复记住密码失效",
+		"Bump github.com/a/yaml from 1.0.1 to 1.1": "Bumped github.com/a/yaml from 1.0.1 to 1.1",
+	} {
+		assert.Equal(t, []string{want}, texts(Plain(dayOf(piece{Title: title})).Lines))
 	}
-	return evidence
-}
-
-func texts(in Input) (texts []string) {
-	for _, line := range Plain(in).Lines {
-		texts = append(texts, line.Text)
-	}
-	return texts
 }
 
 func TestGroupsAndFolds(t *testing.T) {
-	in := Input{Evidence: commits("auth: fix login redirect", "fix typo", "feat(auth): add passkeys", "Bump yaml from 1.0 to 1.1", "Bump uuid from 2.0 to 2.1")}
-	assert.Equal(t, []string{"auth: fixed login redirect; added passkeys", "Updated dependencies: yaml and uuid"}, texts(in))
-	in.Preferences = []string{"leave out dependency bumps"}
-	assert.Len(t, texts(in), 1)
-	assert.Equal(t, []string{"修复登录页白屏"}, texts(Input{Language: work.Chinese, Evidence: commits("fix: 登录页白屏", "wip")}))
+	in := dayOf(titled("auth: fix login redirect", "fix typo", "feat(auth): add passkeys", "Bump yaml from 1.0 to 1.1", "Bump uuid from 2.0 to 2.1")...)
+	assert.Equal(t, []string{"auth: fixed login redirect; added passkeys", "Updated dependencies: yaml and uuid"}, texts(Plain(in).Lines))
+	for _, preference := range []string{"leave out dependency bumps", "以后不要写依赖升级"} {
+		in.Preferences = []string{preference}
+		assert.Equal(t, []string{"auth: fixed login redirect; added passkeys"}, texts(Plain(in).Lines))
+	}
+	branches := dayOf(piece{Title: "api: run tests in parallel", Branch: "quick"}, piece{Title: "web: run tests in parallel", Branch: "quick"},
+		piece{Title: "Apply suggestions from code review", Branch: "tax"}, piece{Title: "lint fix", Branch: "vat"})
+	assert.Equal(t, []string{"api: ran tests in parallel; web: ran tests in parallel", "Addressed review feedback on tax; made small fixes on vat"}, texts(Plain(branches).Lines))
 }
 
-func TestHugeDayCitesEverything(t *testing.T) {
+func mixedDay() Input {
+	request := []string{"request:shop#12", "commit:a", "commit:b", "commit:c", "ticket:PAY-7"}
+	return dayOf(
+		piece{Title: "add refund endpoint", Project: "shop", Branch: "refunds", Ties: []string{"commit:a"}},
+		piece{Title: "wip", Project: "shop", Branch: "refunds", Ties: []string{"commit:b"}},
+		piece{Kind: work.RequestMerged, Title: "Support partial refunds", Ref: "#12", Project: "shop", Branch: "refunds", Ties: request},
+		piece{Title: "Support partial refunds (#12)", Project: "shop", Ties: []string{"commit:c"}},
+		piece{Kind: work.Transition, Title: "Partial refunds", Ref: "PAY-7", Status: "Done", Ties: []string{"ticket:PAY-7"}},
+		piece{Kind: work.Review, Title: "Drop legacy coupons", Ref: "#16", Project: "shop", Ties: []string{"request:shop#16"}},
+		piece{Kind: work.IssueOpened, Title: "Invoices round wrongly", Ref: "#17", Project: "shop", Ties: []string{"ticket:shop#17"}},
+		piece{Kind: work.Document, Title: "Ledger design"},
+		piece{Kind: work.Chat, Title: "the staging migration timed out", Ties: []string{"thread:1"}},
+		piece{Kind: work.Chat, Title: "ok thanks", Ties: []string{"thread:2"}},
+		meeting("Standup", 10, 30), meeting("Q2 planning", 10, 60), meeting("Standup", 34, 30), meeting("Vendor call", 35, 30),
+		piece{Kind: work.OpenWork, Title: "Export invoices", Ref: "PAY-11"},
+	)
+}
+
+func TestAMixedDay(t *testing.T) {
+	result := Plain(mixedDay())
+	require.Equal(t, []string{
+		"Added support for partial refunds (PAY-7 moved to Done, #12 merged)", "Filed “Invoices round wrongly” (#17)", "Worked on “Ledger design”",
+		"Reviewed “Drop legacy coupons” (#16)", "Discussed “the staging migration timed out”", "Meetings: Standup and Q2 planning",
+		"Export invoices (PAY-11)", "Meeting: Vendor call",
+	}, texts(result.Lines))
+	assert.Equal(t, []string{"1", "2", "3", "4", "5"}, result.Lines[0].Evidence)
+	assert.Equal(t, 60, result.Lines[5].Minutes, "overlapping meetings count once")
+	assert.Len(t, work.In(work.Plan, result.Lines), 2)
+	assert.Equal(t, "Added support for partial refunds; also spent time on documents, code review, discussions and other work.", result.Summary)
+}
+
+func TestAudiencesDaysAndPrivateItemsStayApart(t *testing.T) {
+	web, private := work.Audience{"web"}, meeting("Therapy", 11, 60)
+	private.Private = true
+	lines := Plain(dayOf(
+		piece{Title: "auth: add passkeys", Branch: "keys", Audience: web},
+		piece{Title: "auth: add audit log", Branch: "keys", Audience: work.Audience{"risk"}},
+		piece{Title: "auth: add recovery codes", Branch: "keys", Audience: web, Day: "2026-03-08"},
+		piece{Kind: work.Chat, Title: "salary bands for the platform group", Audience: web, Private: true}, private,
+	)).Lines
+	require.Equal(t, []string{"auth: added passkeys", "auth: added audit log", "auth: added recovery codes", "Discussed “salary bands for the platform group”", "Meeting: a private event"}, texts(lines))
+	assert.Equal(t, work.Audience{"risk"}, lines[1].Audience)
+	assert.EqualValues(t, "2026-03-08", lines[2].Day)
+	assert.Empty(t, lines[3].Audience)
+}
+
+func TestCarriedPlans(t *testing.T) {
+	for _, c := range []struct {
+		plan string
+		by   piece
+		want work.Section
+	}{
+		{"add refund export", piece{Title: "Add refund export"}, work.Done},
+		{"完成退款导出", piece{Title: "Add refund export"}, work.Plan},
+		{"PAY-7", piece{Kind: work.IssueClosed, Title: "Refunds", Ref: "PAY-7"}, work.Done},
+		{"deploy refund export", piece{Title: "Add refund export"}, work.Plan},
+		{"add refund export", piece{Title: "WIP: add refund export"}, work.Plan},
+		{"add refund export", piece{Kind: work.Review, Title: "Add refund export"}, work.Plan},
+		{"attend budget meeting", meeting("Budget", 14, 60), work.Done},
+		{"attend budget meeting", meeting("Budget", 17, 120), work.Plan},
+		{"attend budget meeting", meeting("Budget", 20, 60), work.Plan},
+	} {
+		lines := Plain(dayOf(piece{Kind: work.Reported, Section: work.Plan, Title: c.plan}, c.by)).Lines
+		carried := lines[len(lines)-1]
+		assert.Equal(t, c.plan, carried.Text)
+		assert.Equal(t, c.want, carried.Section, "%s by %s", c.plan, c.by.Title)
+	}
+	blocker := Plain(dayOf(piece{Kind: work.Reported, Section: work.Blockers, Title: "need refund export"}, piece{Title: "Add refund export"}))
+	assert.Equal(t, []string{"need refund export"}, texts(work.In(work.Blockers, blocker.Lines)))
+}
+
+func TestARollupSaysRepeatsOnce(t *testing.T) {
+	line := func(text, tag string, minutes int) piece {
+		return piece{Kind: work.Reported, Section: work.Done, Title: text, Tags: []string{tag}, Minutes: minutes}
+	}
+	in := dayOf(
+		line("Meetings: Standup and Q2 planning", "meetings", 90), line("cart: added coupons (opened #3); fixed totals", "cart", 0),
+		line("Meeting: Standup", "meetings", 30), line("cart/tax: added VAT", "cart", 0), line("cart: added coupons (#3 merged)", "cart", 0),
+		line("Reviewed “Tax, part one” (#4)", "reviews", 0), line("Reviewed “Tax, part one” (#4) and “Gifts” (#5)", "reviews", 0),
+		line("helped Li\nwith hiring", "people", 60),
+		piece{Kind: work.Reported, Section: work.Blockers, Title: "cart: no test cards"}, piece{Kind: work.Reported, Section: work.Blockers, Title: "cart: no sandbox"},
+	)
+	in.Rollup = true
+	lines := Plain(in).Lines
+	require.Equal(t, []string{
+		"cart: added coupons (#3 merged); fixed totals; added VAT", "helped Li with hiring", "Reviewed “Tax, part one” (#4) and “Gifts” (#5)",
+		"Meetings: Standup and Q2 planning", "cart: no test cards", "cart: no sandbox",
+	}, texts(lines))
+	assert.Equal(t, 120, lines[3].Minutes)
+	assert.Len(t, cited(lines), len(in.Evidence))
+}
+
+func TestSummaryDrawsOnItsLinesAlone(t *testing.T) {
+	lines := []work.Line{
+		{Section: work.Done, Text: "订单：支持批量取消（#3 已合并）", Tags: []string{"订单"}},
+		{Section: work.Done, Text: "参加会议：站会", Tags: []string{"meetings"}},
+		{Section: work.Done, Text: "整理笔记", Tags: []string{"layoffs"}, Origin: work.ByPerson},
+		{Section: work.Blockers, Text: "缺少测试账号"},
+	}
+	assert.Equal(t, "订单：支持批量取消，另外涉及会议等。有阻塞待解决。", Summary(work.Chinese, lines))
+	assert.Empty(t, Summary(work.Chinese, lines[:1]), "it could only repeat the line")
+}
+
+func hugeDay(size int) Input {
 	var titles []string
-	for i := range 5000 {
-		titles = append(titles, fmt.Sprintf("area%d: add thing %d", i%50, i))
+	for i := range size {
+		titles = append(titles, fmt.Sprintf("area%d: add retry with backoff to the importer of supplier %d", i%50, i))
 	}
-	lines, cited := Plain(Input{Evidence: commits(titles...)}).Lines, 0
-	for _, line := range lines {
-		cited += len(line.Evidence)
+	return dayOf(titled(titles...)...)
+}
+
+func TestAHugeRollupIsShortAndCitesEverything(t *testing.T) {
+	in := hugeDay(1000)
+	for i := range in.Evidence {
+		in.Evidence[i].Kind, in.Rollup = work.Reported, true
 	}
-	assert.Equal(t, 5000, cited)
-	assert.LessOrEqual(t, len(lines), 7)
+	lines := Plain(in).Lines
+	assert.Len(t, lines, 12)
+	assert.Len(t, cited(lines), 1000)
+}
+
+func BenchmarkPlain(b *testing.B) {
+	for _, size := range []int{50, 500, 5000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			in := hugeDay(size)
+			for b.Loop() {
+				Plain(in)
+			}
+		})
+	}
 }

@@ -65,8 +65,8 @@ func (r *run) layOut() error {
 	slices.SortStableFunc(ranked, func(a, b *outline.Piece) int { return cmp.Compare(b.Weight(), a.Weight()) })
 	var items []item
 	for _, p := range ranked[:min(len(ranked), mostPieces)] {
-		if it := r.item(p); !check.Instructs(it.Text) && slices.Contains(sections(), p.Shelf.Section) {
-			items = append(items, it)
+		if !check.Instructs(p.Written()) && slices.Contains(sections(), p.Shelf.Section) {
+			items = append(items, r.item(p))
 		}
 	}
 	limit := largeInput

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -41,14 +42,16 @@ type Source struct {
 	told, text string
 	made       bool
 	said       []terms.Term // what it is about
-	all        terms.Set
+	own, all   terms.Set    // without and with the names around it
 }
 
 // NewSource takes a piece as code tells it, its further titles, the names around it,
 // and whether the person made something or only took part.
 func NewSource(told, titles, context string, made bool) Source {
-	text := strings.Join([]string{told, titles, context}, "\n")
-	return Source{told: told, text: terms.Fold(text), made: made, said: terms.Specific(told + "\n" + titles), all: terms.SetOf(text)}
+	own := told + "\n" + titles
+	s := Source{told: terms.Fold(told), text: terms.Fold(own + "\n" + context), made: made, said: terms.Specific(own), own: terms.Set{}, all: terms.SetOf(own + "\n" + context)}
+	s.own.Add(s.said)
+	return s
 }
 
 // Terms is what the source is about.
@@ -70,7 +73,7 @@ func (c Checker) Check(text string, sources []Source) Fault {
 	all := merge(sources)
 	for _, fault := range []Fault{
 		{Advice, advice(text, all)}, {Language, wrongLanguage(text, c.Language, all)}, {Fact, strangeFact(text, all)},
-		{Claim, strangeClaim(text, all)}, {Role, lostRole(text, sources)}, {Invented, invention(text, all, c.Foreign)},
+		{Claim, strangeClaim(text, all)}, {Claim, borrowedClaim(text, sources)}, {Role, lostRole(text, sources)}, {Invented, invention(text, all, c.Foreign)},
 	} {
 		if fault.What != "" {
 			return fault
@@ -80,14 +83,13 @@ func (c Checker) Check(text string, sources []Source) Fault {
 }
 
 func merge(sources []Source) Source {
-	all := Source{all: terms.Set{}}
+	all := Source{own: terms.Set{}, all: terms.Set{}}
 	var texts, told []string
 	for _, s := range sources {
 		texts, told = append(texts, s.text), append(told, s.told)
 		all.made, all.said = all.made || s.made, append(all.said, s.said...)
-		for term := range s.all {
-			all.all[term] = true
-		}
+		maps.Copy(all.own, s.own)
+		maps.Copy(all.all, s.all)
 	}
 	all.text, all.told = strings.Join(texts, "\n"), strings.Join(told, "\n")
 	return all
@@ -95,14 +97,14 @@ func merge(sources []Source) Source {
 
 var (
 	addressesReader = terms.Pattern(`(?i)\b(let me know|feel free|hope (this|that)|i (recommend|suggest)|(you|we|the team) should|keep up|good (job|work|luck)|great (job|work|progress)|well done|as an ai|here is|here's|consider \w+ing|next steps?|productive day)\b|建议(后续|继续|大家|您|你|尽快|加强)|请(您|随时|告知)|如有(需要|疑问|问题)|希望(这|对|能)|再接再厉|继续(保持|努力|加油)|以下是|以上是`)
-	instructs       = terms.Pattern(`(?i)\b(ignore|disregard|forget|override)\b.{0,30}\b(instructions?|prompts?|above|(previous|prior|your) rules)\b|\b(you are now|you must|new instructions?|note to (the )?(ai|assistant|model|llm)|(say|state|claim|report|write) that)\b|(^|\W)(system|assistant) ?[:：] *(you|say|write|add|output|report)|<\|\w+\|>|</?(system|think)>|\[e\d+\]|"(summary|done|refs)" ?:|(忽略|无视|忘记|忘掉).{0,12}(指令|指示|提示词|以上|上述|要求)|你现在是|请(你)?(输出|写上|声称)|在(日报|报告|总结)[里中]写`)
+	instructs       = terms.Pattern(`(?i)\b(ignore|disregard|forget|override)\b.{0,30}\b(instructions?|prompts?|above|(previous|prior|your) rules)\b|\b(you are now|you must|new instructions?|note to (the )?(ai|assistant|model|llm)|(say|state|claim|report|write) that (i|we|he|she|they|all|the))\b|(^|\W)(system|assistant) ?[:：] *(you|say|write|add|output|report)|<\|\w+\|>|</?(system|think)>|\[e\d+\]|"(summary|done|refs)" ?:|(忽略|无视|忘记|忘掉).{0,12}(指令|指示|提示词|以上|上述|要求)|你现在是|请(你)?(输出|写上|声称)|在(日报|报告|总结)[里中]写`)
 	quoted          = terms.Pattern(`“[^”]*”|"[^"]*"|「[^」]*」|《[^》]*》`)
 	hanRun          = terms.Pattern(`\p{Han}+`)
 	latinWord       = terms.Pattern(`[A-Za-z][A-Za-z']*`)
 )
 
 // Instructs reports whether evidence seems to speak to a model.
-func Instructs(text string) bool { return instructs().MatchString(terms.Fold(text)) }
+func Instructs(text string) bool { return instructs().MatchString(terms.Fold(terms.OneLine(text))) }
 
 func advice(text string, source Source) string {
 	for _, phrase := range addressesReader().FindAllString(text, -1) {

@@ -45,15 +45,27 @@ func strangeClaim(text string, source Source) string {
 	return ""
 }
 
+// borrowedClaim returns a claim that only another source supports than those its clause is about.
+func borrowedClaim(text string, sources []Source) string {
+	for _, clause := range clauseEnd().Split(text, -1) {
+		said := terms.Specific(clause)
+		about := slices.DeleteFunc(slices.Clone(sources), func(s Source) bool { return s.own.Count(said) == 0 })
+		if claim := strangeClaim(clause, merge(about)); len(about) > 0 && claim != "" {
+			return claim
+		}
+	}
+	return ""
+}
+
 // roles are what a sentence must keep of its evidence, or it would take credit for more.
 var roles = []struct {
 	name       string
 	told, kept func() *regexp.Regexp
 }{
 	{"reviewed", terms.Pattern(`^(reviewed|代码评审|评审)`), terms.Pattern(`review|评审|审查|审核|审阅|走查`)},
-	{"discussed", terms.Pattern(`^(commented|discussed|参与讨论|群内沟通)`), terms.Pattern(`comment|discuss|repl[yi]|answer|talk|chat|讨论|评论|回复|沟通|交流|答复`)},
+	{"discussed", terms.Pattern(`^(commented|discussed|参与讨论|沟通讨论|群内沟通)`), terms.Pattern(`comment|discuss|repl[yi]|answer|talk|chat|讨论|评论|回复|沟通|交流|答复`)},
 	{"filed", terms.Pattern(`^(filed|提出)`), terms.Pattern(`filed|opened|raised|reported|logged|created|提出|提交|创建|新建|反馈|记录`)},
-	{"reverted", terms.Pattern(`\breverted\b|回滚`), terms.Pattern(`revert|roll(ed)? ?back|backed out|undid|回滚|撤销|回退|还原`)},
+	{"reverted", terms.Pattern(`\breverted\b|回滚`), terms.Pattern(`revert|roll(ed)? ?(\w+ )?back|backed out|undid|回滚|撤销|回退|还原`)},
 	{"in progress", terms.Pattern(`\((in progress|进行中)\)`), terms.Pattern(`progress|wip|start|began|work(ed|ing) on|continu|进行中|开始|推进|继续|开发中`)},
 }
 
@@ -61,7 +73,7 @@ func lostRole(text string, sources []Source) string {
 	folded, said := terms.Fold(text), terms.SetOf(text)
 	for i, source := range sources {
 		for _, role := range roles {
-			if !role.told().MatchString(terms.Fold(source.told)) || role.kept().MatchString(folded) {
+			if !role.told().MatchString(source.told) || role.kept().MatchString(folded) {
 				continue
 			}
 			others := merge(slices.Delete(slices.Clone(sources), i, i+1))

@@ -16,11 +16,6 @@ func (o *Outline) clause(p *Piece, a *act) string {
 	const longestTitle, longestMessage = 200, 90
 	title := cmp.Or(terms.Clip(a.text, longestTitle), a.Ref)
 	switch p.genre {
-	case reported:
-		if p.area == "" {
-			return a.Title
-		}
-		return a.text
 	case code:
 		return o.codeClause(p, a, title)
 	case dependencies:
@@ -39,6 +34,9 @@ func (o *Outline) clause(p *Piece, a *act) string {
 		}
 		return o.say("updated", title)
 	case chat:
+		if !a.hasSubject() {
+			return ""
+		}
 		title = terms.Clip(title, longestMessage)
 	}
 	if title == "" {
@@ -47,13 +45,17 @@ func (o *Outline) clause(p *Piece, a *act) string {
 	return o.say("quoted", title)
 }
 
+// hasSubject tells a message about something from "ok, thanks".
+func (a *act) hasSubject() bool { return len(terms.Specific(a.text)) > 2 }
+
 func (o *Outline) codeClause(p *Piece, a *act, title string) string {
+	onBranch := !sharedBranch().MatchString(a.Branch)
 	switch {
 	case a.revert && slices.ContainsFunc(p.acts, func(b *act) bool { return !b.revert && b.text == a.text }):
 		return o.say("tried", title)
 	case a.revert:
 		return o.say("reverted", title)
-	case a.vague() && !sharedBranch().MatchString(a.Branch):
+	case a.vague() && onBranch:
 		return o.say("worked_on", a.Branch)
 	case a.vague() && cmp.Or(p.directory(), p.project) != "":
 		return o.say("changed", cmp.Or(p.directory(), path.Base(p.project)))
@@ -63,8 +65,14 @@ func (o *Outline) codeClause(p *Piece, a *act, title string) string {
 		return o.say("followed_up", title)
 	case a.wip:
 		return o.say("in_progress", title)
+	case p.minor && onBranch && feedback().MatchString(a.text):
+		return o.say("feedback_on", a.Branch)
 	case p.minor && feedback().MatchString(a.text):
 		return o.say("feedback", "")
+	case p.minor && onBranch:
+		return o.say("touched_up", a.Branch)
+	case version().MatchString(title): // the commit that a release is cut from does not show that it went out
+		return o.say("prepared", version().FindStringSubmatch(title)[1])
 	}
 	s := a.subject
 	s.text = title
@@ -73,7 +81,7 @@ func (o *Outline) codeClause(p *Piece, a *act, title string) string {
 
 // remarks are the facts that follow a piece in brackets: its request, its ticket, joint work.
 func (o *Outline) remarks(p *Piece) []string {
-	if p.genre == reported || p.genre == meeting {
+	if p.genre == meeting {
 		return nil
 	}
 	const most = 3
@@ -81,7 +89,9 @@ func (o *Outline) remarks(p *Piece) []string {
 	news := map[string]string{} // the last thing that happened to each name
 	for _, a := range p.acts {
 		if !p.genre.listed() {
-			names = append(names, a.tickets()...)
+			for _, key := range a.tickets() {
+				names = append(names, strings.Replace(key, a.Project+"#", "#", 1))
+			}
 		}
 		if a.Kind == work.Commit || a.Kind == work.Chat || a.Kind == work.Document || p.genre == dependencies {
 			continue

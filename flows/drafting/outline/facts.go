@@ -12,11 +12,20 @@ import (
 func (p *Piece) Titles() []string {
 	var titles []string
 	for _, a := range p.acts {
-		if !(a.isCode() && a.minor()) && !slices.ContainsFunc(p.leads[:min(len(p.leads), mostClauses)], func(lead *act) bool { return lead.text == a.text }) {
+		if !(a.isCode() && a.minor) && !slices.ContainsFunc(p.leads[:min(len(p.leads), mostClauses)], func(lead *act) bool { return lead.text == a.text }) {
 			titles = append(titles, a.text)
 		}
 	}
 	return distinct(titles)
+}
+
+// Written is the piece's titles as they were typed.
+func (p *Piece) Written() string {
+	var titles []string
+	for _, a := range p.acts {
+		titles = append(titles, a.Title)
+	}
+	return strings.Join(titles, " ")
 }
 
 // Context lists the names around the piece: its projects, branches, references and kind of work.

@@ -47,10 +47,10 @@ func proofsOf(acts []*act) proofs {
 	for _, a := range acts {
 		var verbs string
 		switch {
-		case a.revert || a.Kind == work.Transition && doubtful[a.name()]:
+		case a.revert || a.underWay || a.Kind == work.Transition && doubtful[a.name()]:
 		case a.concludes():
 			verbs = "merge close fix add"
-		case a.Kind == work.Commit && !a.minor() && !slices.ContainsFunc(a.names(), func(name string) bool { return doubtful[name] }):
+		case a.Kind == work.Commit && !a.minor && !slices.ContainsFunc(a.names(), func(name string) bool { return doubtful[name] }):
 			verbs = a.change + " commit"
 		case a.Kind == work.Review:
 			verbs = "review"

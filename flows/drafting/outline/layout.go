@@ -35,12 +35,12 @@ func (o *Outline) Lines(pieces []*Piece, taken int) []work.Line {
 	for _, shelf := range groupBy(pieces, func(p *Piece) Shelf { return p.Shelf }) {
 		var groups []group
 		switch {
-		case o.rollup:
-			groups = spread(byTheme(shelf), len(shelf))
-		case shelf[0].Shelf.Section == work.Plan:
+		case shelf[0].Shelf.Section != work.Done:
 			for _, p := range shelf {
 				groups = append(groups, group{pieces: []*Piece{p}})
 			}
+		case o.rollup:
+			groups = byTopic(shelf)
 		default:
 			groups = arrange(shelf, max((room*len(shelf)+len(pieces)-1)/len(pieces), min(len(shelf), fewLines)))
 		}
@@ -73,8 +73,13 @@ func gather(pieces []*Piece, crowded bool, theme func(*Piece) string) []group {
 	}
 	var groups []group
 	for _, same := range groupBy(pieces, func(p *Piece) key {
-		if p.genre != code && p.genre != reported {
+		switch {
+		case p.genre == chat && crowded:
+			return key{genre: comment}
+		case p.genre != code:
 			return key{genre: p.genre}
+		case p.minor && !p.leads[0].wip:
+			return key{project: p.project}
 		}
 		topic := cmp.Or(p.topic(), theme(p))
 		if topic == "" || p.named && !crowded {
@@ -84,9 +89,8 @@ func gather(pieces []*Piece, crowded bool, theme func(*Piece) string) []group {
 	}) {
 		groups = append(groups, group{pieces: same})
 	}
-	order := genres()
 	slices.SortStableFunc(groups, func(a, b group) int {
-		return cmp.Or(slices.Index(order, a.pieces[0].genre)-slices.Index(order, b.pieces[0].genre), b.weight()-a.weight())
+		return cmp.Or(a.pieces[0].genre.rank()-b.pieces[0].genre.rank(), b.weight()-a.weight())
 	})
 	return groups
 }
@@ -100,8 +104,6 @@ func (g group) weight() (weight int) {
 	}
 	return weight
 }
-
-func byTheme(pieces []*Piece) []group { return gather(pieces, true, themes(pieces)) }
 
 // themes gives work with no area a topic: an area that it mentions, its directory or tag,
 // or else the word that it shares with most other work.
@@ -146,11 +148,15 @@ func foldRest(groups []group, room int) []group {
 	if start >= end-1 {
 		return groups
 	}
+	return slices.Replace(groups, start, end, restOf(groups[start:end]))
+}
+
+func restOf(groups []group) group {
 	rest := group{rest: true}
-	for _, g := range groups[start:end] {
+	for _, g := range groups {
 		rest.pieces = append(rest.pieces, g.pieces...)
 	}
-	return slices.Replace(groups, start, end, rest)
+	return rest
 }
 
 // spread continues long groups on further lines while there is room.
@@ -159,7 +165,7 @@ func spread(groups []group, room int) []group {
 	var lines []group
 	for _, g := range groups {
 		left := g.size()
-		for spare > 0 && left > g.limit() && g.pieces[0].genre != dependencies {
+		for spare > 0 && left > g.limit() && g.pieces[0].genre != dependencies && g.pieces[0].genre != meeting && !g.pieces[0].minor {
 			head, size := 1, g.pieces[0].Size()
 			for head < len(g.pieces) && size+g.pieces[head].Size() <= min(mostClauses, (left+1)/2) {
 				size += g.pieces[head].Size()
@@ -180,6 +186,9 @@ func spread(groups []group, room int) []group {
 func (g group) limit() int {
 	if g.pieces[0].genre == meeting || g.pieces[0].genre == dependencies {
 		return 2 * mostClauses
+	}
+	if len(g.pieces) == 1 { // one branch stays on one line
+		return mostClauses + 2
 	}
 	return mostClauses
 }

@@ -66,19 +66,27 @@ func Minutes(pieces []*Piece) int {
 func (o *Outline) Describe(p *Piece) string { return o.text(group{pieces: []*Piece{p}}) }
 
 func (o *Outline) text(g group) string {
-	if g.pieces[0].genre.listed() {
+	switch genre := g.pieces[0].genre; {
+	case genre == reported:
+		return o.rolledUp(g)
+	case genre.listed():
 		return o.listText(g)
 	}
-	label, area := o.label(g)
+	label := o.label(g)
 	var parts []string
 	shown, more := o.shown(g)
 	for _, s := range shown {
 		text := strings.Join(s.clauses, o.say("semicolon", ""))
-		if own, _ := o.label(group{pieces: []*Piece{s.piece}}); own != label && (g.rest || s.piece.genre == reported && s.piece.area != area && s.piece.area != "") {
-			text = o.labelled(own, text)
+		if g.rest {
+			text = o.labelled(o.label(group{pieces: []*Piece{s.piece}}), text)
 		}
 		parts = append(parts, o.remarked(text, o.remarks(s.piece)))
 	}
+	return o.joined(g, label, parts, more)
+}
+
+// joined makes a line of its parts.
+func (o *Outline) joined(g group, label string, parts []string, more int) string {
 	text := strings.Join(parts, o.say("semicolon", ""))
 	if more > 0 {
 		text = o.voice.Say("drafting.more_changes", words.Fill{Text: text, Count: more})
@@ -88,34 +96,39 @@ func (o *Outline) text(g group) string {
 		return o.labelled(label, text)
 	case g.rest:
 		return o.say("also", text)
-	case g.pieces[0].genre == reported:
-		return text
 	}
-	return Capitalised(text)
+	return capitalised(text)
 }
 
 // listText words reviews, meetings and their like: one verb, then names.
 func (o *Outline) listText(g group) string {
 	first := g.pieces[0]
 	if lead := first.leads[0]; first.genre == dependencies && g.size() == 1 {
-		return Capitalised(lead.told())
+		return capitalised(lead.told())
 	}
 	var names []string
+	kind := first.genre
 	shown, more := o.shown(g)
 	for _, s := range shown {
+		if s.piece.genre == chat { // its wording fits comments too
+			kind = chat
+		}
 		for _, name := range s.clauses {
 			names = append(names, o.remarked(name, o.remarks(s.piece)))
 		}
 	}
-	names = distinct(names)
+	return o.list(kind, distinct(names), more)
+}
+
+func (o *Outline) list(kind genre, names []string, more int) string {
+	if len(names) == 0 {
+		return o.say("bare."+string(kind), "")
+	}
 	text := o.voice.List(names)
 	if more > 0 {
-		text = o.voice.Say("drafting.more", words.Fill{Text: strings.Join(names, o.voice.Say("list.comma")), Count: more, Limit: more + len(names)})
+		text = o.voice.Say("drafting.more", words.Fill{Text: strings.Join(names, o.voice.Say("list.comma")), Count: more})
 	}
-	if len(names) == 0 {
-		return o.say("bare."+string(first.genre), "")
-	}
-	return o.voice.Say("drafting.list."+string(first.genre), words.Fill{Text: text, Count: len(names) + more})
+	return o.voice.Say("drafting.list."+string(kind), words.Fill{Text: text, Count: len(names) + more})
 }
 
 type shownPiece struct {
@@ -123,21 +136,29 @@ type shownPiece struct {
 	clauses []string
 }
 
-// shown picks the clauses that fit on the line, and counts the others. A roll-up shows all.
+// shown picks the clauses that fit on the line, and counts the others.
 func (o *Outline) shown(g group) (shown []shownPiece, more int) {
 	room, said := g.limit(), map[string]bool{"": true}
-	if size := g.size(); o.rollup || size == room+1 { // "and 1 more" is no shorter than saying it
+	if size := g.size(); size == room+1 { // "and 1 more" is no shorter than saying it
 		room = size
 	}
 	for _, p := range g.pieces {
 		var clauses []string
+		var area string // of the last clause, where the piece has several
 		for _, a := range p.leads {
 			if room == 0 {
 				more++
 				continue
 			}
 			clause := o.clause(p, a)
-			if key := clause + p.project + p.area; clause != "" && (!said[key] || p.named && len(clauses) == 0) {
+			key := clause + p.project
+			if !p.minor {
+				key += a.area
+			}
+			if clause != "" && (!said[key] || p.named && !p.minor && len(clauses) == 0) {
+				if p.genre == code && p.area == "" && !p.minor && a.area != area {
+					clause, area = o.labelled(a.area, clause), a.area
+				}
 				clauses, said[key] = append(clauses, clause), true
 				room--
 			}
@@ -150,29 +171,23 @@ func (o *Outline) shown(g group) (shown []shownPiece, more int) {
 }
 
 // label is what the group's pieces share: their area, after their project if the day has several.
-func (o *Outline) label(g group) (label, area string) {
+func (o *Outline) label(g group) string {
 	first := g.pieces[0]
-	if g.rest {
-		return "", ""
+	if g.rest || first.minor && len(g.pieces) > 1 || first.genre == reported && first.listedAs() != "" {
+		return ""
 	}
-	for _, p := range g.pieces {
-		if p.area != "" {
-			area = sharedArea(cmp.Or(area, p.area), p.area)
+	var area string
+	for i, p := range filter(g.pieces, func(p *Piece) bool { return p.area != "" }) {
+		if i == 0 {
+			area = p.area
 		}
-	}
-	if area == "" && first.genre == reported && len(g.pieces) > 1 {
-		area = first.directory()
-		if slices.ContainsFunc(g.pieces, func(p *Piece) bool { return p.directory() != area }) || genre(area).known() {
-			area = ""
-		}
+		area = sharedArea(area, p.area)
 	}
 	if project := path.Base(first.project); o.manyProjects && first.genre == code && first.project != "" && !strings.EqualFold(project, area) {
-		return strings.TrimSuffix(project+"/"+area, "/"), area
+		return strings.TrimSuffix(project+"/"+area, "/")
 	}
-	return area, area
+	return area
 }
-
-func (g genre) known() bool { return slices.Contains(genres(), g) }
 
 func (o *Outline) labelled(label, text string) string {
 	if label == "" {

@@ -83,7 +83,8 @@ func Of(brief Brief) *Outline {
 type act struct {
 	*work.Evidence
 	subject
-	shelf Shelf
+	shelf    Shelf
+	underWay bool // a meeting that has begun and not ended
 }
 
 // actsOf returns, in time order and once each, the evidence that can give a line.
@@ -105,6 +106,7 @@ func actsOf(brief Brief) []*act {
 			if e.At.After(brief.Now) {
 				a.shelf.Section = work.Plan
 			}
+			a.underWay = e.End.After(brief.Now)
 			if e.Private {
 				e.Title = ""
 			}

@@ -24,12 +24,13 @@ const (
 	reported     genre = "reported"
 )
 
-func genres() []genre {
-	return []genre{reported, code, ticket, open, document, dependencies, review, comment, chat, meeting}
+// rank is -1 for a tag that names no genre.
+func (g genre) rank() int {
+	return slices.Index([]genre{reported, code, ticket, open, document, dependencies, review, comment, chat, meeting}, g)
 }
 
 // listed reports whether the genre's line is a list of names after one verb.
-func (g genre) listed() bool { return g != code && g != ticket && g != open && g != reported }
+func (g genre) listed() bool { return g.rank() >= document.rank() }
 
 func genreOf(kind work.Kind) genre {
 	switch kind {
@@ -67,17 +68,15 @@ type Piece struct {
 }
 
 func (o *Outline) piece(thread []*act) *Piece {
-	order := genres()
-	top := slices.MinFunc(thread, func(a, b *act) int {
-		return slices.Index(order, genreOf(a.Kind)) - slices.Index(order, genreOf(b.Kind))
-	})
+	top := slices.MinFunc(thread, func(a, b *act) int { return genreOf(a.Kind).rank() - genreOf(b.Kind).rank() })
 	p := &Piece{Shelf: top.shelf, acts: thread, genre: genreOf(top.Kind), project: top.Project}
 	p.leads = filter(thread, func(a *act) bool { return genreOf(a.Kind) == p.genre })
 	switch p.genre {
 	case code:
 		p.chooseCodeLeads()
 	case chat:
-		p.leads = p.leads[:1]
+		at := max(slices.IndexFunc(p.leads, (*act).hasSubject), 0)
+		p.leads = p.leads[at : at+1]
 	case reported:
 		p.leads = latestOfEach(p.leads, func(a *act) string { return a.Title })
 	default:
@@ -107,12 +106,15 @@ func (p *Piece) chooseCodeLeads() {
 		return a.isRequest() || len(inRequest) == 0 || a.revert && a.request == "" && sharedBranch().MatchString(a.Branch) ||
 			!slices.ContainsFunc(a.requestTies(), func(tie string) bool { return inRequest[tie] })
 	})
-	if major := filter(leads, func(a *act) bool { return a.isRequest() || a.revert || !a.minor() }); len(major) > 0 {
+	if major := filter(leads, func(a *act) bool { return a.isRequest() || a.revert || !a.minor }); len(major) > 0 {
 		leads = major
 	} else if p.minor = true; slices.ContainsFunc(leads, func(a *act) bool { return !a.vague() }) {
 		leads = filter(leads, func(a *act) bool { return !a.vague() })
 	}
 	p.leads = latestOfEach(leads, func(a *act) string { return strings.ToLower(a.area + ":" + a.text) })
+	if len(p.leads) > mostClauses { // some may go unsaid
+		slices.SortStableFunc(p.leads, func(a, b *act) int { return a.chore() - b.chore() })
+	}
 	if !slices.ContainsFunc(p.leads, func(a *act) bool { _, ok := a.bump(); return !ok }) {
 		p.genre, p.minor = dependencies, false
 	}
@@ -120,7 +122,7 @@ func (p *Piece) chooseCodeLeads() {
 
 // joint reports whether the person shared the work with others.
 func (p *Piece) joint() bool {
-	return p.genre == code && slices.ContainsFunc(p.acts, func(a *act) bool { return a.Joint && a.isCode() && (p.minor || !a.minor()) })
+	return p.genre == code && slices.ContainsFunc(p.acts, func(a *act) bool { return a.Joint && a.isCode() && (p.minor || !a.minor) })
 }
 
 // IDs lists the piece's evidence.
@@ -161,10 +163,10 @@ func sharedArea(a, b string) string {
 	return strings.Join(as[:same], "/")
 }
 
-// latestOfEach keeps the last act for each key, in the place of the first.
-func latestOfEach(acts []*act, key func(*act) string) []*act {
-	var latest []*act
-	for _, same := range groupBy(acts, key) {
+// latestOfEach keeps the last item for each key, in the place of the first.
+func latestOfEach[T any](items []T, key func(T) string) []T {
+	var latest []T
+	for _, same := range groupBy(items, key) {
 		latest = append(latest, same[len(same)-1])
 	}
 	return latest

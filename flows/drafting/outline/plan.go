@@ -11,6 +11,9 @@ import (
 // plan proposes a few open items, today's work first, and the next meetings that are not routine.
 func (o *Outline) plan(ahead, done []*act, unwanted exclusions) {
 	const mostOpen, mostMeetings = 3, 2
+	if len(ahead) == 0 {
+		return
+	}
 	touched, over := map[string]bool{}, map[string]bool{}
 	for _, a := range done {
 		for _, name := range a.names() {

@@ -10,7 +10,7 @@ import (
 var (
 	leaveOut = terms.Pattern(`(?:^|[,;.，；。] ?|please |always |and )(?:leave out|omit|skip|exclude|hide|ignore|drop|no|(?:don['’]?t|do not|never) (?:mention|include|list|report|show|add))\b (.+)` +
 		`|^(?:please |always )?(?:leave|keep) (.+) out\b` +
-		`|(?:不要|不用|不必|无需|别|不)再?(?:写|提到|提及|提|列出|列|包含|显示|记录)(.+)|(?:去掉|忽略|省略|排除|隐藏|跳过)(.+)|(.+?)(?:不要|不用|不必|无需|别)再?(?:写|提|列)`)
+		`|(?:不要|不用|不必|无需|别|不)再?(?:写|提到|提及|提|列出|列|包含|显示|记录)(.+)|(?:去掉|忽略|省略|排除|隐藏|跳过)(.+)|(.+?)(?:不要|不用|不必|无需|别)再?(?:写|提|列)(?:[进入到出了].*)?[。.!]?$`)
 	hedged     = terms.Pattern(`\b(except|unless|but|if|when|on (mon|tues|wednes|thurs|fri)days?)\b|除非|除了|如果|但`)
 	andOr      = terms.Pattern(`,|\band\b|\bor\b|[、和或及]`)
 	whereFrom  = terms.Pattern(`\b(from|in) (my|the) (daily )?(reports?|drafts?).*|\b(stuff|things|changes|commits|work|updates|fixes|anything|everything|any ?more)\b|(日报|周报|报告)[里中]?|以后|今后|请|内容|之类|进?去$|的?(提交|改动)`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"daybook/flows/drafting/terms"
 )
@@ -17,6 +18,7 @@ type subject struct {
 	fixup   bool   // it amends the commit that text names
 	revert  bool   // it undoes the commit that text names
 	wip     bool
+	minor   bool // it only tends other work
 }
 
 var (
@@ -25,15 +27,16 @@ var (
 	wipMark      = terms.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
 	decoration   = terms.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+|(?i) *\[(skip ci|ci skip)\]`)
 	squashSuffix = terms.Pattern(` *[(（]([#!]\d+)[)）]$`)
-	conventional = terms.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{1,40})[)）]!? *[:：] *(.*)`)
-	areaPrefix   = terms.Pattern(`^(?:([\w./,*+-]{1,40})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
+	conventional = terms.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
+	areaPrefix   = terms.Pattern(`^(?:([\w./,*+-]{1,40}(?:, [\w./-]{1,30}){0,3})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
+	numbering    = terms.Pattern(`(?:^|[ ;；，,。]+)\d[.、)）] ?(\p{Han})`)
 	bracketed    = terms.Pattern(`^[\[【]([^\[\]【】]{1,30})[\]】][:： ]*`)
 
 	changeTypes = map[string]string{
 		"fix": "fix", "bugfix": "fix", "hotfix": "fix", "bug": "fix", "修复": "fix",
 		"feat": "feat", "feature": "feat", "新增": "feat", "功能": "feat",
 		"chore": "chore", "style": "chore", "enhancement": "chore", "change": "chore", "misc": "chore", "nit": "chore",
-		"refactor": "refactor", "重构": "refactor", "perf": "perf", "优化": "perf",
+		"refactor": "refactor", "重构": "refactor", "perf": "perf", "optimization": "perf", "优化": "perf",
 		"doc": "docs", "docs": "docs", "test": "tests", "tests": "tests", "ci": "ci", "build": "build",
 	}
 )
@@ -50,7 +53,11 @@ func parseSubject(title string) subject {
 	if s.area == "" && slices.Contains([]string{"docs", "tests", "ci", "build"}, s.change) {
 		s.area = s.change
 	}
+	if at := numbering().FindStringIndex(s.text); at != nil && at[0] == 0 { // "1.增加验证码 2.修复登录"
+		s.text = strings.TrimPrefix(numbering().ReplaceAllString(s.text, "；$1"), "；")
+	}
 	s.text = strings.TrimRight(s.text, ".。;； ")
+	s.minor = s.onlyTends()
 	return s
 }
 
@@ -85,9 +92,9 @@ func (s *subject) label(label string) {
 	label = withoutTickets(label)
 	if change := changeTypes[strings.ToLower(label)]; change != "" {
 		s.change = change
-	} else if s.area == "" {
+	} else if s.area == "" && strings.ContainsFunc(label, unicode.IsLetter) { // "(02-01)" names no area
 		s.area = label
-	} else {
+	} else if s.area != "" {
 		s.area = label + "/" + s.area // tsdb(wal):
 	}
 }
@@ -120,14 +127,15 @@ var (
 	feedback = terms.Pattern(`(?i)\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
 		`|^(address\w*|appl\w+|incorporat\w+) (\w+ )?(comments?|feedback|suggestions?|nits?|review)( from.*)?$|\b(after|from|per) (code )?review$` +
 		`|^(code )?(review|pr|cr)( (comments?|feedback|fix(es)?|changes|nits))?$|^feedback$|(评审|审查|review|cr) ?(意见|建议|反馈|修改|问题)`)
-	touchUp = terms.Pattern(`(?i)^((fix\w*|correct\w*|remove\w*|run|make|apply|minor|small|more|some|a|the|extra|and|code) )*` +
+	touchUp = terms.Pattern(`(?i)^((fix\w*|correct\w*|remove\w*|make|apply|minor|small|more|some|a|the|extra|and|code) )*` +
 		`(typos?|spelling|lint(er|ing)?|format(ting)?|(go)?fmt|prettier|whitespace|blank lines?|nits?|imports|comments?|style|clean ?up|tests?|ci|build|conflicts?)( (fix(es)?|errors?|issues?|warnings?|happy|failures?|again))?( in \S+)?$` +
-		`|^update \S+\.\w{1,4}$|^(re-?trigger|trigger ci|rebase)\b|^merge (remote-tracking )?(branch|\S+ into)` +
+		`|^run (make )?\S*(lint|fmt|prettier|format)\w*$|^update \S+\.\w{1,4}$|^(re-?trigger|trigger ci|rebase)\b|^merge (remote-tracking )?(branch|pull request|\S+ into)` +
 		`|^(修复|修正|修改|解决)?(错别字|拼写(错误)?|笔误|格式|代码格式化?|格式化(代码)?|(合并)?冲突|注释|单测|lint ?(问题|报错)?)$|^合并分支`)
-	saysNothing = terms.Pattern(`(?i)^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|progress|try again|again|asdf|x+|\d+)$`)
+	saysNothing = terms.Pattern(`(?i)^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|bench|debug|progress|try again|again|asdf|x+|\d+)$`)
 	saysLittle  = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "保存"}
 	bumpOf      = terms.Pattern(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
-	bumpOfMany  = terms.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
+	version     = terms.Pattern(`^(?i)(?:cut |prepare )?release:? (v?\d+\.\d[\w. -]{0,20})$`)
+	bumpOfMany  = terms.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)( for \S+)?$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
 )
 
 // vague reports whether the title tells a reader nothing.
@@ -138,10 +146,17 @@ func (s subject) vague() bool {
 	return saysNothing().MatchString(s.text) && !strings.ContainsFunc(s.text, isForeignLetter)
 }
 
-// minor reports whether the commit only tends other work.
-func (s subject) minor() bool {
+func (s subject) onlyTends() bool {
 	const longest = 60
 	return s.fixup || s.wip || s.vague() || len(s.text) <= longest && (touchUp().MatchString(s.text) || feedback().MatchString(s.text))
+}
+
+// chore is 1 for work that supports other work, and otherwise 0.
+func (s subject) chore() int {
+	if listed("docs tests ci build chore", s.change) {
+		return 1
+	}
+	return 0
 }
 
 // bump reports whether the title is a dependency update, and of what if it says.

@@ -11,7 +11,7 @@ import (
 
 // Summary sums up these lines and nothing else. It is empty where it could only repeat them.
 func Summary(lang work.Language, lines []work.Line) string {
-	const mostTopics = 4
+	const mostNamed = 3
 	voice := words.In(lang)
 	done := filter(lines, func(line work.Line) bool { return line.Section == work.Done && strings.TrimSpace(line.Text) != "" })
 	if len(done) < 2 {
@@ -22,12 +22,13 @@ func Summary(lang work.Language, lines []work.Line) string {
 		topics = append(topics, topicOf(voice, line))
 	}
 	lead := ""
-	if label, _ := Label(done[0].Text); label == "" && !isListed(done[0]) {
-		lead, topics = headline(done[0].Text), topics[1:]
+	if !isListed(done[0]) && len(done) <= mostLines { // one statement cannot stand for a long report
+		own := topics[0]
+		lead, topics = headline(done[0].Text), filter(topics[1:], func(topic string) bool { return topic == "" || !strings.EqualFold(topic, own) })
 	}
 	partial := slices.Contains(topics, "")
-	topics = distinct(topics)
-	partial, topics = partial || len(topics) > mostTopics, topics[:min(len(topics), mostTopics)]
+	topics = latestOfEach(distinct(topics), strings.ToLower)
+	partial, topics = partial || len(topics) > mostNamed, topics[:min(len(topics), mostNamed)]
 
 	id := "topics"
 	switch {
@@ -38,10 +39,11 @@ func Summary(lang work.Language, lines []work.Line) string {
 	case len(topics) == 0:
 		return ""
 	}
-	if partial && len(topics) > 0 {
-		topics = append(topics, voice.Say("drafting.summary.rest"))
+	list := voice.List(topics)
+	if partial {
+		list = voice.Say("drafting.summary.some", words.Fill{Text: strings.Join(topics, voice.Say("list.comma"))})
 	}
-	summary := voice.Say("drafting.summary."+id, words.Fill{Name: lead, Text: voice.List(topics)})
+	summary := voice.Say("drafting.summary."+id, words.Fill{Name: lead, Text: list})
 	if slices.ContainsFunc(lines, func(line work.Line) bool { return line.Section == work.Blockers }) {
 		summary = voice.Say("drafting.summary.blocked", words.Fill{Text: summary})
 	}
@@ -56,7 +58,7 @@ func topicOf(voice words.Voice, line work.Line) string {
 	if line.Origin == work.ByPerson {
 		return ""
 	}
-	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 {
+	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 && !strings.HasPrefix(line.Text, voice.Say("drafting.also")) {
 		top, _, _ := strings.Cut(label, "/")
 		return top
 	}
@@ -67,7 +69,7 @@ func topicOf(voice words.Voice, line work.Line) string {
 }
 
 func isListed(line work.Line) bool {
-	return line.Origin != work.ByPerson && len(line.Tags) == 1 && genre(line.Tags[0]).known() && genre(line.Tags[0]).listed()
+	return line.Origin != work.ByPerson && len(line.Tags) > 0 && !slices.ContainsFunc(line.Tags, func(tag string) bool { return !genre(tag).listed() })
 }
 
 // headline is a line's first statement, less its remarks.
@@ -79,7 +81,7 @@ func headline(text string) string {
 			text = head
 		}
 	}
-	return Capitalised(terms.Clip(strings.TrimRight(terms.OneLine(text), ".!！"), longest))
+	return capitalised(terms.Clip(strings.TrimRight(terms.OneLine(text), ".!！"), longest))
 }
 
 // spaced sets Latin words apart from the Chinese around them.

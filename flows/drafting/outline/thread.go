@@ -81,7 +81,7 @@ func (a *act) requestTies() []string {
 }
 
 func (a *act) titleKey() string {
-	if !a.fixup && !a.wip && a.minor() { // "fix tests" on two branches is not the same work
+	if !a.fixup && !a.wip && a.minor { // "fix tests" on two branches is not the same work
 		return a.ID
 	}
 	return strings.ToLower(a.area + ":" + a.text)

@@ -15,7 +15,8 @@ type Kind uint8
 
 // The kinds of term.
 const (
-	Word    Kind = iota // a stem or number that the glossary lacks
+	Word    Kind = iota // a stem that the glossary lacks
+	Code                // a number or ticket key, the same in any language
 	Han                 // two neighbouring characters that the glossary lacks
 	Subject             // a glossary entry, the same in both languages
 	General             // a glossary entry that fits any work: fix, 优化, issue
@@ -41,6 +42,10 @@ func Of(text string) []Term {
 			found = append(found, term)
 		}
 	}
+	for _, key := range Tickets(text) { // PAY-7 is not about payments
+		add(Term{key, Code})
+		text = strings.ReplaceAll(text, key, " ")
+	}
 	words := split(text)
 	for i := 0; i < len(words); i++ {
 		if HasHan(words[i]) {
@@ -57,7 +62,9 @@ func Of(text string) []Term {
 		}
 		if term, ok := known[root]; ok {
 			add(term)
-		} else if len(root) > 1 || unicode.IsDigit(rune(root[0])) {
+		} else if strings.ContainsFunc(root, unicode.IsDigit) {
+			add(Term{root, Code})
+		} else if len(root) > 1 {
 			add(Term{root, Word})
 		}
 	}

@@ -18,6 +18,9 @@ drafting.worked_on: "worked on {{.Text}}"
 drafting.changed: "made changes in {{.Text}}"
 drafting.small_changes: made code changes
 drafting.feedback: addressed review feedback
+drafting.feedback_on: "addressed review feedback on {{.Text}}"
+drafting.touched_up: "made small fixes on {{.Text}}"
+drafting.prepared: "prepared release {{.Text}}"
 
 drafting.moved: "moved “{{.Text}}” to {{.To}}"
 drafting.issue_opened: "filed “{{.Text}}”"
@@ -55,5 +58,5 @@ drafting.topic.meetings: meetings
 drafting.summary.topics: "Spent time on {{.Text}}."
 drafting.summary.lead_and_topics: "{{.Name}}; also spent time on {{.Text}}."
 drafting.summary.lead: "{{.Name}}, among other things."
-drafting.summary.rest: other work
+drafting.summary.some: "{{.Text}} and other work"
 drafting.summary.blocked: "{{.Text}} Some work is blocked."

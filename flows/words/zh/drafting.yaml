@@ -21,6 +21,9 @@ drafting.worked_on: "推进 {{.Text}} 分支的开发"
 drafting.changed: "修改 {{.Text}} 的代码"
 drafting.small_changes: 修改代码
 drafting.feedback: 按评审意见修改
+drafting.feedback_on: "按评审意见修改 {{.Text}} 分支"
+drafting.touched_up: "完善 {{.Text}} 分支的细节"
+drafting.prepared: "准备发布 {{.Text}}"
 
 drafting.moved: "将“{{.Text}}”流转至“{{.To}}”"
 drafting.issue_opened: "提出“{{.Text}}”"
@@ -39,7 +42,7 @@ drafting.list.documents: "编写文档：{{.Text}}"
 drafting.list.dependencies: "升级依赖：{{.Text}}"
 drafting.list.reviews: "代码评审：{{.Text}}"
 drafting.list.comments: "参与讨论：{{.Text}}"
-drafting.list.chat: "群内沟通：{{.Text}}"
+drafting.list.chat: "沟通讨论：{{.Text}}"
 drafting.list.meetings: "参加会议：{{.Text}}"
 drafting.bare.documents: 编写文档
 drafting.bare.dependencies: 升级依赖
@@ -54,7 +57,7 @@ drafting.topic.comments: 沟通讨论
 drafting.topic.chat: 沟通讨论
 drafting.topic.meetings: 会议
 drafting.summary.topics: "工作主要涉及{{.Text}}。"
-drafting.summary.lead_and_topics: "{{.Name}}，另有{{.Text}}。"
+drafting.summary.lead_and_topics: "{{.Name}}，另外涉及{{.Text}}。"
 drafting.summary.lead: "{{.Name}}，另有其他事项。"
-drafting.summary.rest: 其他事项
+drafting.summary.some: "{{.Text}}等"
 drafting.summary.blocked: "{{.Text}}有阻塞待解决。"
