@@ -31,15 +31,15 @@ func draft(t *testing.T, in Input, replies ...string) (Result, *script) {
 	return Drafter{Model: model}.Draft(t.Context(), in), model
 }
 
-func faithful(t *testing.T) (*llm.Client, *fakemodel.Server) {
+func faithful(t *testing.T) *llm.Client {
 	server := fakemodel.New(t)
 	client, err := llm.New(llm.Config{URL: server.URL, Name: fakemodel.Name, Key: fakemodel.Key})
 	require.NoError(t, err)
-	return client, server
+	return client
 }
 
 func TestTheFaithfulFakePassesFirstTime(t *testing.T) {
-	client, _ := faithful(t)
+	client := faithful(t)
 	for _, lang := range []work.Language{work.English, work.Chinese} {
 		in := mixedDay()
 		in.Language = lang
@@ -173,7 +173,7 @@ func TestTheReviewerOnlyStrikesOut(t *testing.T) {
 }
 
 func TestInputStaysInBudgetAndNothingVanishes(t *testing.T) {
-	client, _ := faithful(t)
+	client := faithful(t)
 	for _, c := range []struct {
 		lang         work.Language
 		size, tokens int

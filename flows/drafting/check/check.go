@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/bot/mask"
 	"daybook/bot/work"
 	"daybook/flows/drafting/terms"
 )
@@ -49,7 +50,8 @@ type Source struct {
 // and whether the person made something or only took part.
 func NewSource(told, titles, context string, made bool) Source {
 	own := told + "\n" + titles
-	s := Source{told: terms.Fold(told), text: terms.Fold(own + "\n" + context), made: made, said: terms.Specific(own), own: terms.Set{}, all: terms.SetOf(own + "\n" + context)}
+	said := terms.Specific(strings.ReplaceAll(own, mask.Mark, " "))
+	s := Source{told: terms.Fold(told), text: terms.Fold(own + "\n" + context), made: made, said: said, own: terms.Set{}, all: terms.SetOf(own + "\n" + context)}
 	s.own.Add(s.said)
 	return s
 }

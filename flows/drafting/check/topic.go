@@ -9,7 +9,7 @@ import (
 
 var aroundTitle = terms.Pattern(`(?m)^\S{1,40}: ?|\([^()]*\)$`)
 
-var clauseEnd = terms.Pattern(`[;,；，。、]|\. | (and|then|plus|while|which) |并且?|以及|同时`)
+var clauseEnd = terms.Pattern(`[;,；，。、\n]|\. | (and|then|plus|while|which) |并且?|以及|同时`)
 
 // About reports whether text speaks of the source at all.
 func (s Source) About(text string) bool {
@@ -51,7 +51,9 @@ func invention(text string, source Source, foreign terms.Set) string {
 	weight := map[terms.Kind]int{terms.Han: 2, terms.Word: 4, terms.Code: 4, terms.Subject: 6}
 	const word = 4
 	spare, replacing := min(untranslated(text, source), 4)*word, replaces(text, source)
-	for _, clause := range clauseEnd().Split(text, -1) {
+	said := clauses(text)
+	longer := len(said) > len(clauses(source.title())) // so one clause is no translation
+	for _, clause := range said {
 		kept, added := 0, 0
 		for _, term := range terms.Specific(clause) {
 			switch {
@@ -66,11 +68,16 @@ func invention(text string, source Source, foreign terms.Set) string {
 				added += weight[term.Kind]
 			}
 		}
-		if spare -= max(added-max(kept, weight[terms.Han]), 0); spare < 0 {
+		if spare -= max(added-max(kept, weight[terms.Han]), 0); spare < 0 || longer && kept == 0 && added > word {
 			return strings.TrimSpace(clause)
 		}
 	}
 	return ""
+}
+
+// clauses are the parts of text that have a subject.
+func clauses(text string) []string {
+	return slices.DeleteFunc(clauseEnd().Split(text, -1), func(clause string) bool { return len(terms.Specific(clause)) == 0 })
 }
 
 // replaces reports whether text drops a subject of a short source, so that a new one would stand in its place.

@@ -12,7 +12,7 @@ import (
 func (p *Piece) Titles() []string {
 	var titles []string
 	for _, a := range p.acts {
-		if !(a.isCode() && a.minor) && !slices.ContainsFunc(p.leads[:min(len(p.leads), mostClauses)], func(lead *act) bool { return lead.text == a.text }) {
+		if (!a.isCode() || !a.minor) && !slices.ContainsFunc(p.leads[:min(len(p.leads), mostClauses)], func(lead *act) bool { return lead.text == a.text }) {
 			titles = append(titles, a.text)
 		}
 	}
