@@ -43,15 +43,19 @@ type Source struct {
 	told, text string
 	made       bool
 	said       []terms.Term // what it is about
-	own, all   terms.Set    // without and with the names around it
+	clauses    [][]terms.Term
+	own, all   terms.Set // without and with the names around it
 }
 
 // NewSource takes a piece as code tells it, its further titles, the names around it,
 // and whether the person made something or only took part.
 func NewSource(told, titles, context string, made bool) Source {
 	own := told + "\n" + titles
-	said := terms.Specific(strings.ReplaceAll(own, mask.Mark, " "))
-	s := Source{told: terms.Fold(told), text: terms.Fold(own + "\n" + context), made: made, said: said, own: terms.Set{}, all: terms.SetOf(own + "\n" + context)}
+	words := strings.ReplaceAll(own, mask.Mark, " ")
+	s := Source{
+		told: terms.Fold(told), text: terms.Fold(own + "\n" + context), made: made,
+		said: terms.Specific(words), clauses: clausesOf(words), own: terms.Set{}, all: terms.SetOf(own + "\n" + context),
+	}
 	s.own.Add(s.said)
 	return s
 }
@@ -86,14 +90,15 @@ func (c Checker) Check(text string, sources []Source) Fault {
 
 func merge(sources []Source) Source {
 	all := Source{own: terms.Set{}, all: terms.Set{}}
-	var texts, told []string
+	var texts []string
 	for _, s := range sources {
-		texts, told = append(texts, s.text), append(told, s.told)
-		all.made, all.said = all.made || s.made, append(all.said, s.said...)
+		texts = append(texts, s.text)
+		all.made = all.made || s.made
+		all.clauses = append(all.clauses, s.clauses...)
 		maps.Copy(all.own, s.own)
 		maps.Copy(all.all, s.all)
 	}
-	all.text, all.told = strings.Join(texts, "\n"), strings.Join(told, "\n")
+	all.text = strings.Join(texts, "\n")
 	return all
 }
 

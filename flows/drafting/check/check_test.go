@@ -99,6 +99,7 @@ func TestInventionsAreNamed(t *testing.T) {
 			"Fixed the login redirect loop, delighting shoppers", "修复登录跳转循环，并重构支付模块", "修复登录跳转循环，获得领导表扬",
 		}},
 		{Invented, "Debounced the login observer", []string{"登录监听增加防抖，获得领导表扬"}},
+		{Invented, "Fixed login redirect + Debounced the cart observer", []string{"修复登录跳转和购物车，获得领导表扬"}},
 		{Length, login, []string{strings.Repeat("Fixed the login redirect. ", 20)}},
 	} {
 		for _, text := range c.texts {
