@@ -32,6 +32,9 @@ type Bot struct {
 	Log   *slog.Logger
 	// KeepTraces is how long traces last.
 	KeepTraces time.Duration
+	// BeforePrune runs before old traces go, and OnDone in the last step of each job that succeeds.
+	BeforePrune func(context.Context) error
+	OnDone      func(s *Step, kind string)
 
 	platforms map[string]chat.Platform
 	tasks     map[string]task
@@ -63,6 +66,7 @@ func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...ch
 	b := &Bot{
 		Store: st, Now: now, Log: log, KeepTraces: 14 * day,
 		platforms: map[string]chat.Platform{}, tasks: map[string]task{},
+		BeforePrune: func(context.Context) error { return nil }, OnDone: func(*Step, string) {},
 	}
 	for _, p := range platforms {
 		b.platforms[p.Name()] = p

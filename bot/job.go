@@ -45,6 +45,7 @@ func (j *Job) Finish(ctx context.Context, fn func(*Step)) error {
 
 func (j *Job) end(s *Step) {
 	s.Complete(j.claim)
+	j.bot.OnDone(s, j.claim.Kind)
 	s.Trace(j.entry(string(store.Done), nil))
 }
 

@@ -19,6 +19,9 @@ const (
 
 // prune drops the runtime's old rows once a day.
 func (b *Bot) prune(ctx context.Context, job *Job, _ None) error {
+	if err := b.BeforePrune(ctx); err != nil {
+		return err
+	}
 	owners := map[store.Key]bool{}
 	err := b.Store.View(ctx, func(r store.Reader) error {
 		for _, table := range []string{string(Traces), string(seenEvents), string(messages)} {

@@ -70,7 +70,7 @@ func (t Task[A]) At(s *Step, key store.Key, name string, at time.Time, args A) {
 		s.wrote = true
 		s.Enqueue(store.Job{
 			ID: t.id(key, name), Queue: registered.queue, Kind: string(t), Key: key,
-			At: at, Timeout: jobTimeout, Args: raw, Trace: s.TraceID,
+			At: at, Timeout: jobTimeout, Args: raw, Trace: s.traceAt(at),
 		})
 	}
 }

@@ -20,6 +20,14 @@ type Traced struct {
 // Stamp writes a time so that ids starting with it sort in order of time.
 func Stamp(t time.Time) string { return t.UTC().Format("20060102T150405.000000000") }
 
+// traceAt gives a timer a trace of its own. Each run of a routine sets the next, and they would else share one for ever.
+func (s *Step) traceAt(due time.Time) string {
+	if due.Sub(s.Now) > time.Minute {
+		return trace.NewID()
+	}
+	return s.TraceID
+}
+
 func (s *Step) keepTrace(earlier []trace.Entry) {
 	if len(earlier)+len(s.entries) > 0 {
 		Traces.Put(s, s.NextID(string(Traces), s.Now), Traced{s.TraceID, slices.Concat(earlier, s.entries)})

@@ -399,6 +399,6 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 				grown = append(grown, table)
 			}
 		}
-		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit"}, grown)
+		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit", "totals"}, grown)
 	}, scenario.Terminal)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"daybook/bot"
+	"daybook/bot/workday"
 	"daybook/store"
 )
 
@@ -30,6 +31,11 @@ func audit(s *bot.Step, entry AuditEntry) {
 		entry.Who = string(s.Key())
 	}
 	Audit.Put(s, s.NextID(string(Audit), s.Now), entry)
+}
+
+// audit records what a person did to their own report.
+func (t *turn) audit(action string, days workday.Days) {
+	audit(t.step, AuditEntry{Action: action, Subject: days.String()})
 }
 
 // Record audits what an operator's command did.

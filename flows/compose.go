@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"daybook/bot/collect"
-	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/drafting"
@@ -137,7 +136,7 @@ func (t *turn) accept(r run, c composition) {
 		return
 	}
 	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode})
-	t.step.Trace(trace.Entry{Stage: trace.Drafted, Name: d.Days.String(), Outcome: string(c.Mode), Count: len(c.evidence)})
+	t.noteDrafted(d, c)
 	t.save(d)
 	t.keepEarlier(d.Days, c.Result)
 	t.keepHints(d, c.hints)

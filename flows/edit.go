@@ -155,6 +155,7 @@ func (t *turn) applyEdit(days workday.Days, edit work.Edit) {
 		t.stopRun(days)
 	}
 	d.Apply(edit)
+	t.audit("edit", days)
 	t.resummarise(&d, d.Mode != work.ModePlain && edit.OnlyAdds())
 	t.save(d)
 	currentDraft.Put(t.step, "", days)

@@ -23,7 +23,7 @@ func New(b *bot.Bot, config Config) *Flows {
 	for _, register := range []func(){
 		f.registerReport, f.registerReview, f.registerEdit, f.registerAudience, f.registerLate,
 		f.registerHistory, f.registerHelp, f.registerNewcomer,
-		f.registerRoster, f.registerIdentity, f.registerNotices, f.registerIncidents,
+		f.registerRoster, f.registerIdentity, f.registerNotices, f.registerIncidents, f.registerAdmin,
 		f.registerRoutines, f.registerEvening, f.registerMorning, f.registerCheckIn, f.registerBlockers,
 		f.registerAway, f.registerSchedule, f.registerSettings, f.registerConverse,
 		f.registerPosts, f.registerMorningDigest, f.registerTeamReport,
@@ -43,6 +43,9 @@ func (f *Flows) Start(ctx context.Context) error {
 	}
 	if f.Org.Solo {
 		return f.endTrials(ctx)
+	}
+	if err := f.closePlatformTroubles(ctx); err != nil {
+		return err
 	}
 	return f.startTeams(ctx)
 }
@@ -81,7 +84,7 @@ func (f *Flows) Failed(s *bot.Step, failure bot.Failure) {
 		t := f.turn(s)
 		s.Bring(bot.Message{Name: notice, Card: chat.Text(t.Say("failure.undelivered", fill{ID: s.TraceID}))})
 	}
-	raise(s, Incident{ID: "job/" + failure.Kind, Kind: JobFailed, Subject: failure.Kind, Reason: failure.Err.Error()})
+	jobFailed(s, failure)
 }
 
 // onAction registers what a button or form does.

@@ -1,6 +1,7 @@
 package flows
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/mask"
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/store"
 )
 
@@ -29,6 +31,10 @@ type Incident struct {
 	Since   time.Time    `json:"since"`
 	Trace   string       `json:"trace,omitempty"`
 	Told    bool         `json:"told,omitempty"`
+	// Of fingerprints the key whose job failed.
+	Of string `json:"of,omitempty"`
+	// Until is when it ends by itself, if it does.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // IncidentKind picks the sentences incident.KIND and recovery.KIND.
@@ -37,6 +43,8 @@ type IncidentKind string
 // The kinds of incident.
 const (
 	JobFailed        IncidentKind = "job"
+	WorkStuck        IncidentKind = "stuck"
+	MessageRefused   IncidentKind = "refused" // it has no recovery
 	ModelOutage      IncidentKind = "model"
 	SourceOutage     IncidentKind = "source"
 	PlatformTrouble  IncidentKind = "platform"
@@ -53,6 +61,7 @@ const (
 func (f *Flows) registerIncidents() {
 	raiseTask.Step(f.bot, f.openIncident)
 	resolveTask.Step(f.bot, f.closeIncident)
+	f.bot.OnDone = jobDone
 }
 
 // Raise tells the admins of an incident, unless they know.
@@ -81,20 +90,25 @@ func resolve(s *bot.Step, id string) {
 }
 
 func (f *Flows) openIncident(s *bot.Step, incident Incident) {
-	if open, _ := Incidents.Get(s, adminsKey, incident.ID); open.Told {
+	open, _ := Incidents.Get(s, adminsKey, incident.ID)
+	if open.Told {
 		return
 	}
 	admins := f.named(s, f.Org.Admins)
-	incident.Reason, _ = mask.Text(clip(incident.Reason, 300))
-	incident.Since, incident.Trace, incident.Told = s.Now, s.TraceID, len(admins) > 0
+	reason, _ := mask.Text(incident.Reason)
+	incident.Reason, incident.Trace = clip(reason, 300), cmp.Or(incident.Trace, s.TraceID)
+	incident.Since, incident.Told = cmp.Or(open.Since, s.Now), len(admins) > 0
 	Incidents.Put(s, incident.ID, incident)
+	if !incident.Until.IsZero() {
+		resolveTask.At(s, adminsKey, incident.ID, incident.Until, incident.ID)
+	}
 	notify(s, incident.notice("incident."), admins...)
 }
 
 func (f *Flows) closeIncident(s *bot.Step, id string) {
 	if incident, open := Incidents.Get(s, adminsKey, id); open {
 		Incidents.Delete(s, id)
-		if incident.Told {
+		if incident.Told && incident.Kind != MessageRefused {
 			notify(s, incident.notice("recovery."), f.named(s, f.Org.Admins)...)
 		}
 	}
@@ -112,6 +126,7 @@ func (f *Flows) troubled(s *bot.Step, trouble chat.Trouble) {
 	if trouble.Budget > 0 {
 		incident.ID, incident.Kind = "quota/"+trouble.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
 		incident.Reason = strconv.Itoa(trouble.Used) + "/" + strconv.Itoa(trouble.Budget)
+		incident.Until = workday.DateOf(s.Now.UTC()).Month().Last.Add(1).Midnight()
 	}
 	raise(s, incident)
 }

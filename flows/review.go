@@ -63,6 +63,7 @@ func (t *turn) confirm(d work.Draft) {
 		outcome = "edited"
 	}
 	t.step.Trace(trace.Entry{Stage: trace.Archived, Name: id, Outcome: outcome, Count: report.Edition})
+	t.audit("confirm", d.Days)
 	t.archiveChanged(d, report.Audience().With(earlier.Audience()))
 }
 
@@ -76,6 +77,7 @@ func (t *turn) amend(d work.Draft) {
 func (t *turn) withdraw(d work.Draft) {
 	report, _ := work.Reports.Get(t, t.key, d.Days.String())
 	d.Withdraw()
+	t.audit("withdraw", d.Days)
 	work.Reports.Delete(t.step, d.Days.String())
 	t.archiveChanged(d, report.Audience())
 }

@@ -85,13 +85,14 @@ func (e errand) understand(ctx context.Context, wish scheduleWish) error {
 		understandings.Put(t.step, bot.Stamp(t.now), understanding)
 		if refusal == nil {
 			t.step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: wish.Phrase})
+			resolve(t.step, "schedule")
 			t.preview(wish.Routine, wish.Routine.Fit(understanding.Schedule))
 			return
 		}
 		t.step.Tell(phrase.Explain(refusal, t.Voice))
 		if len(understanding.Attempts) > 1 {
 			t.step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "mismatch", Text: wish.Phrase})
-			raise(t.step, Incident{ID: "schedule/" + string(today), Kind: ScheduleMismatch})
+			raise(t.step, Incident{ID: "schedule", Kind: ScheduleMismatch})
 		}
 	})
 }

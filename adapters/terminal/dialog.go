@@ -41,7 +41,7 @@ func newDialog(form chat.Form, from chat.MessageID, width, height int) *dialog {
 		if len(field.Options) == 0 {
 			a.input = newInput("┃ ", "┃ ", max(2, height/2))
 			a.input.SetWidth(inside(width))
-			a.input.SetValue(inert(field.Value))
+			a.input.SetValue(Inert(field.Value))
 			a.loaded = a.input.Value()
 		}
 		d.answers = append(d.answers, a)

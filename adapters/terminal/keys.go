@@ -110,7 +110,7 @@ func (m *interactive) send(event chat.Event) tea.Cmd {
 		m.dialog = newDialog(*reply.Form, event.Message, m.width, m.height)
 	}
 	if reply.Toast != "" {
-		m.print(inert(reply.Toast))
+		m.print(Inert(reply.Toast))
 	}
 	return m.settle()
 }

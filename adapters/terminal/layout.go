@@ -26,7 +26,7 @@ type row struct{ marker, text string }
 func (l look) rows(card chat.Card) []row {
 	var rows, block []row
 	add := func(mark func(string) string, text string) {
-		for line := range strings.Lines(inert(text)) {
+		for line := range strings.Lines(Inert(text)) {
 			block = append(block, row{text: mark(strings.TrimSuffix(line, "\n"))})
 		}
 	}
@@ -75,7 +75,7 @@ func (l look) item(item chat.Item, button string) row {
 		}
 	}
 	add(l.strong, oneLine(item.Lead))
-	add(unmarked, inert(item.Text))
+	add(unmarked, Inert(item.Text))
 	if item.Aside != "" {
 		add(l.muted, "· "+oneLine(item.Aside))
 	}

@@ -145,7 +145,7 @@ func (m *lineMode) send(ctx context.Context, event chat.Event) error {
 		return m.print(complaint(m.form.Form, *reply.Invalid))
 	}
 	m.form = nil
-	if err := errors.Join(m.print(inert(reply.Toast)), m.finish(ctx)); err != nil || reply.Form == nil {
+	if err := errors.Join(m.print(Inert(reply.Toast)), m.finish(ctx)); err != nil || reply.Form == nil {
 		return err
 	}
 	m.form = newLineForm(*reply.Form, event.Message)

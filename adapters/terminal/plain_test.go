@@ -24,7 +24,7 @@ func hostileCard() chat.Card {
 func TestPlainTextIsInert(t *testing.T) {
 	assert.NotRegexp(t, "[\x1b\a\r\u009b\u009c\u202e]|file:", plain(hostileCard()))
 	assert.Empty(t, Links(hostileCard()))
-	assert.Equal(t, "a␛[2J␛]0;x␇␍���b", inert(hostile))
+	assert.Equal(t, "a␛[2J␛]0;x␇␍���b", Inert(hostile))
 }
 
 func TestHundredsOfLinksTakeOneLine(t *testing.T) {

@@ -75,7 +75,7 @@ func (m *interactive) print(text string) {
 
 func (m *interactive) echo(line string) {
 	m.commit()
-	m.unsent = append(m.unsent, "\n"+toned(chat.Active, "› ")+strings.Join(wrap(inert(line), m.width-2), "\n  "))
+	m.unsent = append(m.unsent, "\n"+toned(chat.Active, "› ")+strings.Join(wrap(Inert(line), m.width-2), "\n  "))
 }
 
 func (m *interactive) report(err error) {

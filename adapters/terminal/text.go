@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// inert keeps text from acting on the terminal: a control character shows as
+// Inert keeps text from acting on the terminal: a control character shows as
 // its picture (␛) or as U+FFFD, and so does one that reorders what follows.
-func inert(text string) string {
+func Inert(text string) string {
 	return strings.Map(func(r rune) rune {
 		const pictures = '\u2400'
 		switch {
@@ -28,7 +28,7 @@ func inert(text string) string {
 }
 
 // oneLine is inert text without line breaks.
-func oneLine(text string) string { return strings.ReplaceAll(inert(text), "\n", " ") }
+func oneLine(text string) string { return strings.ReplaceAll(Inert(text), "\n", " ") }
 
 // fold is a label without its case, width, spaces or the brackets that it is shown in.
 func fold(label string) string {
@@ -39,7 +39,7 @@ func fold(label string) string {
 // webURL is address if it is a well-formed http or https URL, and empty otherwise.
 func webURL(address string) string {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || inert(address) != address {
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || Inert(address) != address {
 		return ""
 	}
 	return address

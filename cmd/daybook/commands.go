@@ -46,6 +46,14 @@ func rootCommand() *cobra.Command {
 		doctorCommand(),
 		serveCommand(),
 	)
+	group("Operate",
+		statusCommand(),
+		traceCommand(),
+		statsCommand(),
+		jobsCommand(),
+		resetCommand(),
+		auditCommand(),
+	)
 	return root
 }
 

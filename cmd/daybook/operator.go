@@ -46,7 +46,9 @@ type operation interface {
 }
 
 func operations() []operation {
-	return []operation{}
+	return []operation{
+		&statusOperation{}, &jobsOperation{}, &mendOperation{}, &resetOperation{}, &traceOperation{}, &statsOperation{}, &auditOperation{},
+	}
 }
 
 // installation is a bot and its configuration. Unless it is Running, the jobs
@@ -71,7 +73,7 @@ func (o operator) audit(ctx context.Context, action, subject string) error {
 }
 
 func dataFlag(command *cobra.Command) {
-	command.Flags().String("data", "", "use the store in `DIR`, such as that of daybook chat (default: the configuration's)")
+	command.Flags().String("data", "", "use the store in `DIR` (default: the configuration's, or else that of daybook chat)")
 }
 
 // operate runs an operation wherever the store is open. An error from refused stays a refusal.
@@ -122,17 +124,17 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	return installation{Config: c, Bot: b, Flows: flows.New(b, flows.Config{Org: c.Org})}.perform(ctx, request, out, errs)
 }
 
-// operatedConfig is the configuration, or with --data that of one person's store.
+// operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.
 func operatedConfig(command *cobra.Command) (*config.Config, error) {
 	c, err := loadConfig(command)
 	if err != nil {
 		return nil, err
 	}
 	dir := command.Flag("data").Value.String()
-	if dir == "" {
+	if dir == "" && c.Path != "" {
 		return c, nil
 	}
-	if dir, err = filepath.Abs(dir); err != nil || dir == c.Store && c.Path != "" {
+	if dir, err = dataFolder(dir); err != nil || dir == c.Store && c.Path != "" {
 		return c, err
 	}
 	settings, err := new(soloFlags).settings(c.Org.Defaults)

@@ -3,10 +3,8 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -51,6 +49,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 		local = append(local, p)
 	}
 	a.Bot = bot.New(db, time.Now, log, local...)
+	a.Bot.KeepTraces = time.Duration(c.TraceDays) * 24 * time.Hour
 	a.Flows = flows.New(a.Bot, flows.Config{
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
 		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
@@ -90,24 +89,13 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 		a.relayOutages(ctx)
 		return nil
 	})
+	group.Go(func() error { return a.watch(ctx) })
 	if listener != nil {
 		routes := webhooks(a.Platforms...)
-		routes.HandleFunc("GET /healthz", a.health)
+		a.probes(routes, a.Config.Listen)
 		group.Go(func() error { return serveHTTP(ctx, listener, routes) })
 	}
 	return group.Wait()
-}
-
-func (a *App) health(w http.ResponseWriter, r *http.Request) {
-	err := a.Bot.Store.View(r.Context(), func(rows store.Reader) error {
-		rows.Job("healthz") // any read will do
-		return nil
-	})
-	if err != nil {
-		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
-		return
-	}
-	fmt.Fprintln(w, "ok")
 }
 
 // noteOutage never blocks: the pool calls it one at a time, and newer news replaces unread news.

@@ -14,9 +14,11 @@ import (
 
 // Config is a checked configuration, whose paths are absolute.
 type Config struct {
-	Store    string     `yaml:"store"`
-	Listen   string     `yaml:"listen"`
-	LogLevel slog.Level `yaml:"log_level"`
+	Store     string     `yaml:"store"`
+	Listen    string     `yaml:"listen"`
+	Metrics   string     `yaml:"metrics"`
+	TraceDays int        `yaml:"trace_days"`
+	LogLevel  slog.Level `yaml:"log_level"`
 
 	SecretKey     string   `yaml:"secret_key"`
 	CalendarHosts []string `yaml:"calendar_hosts"`

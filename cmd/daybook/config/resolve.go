@@ -16,6 +16,10 @@ func (l *loader) resolve(c *Config) {
 	c.Store = Locate(l.dir, cmp.Or(c.Store, "data"))
 	c.Prompts = Locate(l.dir, c.Prompts)
 	l.listen(c)
+	l.address("metrics", c.Metrics)
+	if c.TraceDays = cmp.Or(c.TraceDays, 14); c.TraceDays < 1 || c.TraceDays > 3660 {
+		l.fail("trace_days", "must be from 1 to 3660")
+	}
 	l.models(c)
 	l.service("github", c.GitHub, "https://github.com")
 	l.service("gitlab", c.GitLab, "https://gitlab.com")
@@ -23,12 +27,16 @@ func (l *loader) resolve(c *Config) {
 	c.Org = l.org(c)
 }
 
+func (l *loader) address(key, address string) {
+	_, port, _ := net.SplitHostPort(address)
+	if _, err := strconv.ParseUint(port, 10, 16); address != "" && err != nil {
+		l.fail(key, "must be a host and port, such as 127.0.0.1:8080")
+	}
+}
+
 func (l *loader) listen(c *Config) {
 	if c.Listen != "" {
-		_, port, _ := net.SplitHostPort(c.Listen)
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-			l.fail("listen", "must be a host and port, such as 127.0.0.1:8080")
-		}
+		l.address("listen", c.Listen)
 		return
 	}
 	if c.Slack != nil && c.Slack.SigningSecret != "" && c.Slack.AppToken == "" {

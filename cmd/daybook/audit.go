@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"daybook/bot"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows"
+	"daybook/store"
+)
+
+type auditOperation struct {
+	Person, Day string
+	JSON        bool
+}
+
+func auditCommand() *cobra.Command {
+	var op auditOperation
+	command := &cobra.Command{
+		Use:     "audit",
+		Short:   "List who confirmed, changed, read, exported, reset or erased what",
+		Example: "  daybook audit\n  daybook audit --person mei@example.com --day 'last month'",
+		Args:    cobra.NoArgs,
+		RunE:    func(command *cobra.Command, _ []string) error { return operate(command, &op, command.OutOrStdout()) },
+	}
+	command.Flags().StringVar(&op.Person, "person", "", "only what this `PERSON` did, or had done to them")
+	command.Flags().StringVar(&op.Day, "day", "", "the `DAYS` to list (default: the last 30)")
+	return operatorFlags(command, &op.JSON)
+}
+
+func (op *auditOperation) run(ctx context.Context, o operator) (err error) {
+	rhythm := o.Config.Org.Defaults.Rhythm()
+	today := rhythm.DateOf(o.Bot.Now())
+	days := workday.Days{First: today.Add(-29), Last: today}
+	if op.Day != "" {
+		if days, err = o.pastDays(op.Day, rhythm); err != nil {
+			return err
+		}
+	}
+	var person work.Member
+	if op.Person != "" {
+		// Someone who was erased is known by their id alone.
+		if person, err = o.lookup(ctx, op.Person); err != nil && !strings.Contains(op.Person, ":") {
+			return err
+		} else if err != nil {
+			person.ID = work.PersonID(op.Person)
+		}
+	}
+	ids := store.Range{From: bot.Stamp(rhythm.Hours.Day(days.First, rhythm.Zone).From), To: bot.Stamp(rhythm.Hours.Day(days.Last, rhythm.Zone).To)}
+	entries := []flows.AuditEntry{}
+	err = o.view(ctx, func(r store.Reader) {
+		for _, entry := range flows.Audit.Scan(r, "", ids) {
+			named := strings.FieldsFunc(entry.Who+" "+entry.Subject, func(r rune) bool { return r == ' ' || r == '/' })
+			if entry.At = entry.At.In(rhythm.Zone); person.ID == "" || slices.Contains(named, string(person.ID)) {
+				entries = append(entries, entry)
+			}
+		}
+	})
+	slices.SortStableFunc(entries, func(a, b flows.AuditEntry) int { return a.At.Compare(b.At) })
+	switch {
+	case err != nil:
+		return err
+	case op.JSON:
+		return printJSON(o.Out, entries)
+	case len(entries) == 0:
+		fmt.Fprintf(o.Out, "Nothing is recorded for %s.\n", days)
+		return nil
+	}
+	rows := [][]string{{"WHEN", "WHO", "DID", "WHAT"}}
+	for _, entry := range entries {
+		rows = append(rows, []string{o.moment(entry.At), entry.Who, entry.Action, entry.Subject})
+	}
+	printTable(o.Out, "", rows...)
+	return nil
+}

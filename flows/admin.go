@@ -1,0 +1,141 @@
+package flows
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/inspect"
+	"daybook/store"
+)
+
+// adminTask does what an admin asked, since that reads and changes other keys' rows.
+const adminTask bot.Task[order] = "admin"
+
+type order struct {
+	Verb   string `json:"verb"` // status, retry, cancel or reset
+	Target string `json:"target,omitempty"`
+}
+
+// adminListed is how many jobs, drafts or incidents the card lists.
+const adminListed = 10
+
+func (f *Flows) registerAdmin() {
+	f.onCommand("admin 管理", (*turn).adminCommand)
+	f.onAction("admin", func(t *turn, a chat.Action) {
+		if t.Org.Solo || t.isAdmin() {
+			t.order(order{a.Arg, a.Target})
+		}
+	})
+	onErrand(f, adminTask, bot.Interactive, errand.administer)
+	f.bot.BeforePrune = func(ctx context.Context) error { return inspect.Tally(ctx, f.bot, f.Org.Defaults.Rhythm().Zone) }
+}
+
+func (t *turn) adminCommand(text string) {
+	if !t.Org.Solo && !t.isAdmin() {
+		return
+	}
+	if text == "" || isOneOf(text, "status jobs 状态 任务") {
+		t.order(order{Verb: "status"})
+		return
+	}
+	for _, names := range [][]string{{"retry", "重试"}, {"cancel", "取消"}, {"reset", "重置"}} {
+		if target, found := cutName(text, names); found && target != "" {
+			t.order(order{names[0], target})
+			return
+		}
+	}
+	t.tell("admin.usage")
+}
+
+func (t *turn) order(o order) { adminTask.Now(t.step, t.key, fingerprint(o), o) }
+
+func (e errand) administer(ctx context.Context, o order) error {
+	sentence, with, err := e.obey(ctx, o)
+	for refusal, why := range map[error]string{ErrNoJob: "admin.no_job", ErrTimer: "admin.timer", ErrNobody: "admin.nobody", ErrSeveral: "admin.several"} {
+		if errors.Is(err, refusal) {
+			sentence, err = why, nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.answer(ctx, func(r *reading) chat.Card {
+		if sentence == "" {
+			return r.adminCard()
+		}
+		return chat.Text(r.Say(sentence, with), r.adminButton("status", ""))
+	})
+}
+
+// obey returns the sentence that says what was done, if anything was.
+func (e errand) obey(ctx context.Context, o order) (sentence string, with fill, err error) {
+	who, with := string(e.job.Key), fill{Name: clip(o.Target, 200)}
+	switch o.Verb {
+	case string(RetryJob), string(CancelJob):
+		return "admin.done_" + o.Verb, with, e.MendJob(ctx, Mend(o.Verb), o.Target, who)
+	case "reset":
+		var person work.Member
+		if err := e.bot.Store.View(ctx, func(r store.Reader) (err error) {
+			person, err = e.Lookup(r, o.Target)
+			return err
+		}); err != nil {
+			return "", with, err
+		}
+		freed, err := e.Reset(ctx, person.ID, workday.Days{}, who)
+		if len(freed) == 0 {
+			return "admin.no_draft", fill{Name: person.Name}, err
+		}
+		return "admin.done_reset", fill{Name: person.Name}, err
+	}
+	return "", with, nil
+}
+
+// adminCard shows what needs an admin. It is made from inspect.Status, which holds nobody's text.
+func (r *reading) adminCard() chat.Card {
+	status := r.Status(r.Reader, r.Voice)
+	card := chat.Card{
+		Title: r.Say("admin.title"), Subtitle: r.Say("admin.well"), Tone: chat.Good,
+		Notes: []string{r.Say("admin.usage")}, Buttons: []chat.Button{r.adminButton("status", "")},
+	}
+	if !status.Well() {
+		card.Subtitle, card.Tone = r.Say("admin.unwell"), chat.Warning
+	}
+	var incidents, drafts, jobs []chat.Item
+	for _, i := range status.Incidents {
+		incidents = append(incidents, chat.Item{Text: strings.ReplaceAll(i.Text, "\n", " "), Aside: r.Moment(i.Since.In(r.me.Rhythm.Zone))})
+	}
+	for _, d := range status.Stuck {
+		drafts = append(drafts, chat.Item{
+			Lead: r.member(r, d.Person).Name, Text: r.Days(d.Days), Aside: d.Trace, Button: new(r.adminButton("reset", string(d.Person))),
+		})
+	}
+	for _, job := range status.Troubled {
+		jobs = append(jobs, chat.Item{
+			Lead: job.ID, Text: strings.TrimSpace(r.Say("admin.job_"+string(job.State)) + " " + clip(job.Error, 200)), Aside: job.Trace,
+			Button: new(r.adminButton("retry", job.ID)),
+		})
+	}
+	list := func(heading string, items []chat.Item) {
+		if more := len(items) - adminListed; more > 0 {
+			items = append(items[:adminListed], chat.Item{Text: r.Say("admin.more", fill{Count: more})})
+		}
+		if len(items) > 0 {
+			card.Sections = append(card.Sections, chat.Section{Heading: r.Say(heading), Items: items})
+		}
+	}
+	list("admin.incidents", incidents)
+	list("admin.drafts", drafts)
+	list("admin.jobs", jobs)
+	waiting := status.Jobs[inspect.Due] + status.Jobs[inspect.Running] + status.Jobs[inspect.Retrying]
+	card.Sections = append(card.Sections, chat.Section{Text: r.Say("admin.counts", fill{Limit: status.People, Count: max(waiting-1, 0)})}) // less this job
+	return card
+}
+
+func (r *reading) adminButton(verb, target string) chat.Button {
+	return r.button("admin.button_"+verb, "", chat.Action{Name: "admin", Arg: verb, Target: target})
+}

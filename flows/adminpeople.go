@@ -1,0 +1,70 @@
+package flows
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/store"
+)
+
+// Why a name gives no person.
+var (
+	ErrNobody  = errors.New("nobody has that id, address or name")
+	ErrSeveral = errors.New("several people have that address or name; give one of their ids")
+)
+
+// Lookup finds the one person with an id, or else an address, or else a name.
+func (f *Flows) Lookup(r store.Reader, typed string) (work.Member, error) {
+	typed = fold(strings.TrimSpace(typed))
+	is := func(text string) bool { return fold(text) == typed }
+	var byAddress, byName []work.Member
+	for _, id := range f.everyone(r) {
+		switch m := f.member(r, id); {
+		case is(string(m.ID)):
+			return m, nil
+		case slices.ContainsFunc(m.Identity.Emails, is) || fold(string(id)) == id.Platform()+":"+typed:
+			byAddress = append(byAddress, m)
+		case is(m.Name) || is("@"+m.Name):
+			byName = append(byName, m)
+		}
+	}
+	found := byAddress
+	if len(found) == 0 {
+		found = byName
+	}
+	var ids []string
+	for _, m := range found {
+		ids = append(ids, string(m.ID))
+	}
+	switch len(found) {
+	case 0:
+		return work.Member{}, ErrNobody
+	case 1:
+		return found[0], nil
+	}
+	return work.Member{}, fmt.Errorf("%w: %s", ErrSeveral, strings.Join(ids, ", "))
+}
+
+// everyone lists the people known. In the terminal one may have drafts and no profile.
+func (f *Flows) everyone(r store.Reader) (ids []work.PersonID) {
+	tables := []string{string(work.People)}
+	if f.Org.Solo {
+		tables = append(tables, string(work.Drafts))
+	}
+	for _, table := range tables {
+		for row := range r.Scan(table, "", store.Range{}) {
+			ids = append(ids, work.PersonID(row.Key))
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Span is the time that a person's days cover.
+func (f *Flows) Span(r store.Reader, person work.PersonID, days workday.Days) workday.Span {
+	return f.read(r, person, f.bot.Now()).spanOf(days)
+}
