@@ -93,8 +93,9 @@ func (f *Flows) Restored(ctx context.Context, taken time.Time, stopped bool) (sk
 }
 
 // speaks reports whether running a job again would show someone a new message.
+// A conversation goes on all the same, since its message may be a note.
 func speaks(job store.Job) bool {
-	return job.Queue == bot.Interactive || slices.Contains([]string{
+	return job.Queue == bot.Interactive && job.Kind != string(converseTask) || slices.Contains([]string{
 		string(routineTask), string(morningTask), string(scheduledDraftTask), string(slowDraftTask), string(postponedTask),
 		string(remindTask), string(lateTask), string(welcomeTask), string(noticeTask), string(escalateTask), string(helpTask),
 		string(showClaimsTask), string(postTask), string(morningDigestTask),
