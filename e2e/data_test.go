@@ -395,7 +395,7 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 		before := rowsAfter(5)
 		var grown []string
 		for table, count := range rowsAfter(2) {
-			if count > before[table] {
+			if 5*count > 6*before[table] { // what is never pruned grows by two fifths
 				grown = append(grown, table)
 			}
 		}

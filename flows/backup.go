@@ -76,6 +76,10 @@ func (f *Flows) Restored(ctx context.Context, taken time.Time, stopped bool) (sk
 			}
 		})
 	}
+	if err == nil && !stopped {
+		// The first start then enrols everyone, under the configuration that it has.
+		err = f.bot.EachOwner(ctx, string(synced), func(s *bot.Step) { synced.Put(s, "", "") })
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -227,6 +227,9 @@ func posters(r store.Reader, teams []string, days store.Range) map[store.Key]boo
 
 func (p page) exported(author work.Member, report work.Report) export.Report {
 	entry := export.Report{Person: author.Address(), Name: author.Name, Days: report.Days, Summary: report.Summary}
+	if len(author.Identity.Emails) == 0 && strings.Contains(author.Name, "@") {
+		entry.Person = author.Name // the terminal's one person goes by their address
+	}
 	for _, heading := range p.layout.Complete(report.Lines...) {
 		var lines []export.Line
 		for _, line := range work.In(heading.Section, report.Lines) {

@@ -98,7 +98,7 @@ func (f *Flows) erase(ctx context.Context, id work.PersonID) error {
 	return wipe(func(s *bot.Step) {
 		done := "forget.done"
 		erasures.Put(s, "", erasure{Language: begun.Language})
-		if f.Org.Solo { // nothing would bring them back
+		if f.Org.Solo && !slices.Contains(s.Tables(), string(synced)) { // no roster would bring them back
 			done = "forget.done_solo"
 			s.Erase()
 		}

@@ -118,8 +118,8 @@ func (t *turn) tryAs(a chat.Action) {
 func (f *Flows) endTrials(ctx context.Context) error {
 	for id := range f.Org.People {
 		err := f.bot.Update(ctx, store.Key(id), func(s *bot.Step) {
-			if t := f.turn(s); len(t.me.Approved) > 0 {
-				t.change(func(p *work.Person) { p.Approved = nil })
+			if t := f.turn(s); len(t.me.Approved) > 0 || !work.People.Has(t, t.key, "") {
+				t.change(func(p *work.Person) { p.Approved, p.Name = nil, t.me.Name }) // commands find them by it
 			}
 		})
 		if err != nil {

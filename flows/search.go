@@ -30,8 +30,8 @@ type search struct {
 }
 
 const (
-	// searchBudget is what one page of a team search may spend: some 8,000 usual reports.
-	searchBudget = 12 << 20
+	// searchBudget is what one page of a team search may spend: some 5,000 usual reports.
+	searchBudget = 8 << 20
 	decodeCost   = 10
 )
 

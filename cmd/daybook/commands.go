@@ -54,6 +54,12 @@ func rootCommand() *cobra.Command {
 		resetCommand(),
 		auditCommand(),
 	)
+	group("Data",
+		exportCommand(),
+		backupCommand(),
+		restoreCommand(),
+		forgetCommand(),
+	)
 	return root
 }
 

@@ -48,6 +48,7 @@ type operation interface {
 func operations() []operation {
 	return []operation{
 		&statusOperation{}, &jobsOperation{}, &mendOperation{}, &resetOperation{}, &traceOperation{}, &statsOperation{}, &auditOperation{},
+		&exportOperation{}, &backupOperation{}, &forgetOperation{},
 	}
 }
 

@@ -52,7 +52,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	a.Bot.KeepTraces = time.Duration(c.TraceDays) * 24 * time.Hour
 	a.Flows = flows.New(a.Bot, flows.Config{
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
-		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts,
+		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: flows.Backups(c.Backup),
 	})
 	a.Bot.Use(flows.Connected{Flows: a.Flows})
 	return a, nil

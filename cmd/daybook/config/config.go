@@ -19,6 +19,7 @@ type Config struct {
 	Metrics   string     `yaml:"metrics"`
 	TraceDays int        `yaml:"trace_days"`
 	LogLevel  slog.Level `yaml:"log_level"`
+	Backup    Backup     `yaml:"backup"`
 
 	SecretKey     string   `yaml:"secret_key"`
 	CalendarHosts []string `yaml:"calendar_hosts"`

@@ -20,6 +20,7 @@ func (l *loader) resolve(c *Config) {
 	if c.TraceDays = cmp.Or(c.TraceDays, 14); c.TraceDays < 1 || c.TraceDays > 3660 {
 		l.fail("trace_days", "must be from 1 to 3660")
 	}
+	l.backup(&c.Backup)
 	l.models(c)
 	l.service("github", c.GitHub, "https://github.com")
 	l.service("gitlab", c.GitLab, "https://gitlab.com")

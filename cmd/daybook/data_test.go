@@ -1,0 +1,88 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daybook/e2e/fakeslack"
+)
+
+func TestDataCommandsOnOnePersonsStore(t *testing.T) {
+	newUser(t)
+	start(t, "/report 2026-03-10\nconfirm\n", "chat", "--data", "mine", "--repo", shop(t).Dir, "--email", "li@example.com").exits(statusDone)
+	all := daybook(t, "export", "--data", "mine", "--format", "json").exits(statusDone)
+	reports := decoded[[]struct{ Person, Day string }](t, all)
+	require.Equal(t, []struct{ Person, Day string }{{"li@example.com", "2026-03-10"}}, reports)
+	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "mine", "--json", "--day", "2026-03-11..2026-04-01").exits(statusDone))
+	daybook(t, "export", "--data", "mine", "--person", "LI@example.com", "-o", "li.CSV").exits(statusDone)
+	assert.Contains(t, readFile(t, "li.CSV"), "\uFEFFPerson,")
+
+	daybook(t, "backup", "--data", "mine", "b").exits(statusDone)
+	daybook(t, "backup", "--data", "mine", "b").exits(statusDone)
+	info, err := os.Stat("b")
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode())
+	writeFile(t, "cut", readFile(t, "b")[:info.Size()-3])
+	for _, c := range [][2]string{
+		{"export --format pdf", "--format must be"},
+		{"export --day someday", "--day"},
+		{"export --team nobody", "no team"},
+		{"export --person nobody", "nobody has"},
+		{"export -o absent/x.md", "does not exist"},
+		{"backup mine/daybook.db", "is not a backup"},
+		{"backup mine", "not a plain file"},
+		{"restore b", "--replace"},
+		{"restore --replace cut", "damaged or cut short"},
+		{"restore --replace li.CSV", "not a Daybook backup"},
+		{"forget li@example.com", "nothing was erased"},
+	} {
+		p := daybook(t, strings.Fields(c[0]+" --data mine")...)
+		p.exits(statusRefused)
+		assert.Contains(t, p.errs.String(), c[1], c[0])
+	}
+	assert.Equal(t, all, daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
+
+	start(t, "Yes\r\n", "forget", "--data", "mine", "li@example.com").exits(statusDone)
+	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
+	assert.NotContains(t, readFile(t, "mine/daybook.db"), "refunds")
+
+	writeFile(t, "broken/daybook.db", strings.Repeat("x", 1<<16))
+	for _, args := range []string{"--data new", "--data mine --replace", "--data broken --replace"} {
+		daybook(t, strings.Fields("restore b "+args)...).exits(statusDone)
+		assert.Equal(t, all, daybook(t, "export", "--json", "--data", strings.Fields(args)[1]).exits(statusDone))
+	}
+	aside, _ := filepath.Glob("broken/daybook.db.*")
+	assert.Len(t, aside, 1)
+}
+
+func TestDataCommandsWhileServing(t *testing.T) {
+	o := newOffice(t, fakeslack.Options{})
+	writeFile(t, "daybook.yaml", o.config+"backup: {folder: copies}\n")
+	p := daybook(t, "serve")
+	_, err := o.slack.Tap("mei", asks(t, p, o.slack), "Confirm")
+	require.NoError(t, err)
+	sees(t, p, o.slack, "web", "Daily report")
+	team := daybook(t, "export", "--team", "web", "--json").exits(statusDone)
+	assert.Contains(t, team, "the invoice")
+	daybook(t, "backup", "b").exits(statusDone)
+	busy := daybook(t, "restore", "--replace", "b")
+	busy.exits(statusFailed)
+	assert.Contains(t, busy.errs.String(), "in use")
+
+	daybook(t, "forget", "--yes", "mei@example.com").exits(statusRefused) // she is on both platforms
+	daybook(t, "forget", "--yes", string(o.ids[o.slack])).exits(statusDone)
+	eventually(t, func() bool {
+		copies, _ := filepath.Glob("copies/*.backup")
+		posts := o.slack.Messages("web")
+		return len(copies) == 1 && len(posts) == 1 && !strings.Contains(posts[0].Text, "invoice")
+	}, &p.errs)
+	p.terminate()
+	p.exits(statusDone)
+	daybook(t, "restore", "--replace", "b").exits(statusDone)
+	assert.Equal(t, team, daybook(t, "export", "--team", "web", "--json").exits(statusDone))
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"daybook/bot"
+	"daybook/cmd/daybook/app"
+	"daybook/cmd/daybook/config"
+	"daybook/flows"
+	"daybook/store"
+	"daybook/store/backup"
+	"daybook/store/bolt"
+)
+
+type restoreFlags struct{ replace, move, check, json bool }
+
+// restored is what restore --json prints.
+type restored struct {
+	backup.Summary
+	Skipped int `json:"skipped"`
+}
+
+func restoreCommand() *cobra.Command {
+	var flags restoreFlags
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Load a backup into the configured store, with the bot stopped",
+		Example: "  daybook restore --check daybook.backup\n" +
+			"  daybook restore --replace daybook.backup\n" +
+			"  daybook restore --move --config postgres.yaml daybook.backup",
+		Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+	}
+	set := command.Flags()
+	set.BoolVar(&flags.replace, "replace", false, "erase what the store holds now")
+	set.BoolVar(&flags.move, "move", false, "the old bot has not run since the backup, so run what has fallen due meanwhile")
+	set.BoolVar(&flags.check, "check", false, "only verify the file")
+	set.BoolVar(&flags.json, "json", false, "print JSON")
+	dataFlag(command)
+	return command
+}
+
+func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return refused(err)
+	}
+	defer file.Close()
+	var result restored
+	if result.Summary, err = backup.Verify(command.Context(), file); err != nil {
+		return refusedf("%s: %w", path, err)
+	}
+	said := fmt.Sprintf("%s is whole: %s.", path, describeBackup(result.Summary))
+	if !f.check {
+		if result.Skipped, err = f.restore(command, file, result.Taken); err != nil {
+			return err
+		}
+		said = fmt.Sprintf("Restored %s.", describeBackup(result.Summary))
+	}
+	if result.Skipped > 0 {
+		said += fmt.Sprintf("\nSkipped %d that fell due since, which the old bot may have run. If it did not, restore again with --move --replace.", result.Skipped)
+	}
+	if f.json {
+		return printJSON(command.OutOrStdout(), result)
+	}
+	fmt.Fprintln(command.OutOrStdout(), said)
+	return nil
+}
+
+func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.Time) (skipped int, err error) {
+	ctx := command.Context()
+	c, err := operatedConfig(command)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return 0, refusedf("%w; a backup is read twice, so it must be a plain file", err)
+	}
+	db, err := f.open(ctx, c, command.ErrOrStderr())
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
+	flow := flows.New(b, flows.Config{Org: c.Org})
+	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {
+		if skipped, err = flow.Restored(ctx, taken, f.move); err != nil {
+			return err
+		}
+		return flows.Record(ctx, b, flows.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
+	})
+	switch {
+	case errors.Is(err, backup.ErrNotEmpty):
+		return 0, refusedf("%w, so nothing was changed; add --replace to erase it", err)
+	case errors.Is(err, bolt.ErrDamaged):
+		return 0, fmt.Errorf("%w; move %s away first", err, filepath.Join(c.Store, bolt.FileName))
+	}
+	return skipped, err
+}
+
+// open sets aside a file that this version cannot open, if it is to be replaced.
+func (f restoreFlags) open(ctx context.Context, c *config.Config, errs io.Writer) (store.Store, error) {
+	db, err := app.OpenStore(ctx, c)
+	if !errors.Is(err, bolt.ErrDamaged) && !errors.Is(err, bolt.ErrNewerFormat) {
+		return db, err
+	}
+	if !f.replace {
+		return nil, refusedf("%w; add --replace to set it aside", err)
+	}
+	path := filepath.Join(c.Store, bolt.FileName)
+	aside := path + time.Now().UTC().Format(".20060102T150405Z")
+	if err := os.Rename(path, aside); err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(errs, "The old store could not be opened, and is kept as %s. Delete it when you no longer need it.\n", aside)
+	return app.OpenStore(ctx, c)
+}
