@@ -17,6 +17,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/e2e/fakemodel"
+	"daybook/e2e/fakeslack"
 	"daybook/e2e/scenario"
 	"daybook/flows"
 	"daybook/flows/inspect"
@@ -329,4 +330,52 @@ func TestEachScheduledRunHasItsOwnTraceAndTheTrendOutlivesThem(t *testing.T) {
 		}))
 		require.Equal(w, before.Weeks[0], after.Weeks[0])
 	}, scenario.Terminal, scenario.Postgres)
+}
+
+func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		slack := w.Screen.(*fakeslack.Workspace)
+		mei, ada := administered(w)
+		slack.Fail("chat.postMessage", fakeslack.Fault{Error: "invalid_auth"})
+		mei.Says("/report")
+		mei.SeesNothing()
+		timeline := traceOn(w, ada.Sees("A deliver job failed"))
+		require.Regexp(w, `(?s)drafted .*job deliver failed.*invalid_auth`, told(timeline))
+		require.Equal(w, inspect.NeedsPerson, timeline.Jobs[0].State)
+		require.NoError(w, w.Flows.MendJob(w.Context(), flows.RetryJob, timeline.Jobs[0].ID, "operator:root"))
+		w.Settle()
+		mei.Sees("redirect loop")
+		ada.Sees("deliver jobs are running again")
+
+		slack.Fail("chat.postMessage", fakeslack.Fault{Error: "invalid_blocks"})
+		mei.Says("/report")
+		require.Regexp(w, `delivery draft/2026-03-10 send.*invalid_blocks`, told(traceOn(w, mei.Sees("refused by the platform"))))
+		ada.Sees("The platform refused a message")
+		_, err := w.Flows.Reset(w.Context(), mei.ID, workday.Days{}, "operator:root")
+		require.NoError(w, err)
+		w.Settle()
+		mei.Sees("redirect loop")
+		w.Pass(25 * time.Hour)
+		mei.News()
+		require.True(w, statusOf(w).Well())
+	}, scenario.Slack)
+}
+
+func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Schedule(work.Evening)
+		mei := w.Person("mei")
+		mei.Commits("2026-03-11 10:00", "login: Fix the redirect loop")
+		w.Start()
+		w.Stop()
+		w.SetClock("21:00")
+		w.OnStart = func() { // as a command would, before the bot runs
+			require.NoError(w, flows.New(w.Bot, w.Config).MendJob(w.Context(), flows.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
+		}
+		w.Boot()
+		mei.SeesNothing()
+		require.Contains(w, told(runsToday(w, mei)...), "skipped: cancelled")
+		w.Reach("2026-03-11 19:00")
+		mei.Sees("Wed 11 Mar", "redirect loop")
+	}, scenario.Terminal)
 }
