@@ -23,6 +23,8 @@ type Timeline struct {
 	Events []Event `json:"entries"`
 	// Jobs are those of the run that have failed or are still to finish.
 	Jobs []Job `json:"jobs"`
+
+	began string // the id of its first row
 }
 
 // Event is an entry, with the person or team whose step recorded it.
@@ -46,9 +48,11 @@ func Find(r store.Reader, now time.Time, ids ...string) []Timeline {
 	slices.SortStableFunc(rows, func(a, b store.Row) int { return cmp.Compare(a.ID, b.ID) })
 	for _, row := range rows {
 		traced := decode(r, row)
+		t := wanted[traced.ID]
+		t.began = cmp.Or(t.began, row.ID)
 		for _, entry := range traced.Entries {
 			entry.Error = masked(entry.Error)
-			wanted[traced.ID].Events = append(wanted[traced.ID].Events, Event{row.Key, entry})
+			t.Events = append(t.Events, Event{row.Key, entry})
 		}
 	}
 	for _, job := range Jobs(r, now) {
@@ -62,7 +66,7 @@ func Find(r store.Reader, now time.Time, ids ...string) []Timeline {
 			found = append(found, *t)
 		}
 	}
-	slices.SortFunc(found, func(a, b Timeline) int { return cmp.Or(a.Began().Compare(b.Began()), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(found, func(a, b Timeline) int { return cmp.Or(cmp.Compare(a.began, b.began), cmp.Compare(a.ID, b.ID)) })
 	return found
 }
 
@@ -85,14 +89,6 @@ func OfDays(r store.Reader, now time.Time, person work.PersonID, days workday.Da
 		found[i].Jobs = slices.DeleteFunc(found[i].Jobs, func(j Job) bool { return others(j.Key) })
 	}
 	return found
-}
-
-// Began is the time of the first entry.
-func (t Timeline) Began() time.Time {
-	if len(t.Events) == 0 {
-		return time.Time{}
-	}
-	return t.Events[0].At
 }
 
 // Authors lists the keys whose text the timeline holds.

@@ -42,9 +42,9 @@ const maxFrame = 1 << 20
 func Serve(ctx context.Context, socket net.Listener, handle Handler) error {
 	var running sync.WaitGroup
 	defer running.Wait()
-	closeOnce := sync.OnceValue(socket.Close)
+	closeOnce := sync.OnceFunc(func() { socket.Close() })
 	defer closeOnce()
-	defer context.AfterFunc(ctx, func() { _ = closeOnce() })()
+	defer context.AfterFunc(ctx, closeOnce)()
 	for {
 		conn, err := socket.Accept()
 		if errors.Is(err, net.ErrClosed) {
