@@ -114,9 +114,13 @@ func BenchmarkArchive(b *testing.B) {
 		{"slack:CTO", "team 支付 refund"}, {"slack:CTO", "team zebra"}, {"slack:CTO", "team done"},
 	} {
 		b.Run(string(c.who)+"/"+c.text, func(b *testing.B) {
+			fastest := time.Hour
 			for b.Loop() {
+				began := time.Now()
 				f.historyOf(b, c.who, lookup{Text: c.text})
+				fastest = min(fastest, time.Since(began))
 			}
+			b.ReportMetric(fastest.Seconds()*1000, "fastest-ms")
 		})
 	}
 	for _, format := range []export.Format{export.JSON, export.XLSX} {
