@@ -1,8 +1,10 @@
 package bot
 
 import (
+	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"daybook/bot/chat"
 	"daybook/store"
@@ -37,6 +39,19 @@ func (s *Step) Discard(name string) {
 		s.touch(row)
 	} else {
 		messages.Delete(s, name)
+	}
+}
+
+// AwaitOutbox waits, no longer than patience, until the key has nothing left to deliver.
+func (b *Bot) AwaitOutbox(ctx context.Context, key store.Key, patience time.Duration) {
+	for deadline, waiting := time.Now().Add(patience), true; time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		err := b.Store.View(ctx, func(r store.Reader) error {
+			waiting = deliverTask.Pending(r, key, "")
+			return nil
+		})
+		if err != nil || !waiting {
+			return
+		}
 	}
 }
 

@@ -84,7 +84,8 @@ func TestALongSearchSaysHowFarItGotAndGoesOn(t *testing.T) {
 	f := archive(t, 10, 120)
 	// "done" is in every stored report, so all are decoded, and in no line.
 	assert.Contains(t, f.historyOf(t, "slack:CTO", lookup{Text: "team done"}).Sections[0].Text, "Searched back to")
-	l, card := lookup{Text: "team done"}, chat.Card{}
+	var card chat.Card
+	l := lookup{Text: "team done"}
 	for card = f.historyOf(t, "slack:CTO", l); len(card.Buttons) > 0; card = f.historyOf(t, "slack:CTO", l) {
 		require.NotEqual(t, l.Before, card.Buttons[0].Action.Target)
 		l.Before = card.Buttons[0].Action.Target

@@ -34,7 +34,10 @@ func (f *Flows) registerForget() {
 	f.onCommand(forgetNames, func(t *turn, _ string) { t.askToForget() })
 	f.onAction("forget.keep", func(t *turn, _ chat.Action) { t.replaceTapped(chat.Text(t.Say("forget.kept"))) })
 	f.onAction("forget.erase", (*turn).forgetTapped)
-	forgetTask.Work(f.bot, bot.Scheduled, func(ctx context.Context, _ *bot.Job, id work.PersonID) error { return f.erase(ctx, id) })
+	forgetTask.Work(f.bot, bot.Scheduled, func(ctx context.Context, _ *bot.Job, id work.PersonID) error {
+		f.bot.AwaitOutbox(ctx, store.Key(id), 2*time.Second) // so that the question loses its buttons
+		return f.erase(ctx, id)
+	})
 }
 
 const forgetNames = "forget 清除数据 删除数据 清除數據"
@@ -53,7 +56,7 @@ func (t *turn) forgetTapped(a chat.Action) {
 	}
 	t.replaceTapped(chat.Text(t.Say("forget.under_way")))
 	t.beginErasure(string(t.me.ID))
-	forgetTask.At(t.step, adminsKey, string(t.me.ID), t.now.Add(time.Second), t.me.ID) // after the card has changed
+	forgetTask.Now(t.step, adminsKey, string(t.me.ID), t.me.ID)
 }
 
 // Forget erases a person for an operator. If it is interrupted, the bot finishes it.

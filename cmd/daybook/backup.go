@@ -82,5 +82,5 @@ func holdsOtherData(ctx context.Context, path string) bool {
 }
 
 func describeBackup(s backup.Summary) string {
-	return fmt.Sprintf("%d rows and %d jobs as of %s", s.Rows, s.Jobs, s.Taken.Format("2006-01-02 15:04:05 MST"))
+	return fmt.Sprintf("the store as of %s (rows: %d, jobs: %d)", s.Taken.Format("2006-01-02 15:04:05 MST"), s.Rows, s.Jobs)
 }

@@ -56,6 +56,8 @@ func TestDataCommandsOnOnePersonsStore(t *testing.T) {
 		daybook(t, strings.Fields("restore b "+args)...).exits(statusDone)
 		assert.Equal(t, all, daybook(t, "export", "--json", "--data", strings.Fields(args)[1]).exits(statusDone))
 	}
+	start(t, "/report forget\nerase\n", "chat", "--data", "new", "--repo", shop(t).Dir, "--email", "li@example.com").exits(statusDone)
+	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "new", "--json").exits(statusDone))
 	aside, _ := filepath.Glob("broken/daybook.db.*")
 	assert.Len(t, aside, 1)
 }

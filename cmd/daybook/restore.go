@@ -67,7 +67,7 @@ func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
 		said = fmt.Sprintf("Restored %s.", describeBackup(result.Summary))
 	}
 	if result.Skipped > 0 {
-		said += fmt.Sprintf("\nSkipped %d that fell due since, which the old bot may have run. If it did not, restore again with --move --replace.", result.Skipped)
+		said += fmt.Sprintf("\nJobs skipped: %d. They fell due since, so the old bot may have run them. If it did not, restore again with --move --replace.", result.Skipped)
 	}
 	if f.json {
 		return printJSON(command.OutOrStdout(), result)

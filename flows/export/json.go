@@ -37,7 +37,7 @@ func (d Document) json(w *bufio.Writer) error {
 	var one bytes.Buffer
 	encoder := json.NewEncoder(&one)
 	encoder.SetEscapeHTML(false)
-	w.WriteString("[")
+	_, _ = w.WriteString("[") // a failure comes back with the next write
 	before, end := "\n", "]\n"
 	for report := range d.Reports {
 		one.Reset()

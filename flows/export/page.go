@@ -70,7 +70,7 @@ func (d Document) page(w *bufio.Writer, m markup) error {
 			for _, line := range section.Lines {
 				fmt.Fprintf(w, m.item, d.item(line, m))
 			}
-			w.WriteString(m.close)
+			fmt.Fprint(w, m.close)
 		}
 	}
 	return nil

@@ -70,7 +70,7 @@ func (d Document) rows() iter.Seq[[]string] {
 }
 
 func (d Document) csv(w *bufio.Writer) error {
-	w.WriteString("\uFEFF") // without it, Excel reads the system's own encoding
+	_, _ = w.WriteString("\uFEFF") // without it, Excel reads the system's own encoding
 	table := csv.NewWriter(w)
 	table.UseCRLF = true
 	if err := table.Write(d.headings()); err != nil {
