@@ -18,14 +18,15 @@ func (f *Flows) registerCheckIn() {
 func isCheckOut(text string) bool { return isOneOf(text, "out 下班 签退") }
 
 func (t *turn) checkInCommand(text string) {
-	today := t.today()
 	switch {
 	case !t.writesReports():
 	case isCheckOut(text):
+		today := t.today()
 		t.step.Toast(t.Say("checkin.out", fill{Time: t.clock(t.now)}))
 		t.recordCheckIn(today, func(c *work.CheckIn) { c.Out = t.now })
 		t.report(workday.Only(today))
 	case text == "" && !t.step.Event.Attached, isOneOf(text, "in 上班"):
+		today := t.today()
 		t.checkIn(today)
 		askedMorningTask.Now(t.step, t.key, "", today)
 	default:

@@ -1,6 +1,7 @@
 package flows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -131,7 +132,7 @@ func cutName(text string, names []string) (rest string, found bool) {
 func cutFolded(text, prefix string) (string, bool) {
 	for _, want := range prefix {
 		got, size := utf8.DecodeRuneInString(text)
-		if size == 0 || got != want && fold(string(got)) != fold(string(want)) {
+		if size == 0 || got != want && foldRune(got) != foldRune(want) {
 			return "", false
 		}
 		text = text[size:]
@@ -139,7 +140,9 @@ func cutFolded(text, prefix string) (string, bool) {
 	return text, true
 }
 
-func fold(text string) string { return strings.ToLower(width.Fold.String(text)) }
+func fold(text string) string { return strings.Map(foldRune, text) }
+
+func foldRune(r rune) rune { return unicode.ToLower(cmp.Or(width.LookupRune(r).Folded(), r)) }
 
 // isOneOf reports whether text is exactly one of the space-separated words.
 func isOneOf(text, words string) bool {

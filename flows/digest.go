@@ -26,6 +26,11 @@ func (v teamView) digestCard(day workday.Date) chat.Card {
 	var lines []chat.Item
 	var more, away, expected []string
 	for _, m := range members {
+		// Past the first lines only names are shown, which saves reading a large team's reports.
+		if len(lines) == digestLines && posts.Has(v, teamKey(v.team.Name), posting{m.ID, workday.Only(day)}.id()) {
+			more = append(more, m.Name)
+			continue
+		}
 		report, shared := v.report(m.ID, workday.Only(day))
 		switch {
 		case shared && len(lines) < digestLines:

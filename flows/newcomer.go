@@ -34,7 +34,7 @@ func (f *Flows) Greet(ctx context.Context, person work.PersonID) error {
 	})
 }
 
-// authors lists who has worked in the sources, most recent first. It is
+// authors lists who has worked in the sources. It is
 // incomplete if a source could not say, or none keeps a list.
 func authors(ctx context.Context, sources work.Catalog) (all []work.Author, complete bool) {
 	failed := false
@@ -44,7 +44,6 @@ func authors(ctx context.Context, sources work.Catalog) (all []work.Author, comp
 			all, complete, failed = append(all, found...), true, failed || err != nil
 		}
 	}
-	slices.SortStableFunc(all, func(a, b work.Author) int { return b.Last.Compare(a.Last) })
 	return all, complete && !failed
 }
 
@@ -53,13 +52,19 @@ func (e errand) findHints(ctx context.Context, me work.Member) (h hints) {
 		return h
 	}
 	all, complete := authors(ctx, e.Sources.For(me))
-	if i := slices.IndexFunc(all, me.Identity.Wrote); i >= 0 {
-		return hints{LastWork: all[i].Last}
+	matched := false
+	for _, author := range all {
+		if me.Identity.Wrote(author) {
+			matched, h.LastWork = true, latest(h.LastWork, author.Last)
+		}
 	}
-	h.Unmatched = complete
+	if h.Unmatched = complete && !matched; matched || !e.Org.Solo {
+		return h
+	}
+	slices.SortStableFunc(all, func(a, b work.Author) int { return b.Last.Compare(a.Last) })
 	for _, author := range all {
 		listed := slices.ContainsFunc(h.Others, work.Identity{Emails: author.Emails}.Wrote)
-		if e.Org.Solo && len(h.Others) < 5 && !listed && !author.IsBot() {
+		if len(h.Others) < 5 && !listed && !author.IsBot() {
 			h.Others = append(h.Others, author)
 		}
 	}

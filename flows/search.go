@@ -7,10 +7,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 
 	"daybook/bot/work"
 	"daybook/bot/workday"
@@ -63,7 +60,7 @@ func appendFolded(to, text []byte) []byte {
 			to = append(to, c)
 		default:
 			r, size := utf8.DecodeRune(text[i:])
-			to = utf8.AppendRune(to, unicode.ToLower(cmp.Or(width.LookupRune(r).Folded(), r)))
+			to = utf8.AppendRune(to, foldRune(r))
 			i += size - 1
 		}
 	}

@@ -83,6 +83,7 @@ func (r *Repo) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, err
 }
 
 // Authors lists everyone who has written a commit, most recently active first.
+// The result is shared and must not be changed.
 func (r *Repo) Authors(ctx context.Context) ([]work.Author, error) {
 	var authors []work.Author
 	err := r.read(ctx, func(s *snapshot) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,7 @@ type snapshot struct {
 	byTime  []index // the commits that are work, by author time
 	lineage string  // tells this repository from others, and is the same in its clones
 	spans   cache[window, []piece]
+	authors func() []work.Author
 }
 
 // window is a range of snapshot.byTime. Spans that hold the same commits share one.
@@ -55,7 +57,7 @@ func (s *snapshot) next(ctx context.Context, f folder, cache string, progress fu
 	n.byTime = slices.DeleteFunc(n.order, func(i index) bool { return n.isMerge(i) || n.nodes[i].author == unread })
 	n.order = nil
 	slices.SortStableFunc(n.byTime, func(a, b index) int { return cmp.Compare(n.nodes[a].at, n.nodes[b].at) })
-	n.lineage = n.firstCommit()
+	n.lineage, n.authors = n.firstCommit(), sync.OnceValue(n.listAuthors)
 	return n, nil
 }
 
@@ -121,7 +123,7 @@ func (s *snapshot) cutOff(i index) bool {
 	return s.nodes[i].first == none && strings.Contains(s.refs.shallow, s.hash(i))
 }
 
-func (s *snapshot) authors() []work.Author {
+func (s *snapshot) listAuthors() []work.Author {
 	var authors []work.Author
 	seen := make([]bool, len(s.signatures))
 	places := map[string]int{}

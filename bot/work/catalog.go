@@ -22,9 +22,12 @@ func (c Catalog) For(m Member) (readable Catalog) {
 		if listing.Needs != "" && !slices.Contains(m.Connected, listing.Needs) {
 			continue
 		}
-		if len(listing.Teams) == 0 {
+		switch {
+		case len(listing.Teams) == 0:
 			listing.Teams = mine
-		} else if listing.Teams = listing.Teams.Within(mine); len(listing.Teams) == 0 {
+		case slices.ContainsFunc(mine, listing.Teams.Includes):
+			listing.Teams = listing.Teams.Within(mine)
+		default:
 			continue
 		}
 		readable = append(readable, listing)

@@ -14,7 +14,10 @@ import (
 type Date string
 
 // DateOf is the calendar day of t in t's zone.
-func DateOf(t time.Time) Date { return Date(t.Format(time.DateOnly)) }
+func DateOf(t time.Time) Date {
+	date, _, _ := strings.Cut(t.Format(time.RFC3339), "T") // package time has a fast path for this layout only
+	return Date(date)
+}
 
 // ParseDate reads 2006-01-02.
 func ParseDate(text string) (Date, error) {
@@ -26,7 +29,7 @@ func ParseDate(text string) (Date, error) {
 
 // Midnight is the day's start in UTC, for calendar arithmetic.
 func (d Date) Midnight() time.Time {
-	t, _ := time.Parse(time.DateOnly, string(d))
+	t, _ := time.Parse(time.RFC3339, string(d)+"T00:00:00Z")
 	return t
 }
 

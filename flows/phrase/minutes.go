@@ -54,6 +54,8 @@ func CutMinutes(text string) (rest string, minutes int) {
 		rest, said = m[1], m[2]
 	} else if m := leadingMinutes().FindStringSubmatch(note); m != nil && !boundAfter().MatchString(m[2]) {
 		said, rest = m[1], m[2]
+	} else {
+		return text, 0
 	}
 	minutes, err := read(said, "", "", func(p *parser) int {
 		n, _ := p.duration()
