@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/e2e/fakeslack"
-	"daybook/store"
 )
 
 const note = "Paired with Li on the refund flow"
@@ -89,43 +88,29 @@ func TestCheckinBesideBolt(t *testing.T) {
 	assert.Equal(t, acks, o.count("notes"), "every acknowledged note is stored")
 }
 
-func (o *office) count(table string) (rows int) {
-	o.stored(func(db store.Store) {
-		require.NoError(o.t, db.View(o.t.Context(), func(r store.Reader) error {
-			for range r.Scan(table, "", store.Range{}) {
-				rows++
-			}
-			return nil
-		}))
-	})
-	return rows
-}
-
-func (o *office) note(person int) {
-	_, err := o.Say(handle(person), "/checkin "+note)
-	require.NoError(o.t, err)
-}
-
-// TestAcks sends one event at a time, each as soon as the last was acknowledged.
 func TestAcks(t *testing.T) {
-	const people = 300
 	for _, over := range []transport{slackHTTP, slackSocket, feishuWebhook, feishuSocket} {
-		t.Run(string(over), func(t *testing.T) {
-			o := newOffice(t, plan{people: people, over: over})
-			bot := o.serve()
-			notes := repeat(1000, func(try int) { o.note(try % people) })
-			awaitRest(t, bot)
-			for person := range people {
-				o.ask(person, "/report", "Confirm")
-			}
-			taps := repeat(people, func(person int) {
-				_, err := o.Tap(handle(person), o.newest(person), "Confirm")
-				require.NoError(t, err)
-			})
-			t.Logf("a note: p50 %.2f ms, p99 %.2f ms; Confirm: p50 %.2f ms, p99 %.2f ms %s", notes.ms(50), notes.ms(99), taps.ms(50), taps.ms(99),
-				against("p99 under 10 ms", max(notes.ms(99), taps.ms(99)) < 10))
-			require.NoError(t, bot.Stop())
-			assert.Equal(t, people, o.count("reports"))
-		})
+		t.Run(string(over), func(t *testing.T) { acks(t, plan{people: 300, over: over}) })
 	}
+	t.Run("a team of 500", func(t *testing.T) { acks(t, plan{people: 500, team: 500, over: slackSocket}) })
+}
+
+// acks sends each event as soon as the last was acknowledged, so it meets the jobs that the last one caused.
+func acks(t *testing.T, p plan) {
+	o := newOffice(t, p)
+	bot := o.serve()
+	notes := repeat(1000, func(try int) { o.note(try % p.people) })
+	for person := range p.people {
+		_, err := o.Say(handle(person), "/report")
+		require.NoError(t, err)
+	}
+	awaitRest(t, bot)
+	taps := repeat(p.people, func(person int) {
+		_, err := o.Tap(handle(person), o.newest(person), "Confirm")
+		require.NoError(t, err)
+	})
+	t.Logf("a note: p50 %.2f ms, p99 %.2f ms; Confirm: p50 %.2f ms, p99 %.2f ms %s", notes.ms(50), notes.ms(99), taps.ms(50), taps.ms(99),
+		against("p99 under 10 ms", max(notes.ms(99), taps.ms(99)) < 10))
+	require.NoError(t, bot.Stop())
+	assert.Equal(t, p.people, o.count("reports"))
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,8 +18,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/adapters/git"
+	"daybook/bot"
+	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/e2e/binary"
+	"daybook/e2e/screen"
+	"daybook/store"
 )
 
 // gitHistory is a clone with a working tree, a day in it, and the 50 authors last active by then.
@@ -52,56 +58,64 @@ func askEach(t *testing.T, source *git.Repo, day workday.Span, authors []string)
 	}
 }
 
-// TestGitColdProcess is the child that TestGitBesideStandup times from start to exit.
-func TestGitColdProcess(t *testing.T) {
-	args := os.Args[slices.Index(os.Args, "--")+1:]
-	if len(args) == len(os.Args) {
-		t.Skip("run by TestGitBesideStandup")
-	}
-	from, err := time.Parse(time.RFC3339, args[0])
-	require.NoError(t, err)
-	askEach(t, git.New(".", git.Options{Cache: args[1]}), workday.Span{From: from, To: from.AddDate(0, 0, 1)}, args[2:])
-}
-
 func TestGitBesideStandup(t *testing.T) {
 	dir, day, authors := gitHistory(t)
-	standup := os.Getenv("BENCH_GIT_STANDUP")
-	if standup == "" {
-		t.Skip("set BENCH_GIT_STANDUP to the git-standup program")
-	}
-	self, err := os.Executable()
-	require.NoError(t, err)
+	standup := filepath.Join(baselines(t), "node_modules", ".bin", "git-standup")
 	from, to := day.From.Format(time.RFC3339), day.To.Format(time.RFC3339)
-	cache := t.TempDir()
-	running := git.New(dir, git.Options{Cache: cache})
-	askEach(t, running, day, authors)
-	for _, people := range [][]string{authors[:1], authors} {
-		process := func(cache string) {
-			runIn(t, dir, self, append([]string{"-test.run=^TestGitColdProcess$", "--", from, cache}, people...)...)
-		}
-		contenders := []func(){
-			func() {
-				for _, email := range people {
-					runIn(t, dir, standup, "-a", email, "-A", from, "-B", to)
-				}
-			},
-			func() { process(t.TempDir()) },
-			func() { process(cache) },
-			func() { askEach(t, running, day, people) },
-		}
-		const rounds = 7
-		times := make([][]time.Duration, len(contenders))
-		for range rounds {
-			for i, run := range contenders {
-				began := time.Now()
-				run()
-				times[i] = append(times[i], time.Since(began))
+	ask := func(authors []string) func(int) {
+		return func(int) {
+			for _, email := range authors {
+				runIn(t, dir, standup, "-a", email, "-A", from, "-B", to)
 			}
 		}
-		median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[rounds/2].Seconds() * 1000 }
-		t.Logf("%2d authors: git-standup %.0f ms; first process %.0f ms (%.2fx); later process %.0f ms (%.2fx); running %.2f ms (%.0fx)",
-			len(people), median(0), median(1), median(0)/median(1), median(2), median(0)/median(2), median(3), median(0)/median(3))
 	}
+	in := binary.Install(t, binary.Config{})
+	evidence := func(int) {
+		assert.Contains(t, run(t, in, "evidence", "--everyone", "--json", "--repo", dir, "--from", from, "--to", to), `"commit"`)
+	}
+	const rounds = 5
+	one, all := repeat(rounds, ask(authors[:1])).ms(50), repeat(rounds, ask(authors)).ms(50)
+	cold := repeat(rounds, func(int) {
+		require.NoError(t, os.RemoveAll(filepath.Join(in.Dir, ".cache")))
+		evidence(0)
+	}).ms(50)
+	later := repeat(rounds, evidence).ms(50)
+	t.Logf("git-standup: %.0f ms for one author, %.0f ms for %d", one, all, len(authors))
+	t.Logf("daybook evidence --everyone: %.0f ms with no cache (%.1fx) %s, then %.0f ms (%.0fx)", cold, all/cold, against("4x", all >= 4*cold), later, all/later)
+	reading, whole := inRunningBot(t, dir, day, authors)
+	t.Logf("a running bot: %.1f ms reading git (%.0fx) %s, within %.0f ms for all the finished cards (%.1fx)",
+		reading, all/reading, against("50x", all >= 50*reading), whole, all/whole)
+}
+
+// inRunningBot has each author in turn ask for the day, which the bot has not read yet.
+// It returns the milliseconds that their traces give to the source, and those of the whole.
+func inRunningBot(t *testing.T, dir string, day workday.Span, authors []string) (reading, whole float64) {
+	o := newOffice(t, plan{people: len(authors), over: slackSocket, adjust: func(c *binary.Config) {
+		c.Teams[0].Git, c.More["zone"], c.More["hours"] = []string{dir}, "UTC", "04:00-04:01" // days begin at midnight
+	}})
+	for person, address := range authors {
+		o.AddUser(screen.User{Handle: handle(person), Email: address})
+	}
+	running := o.serve()
+	o.ask(0, "/report", "Redraft")
+	began := time.Now()
+	for person := range authors {
+		o.ask(person, "/report "+day.From.Format(time.DateOnly), "Redraft")
+	}
+	whole = time.Since(began).Seconds() * 1000
+	require.NoError(t, running.Stop())
+	found := 0
+	o.view(func(r store.Reader) {
+		for _, step := range bot.Traces.All(r) {
+			for _, entry := range step.Entries {
+				if entry.Stage == trace.Source && entry.At.After(began) {
+					reading, found = reading+entry.Took.Seconds()*1000, found+entry.Count
+				}
+			}
+		}
+	})
+	require.Positive(t, found)
+	return reading, whole
 }
 
 func TestGitWholeCompany(t *testing.T) {

@@ -32,6 +32,11 @@ const (
 	commitsEach = 5
 )
 
+var subjects = [commitsEach]string{
+	"Retry payment callbacks that time out", "fix(orders): keep the coupon after a refund", "Add an index on shipment dates",
+	"Document the export format", "Speed up the stock query",
+}
+
 // A transport is a platform and the way that its events arrive.
 type transport string
 
@@ -45,6 +50,7 @@ const (
 // A plan describes an office. Its people are in teams of 50, and it is evening there, so nobody is welcomed.
 type plan struct {
 	people int
+	team   int // their size, if not 50
 	over   transport
 	limits bool // the platform's real rates
 	repos  int  // of each team, over which its commits of today are spread
@@ -70,8 +76,6 @@ func handle(person int) string { return fmt.Sprintf("U%07d", person) }
 
 func email(person int) string { return fmt.Sprintf("person%d@example.com", person) }
 
-func teamName(person int) string { return fmt.Sprintf("team%d", person/teamSize) }
-
 func eveningZone() string {
 	return fmt.Sprintf("Etc/GMT%+d", (time.Now().UTC().Hour()-20+36)%24-12)
 }
@@ -81,14 +85,15 @@ func newOffice(t *testing.T, p plan) *office {
 	c := binary.Config{Store: o.store, Model: p.model, More: map[string]any{"zone": eveningZone(), "week": "Mon-Sun"}}
 	maps.Copy(c.More, p.more)
 	o.connect(p, &c)
-	for first := 0; first < p.people; first += teamSize {
+	size := cmp.Or(p.team, teamSize)
+	for first := 0; first < p.people; first += size {
 		var members []string
-		for i := first; i < min(first+teamSize, p.people); i++ {
+		for i := first; i < min(first+size, p.people); i++ {
 			members = append(members, handle(i))
 			o.people = append(o.people, o.AddUser(screen.User{Handle: handle(i), Name: fmt.Sprint("Person ", i), Email: email(i)}))
 		}
-		channel := o.AddChannel(fmt.Sprintf("C%07d", first/teamSize+1), members...)
-		c.Teams = append(c.Teams, binary.Team{Name: teamName(first), Channel: channel, Git: todaysCommits(t, first, p.repos)})
+		channel := o.AddChannel(fmt.Sprintf("C%07d", first/size+1), members...)
+		c.Teams = append(c.Teams, binary.Team{Name: fmt.Sprint("team", first/size), Channel: channel, Git: todaysCommits(t, first, size, p.repos)})
 	}
 	if p.adjust != nil {
 		p.adjust(&c)
@@ -117,14 +122,10 @@ func (o *office) connect(p plan, c *binary.Config) {
 }
 
 // todaysCommits makes the repositories of the team that begins with a person.
-func todaysCommits(t *testing.T, first, repos int) (dirs []string) {
-	subjects := [commitsEach]string{
-		"Retry payment callbacks that time out", "fix(orders): keep the coupon after a refund", "Add an index on shipment dates",
-		"Document the export format", "Speed up the stock query",
-	}
+func todaysCommits(t *testing.T, first, size, repos int) (dirs []string) {
 	for r := range repos {
 		var commits []gitrepo.Commit
-		for n := r; n < teamSize*commitsEach; n += repos {
+		for n := r; n < size*commitsEach; n += repos {
 			commits = append(commits, gitrepo.Commit{
 				Email: email(first + n/commitsEach), At: time.Now().Add(-time.Duration(n%commitsEach+1) * time.Hour),
 				Message: subjects[n%commitsEach], Files: map[string]string{fmt.Sprintf("part%d/main.go", n%7): fmt.Sprint(n)},
@@ -151,6 +152,29 @@ func (o *office) stored(use func(store.Store)) {
 	require.NoError(o.t, err)
 	defer db.Close()
 	use(db)
+}
+
+func (o *office) view(read func(store.Reader)) {
+	o.stored(func(db store.Store) {
+		require.NoError(o.t, db.View(o.t.Context(), func(r store.Reader) error {
+			read(r)
+			return nil
+		}))
+	})
+}
+
+func (o *office) count(table string) (rows int) {
+	o.view(func(r store.Reader) {
+		for range r.Scan(table, "", store.Range{}) {
+			rows++
+		}
+	})
+	return rows
+}
+
+func (o *office) note(person int) {
+	_, err := o.Say(handle(person), "/checkin "+note)
+	require.NoError(o.t, err)
 }
 
 // ask says text, and waits for a new message that has the button, if one is named.
