@@ -55,7 +55,7 @@ func (t *turn) openEditor(d work.Draft) {
 		form.Fields = []chat.Field{{Name: "summary", Label: t.Say("form.summary"), Value: shown.Summary}}
 	}
 	for i, heading := range shown.Layout {
-		form.Fields = append(form.Fields, linesField(sectionField(i), t.page(nil).title(heading), work.In(heading.Section, shown.Lines)))
+		form.Fields = append(form.Fields, linesField(sectionField(i, heading), t.page(nil).title(heading), work.In(heading.Section, shown.Lines)))
 	}
 	t.openForm(form, page, shown)
 }
@@ -81,7 +81,12 @@ func formID(a chat.Action) string {
 	return fmt.Sprintf("%s/%s/%d/%s", a.Name, a.Target, a.Revision, a.Arg)
 }
 
-func sectionField(index int) string { return "section" + strconv.Itoa(index) }
+func sectionField(index int, heading work.Heading) string {
+	if heading.Section.Standard() {
+		return string(heading.Section)
+	}
+	return "section" + strconv.Itoa(index)
+}
 
 func linesField(name, label string, lines []work.Line) chat.Field {
 	texts := make([]string, len(lines))
@@ -117,7 +122,7 @@ func (t *turn) saveEdit(a chat.Action) {
 	}
 	var typed []work.Line
 	for i, heading := range shown.Layout {
-		lines, ok := t.typedIn(sectionField(i), heading.Section, shown.Lines)
+		lines, ok := t.typedIn(sectionField(i, heading), heading.Section, shown.Lines)
 		if !ok {
 			return
 		}

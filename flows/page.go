@@ -39,7 +39,7 @@ func (p page) title(h work.Heading) string {
 	switch {
 	case h.Title != "":
 		return h.Title
-	case h.Section == work.Done, h.Section == work.Plan, h.Section == work.Blockers:
+	case h.Section.Standard():
 		return p.Say("section." + string(h.Section))
 	default:
 		return string(h.Section)

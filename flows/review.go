@@ -18,6 +18,15 @@ func (f *Flows) registerReview() {
 	f.onDraft("draft.redraft", work.State.Reviewable, func(t *turn, d work.Draft) {
 		t.step.Bring(t.draftMessage(t.begin(d, inPlace)))
 	})
+	// A button's label typed as a message is no note. It cannot act either, since it names no revision.
+	f.onCommand("confirm edit redraft 确认 编辑 重新生成", func(t *turn, _ string) {
+		if d, open := t.openDraft(); open && len(d.Lines) > 0 {
+			t.tell("report.use_button")
+			t.step.Bring(t.draftMessage(d))
+		} else {
+			t.tell("report.no_draft")
+		}
+	})
 	f.onDraft("draft.amend", confirmed, (*turn).amend)
 	f.onDraft("draft.withdraw", confirmed, (*turn).withdraw)
 	f.onDraft("draft.copy", confirmed, func(t *turn, d work.Draft) {

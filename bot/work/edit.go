@@ -29,13 +29,16 @@ func (e Edit) OnlyAdds() bool { return len(e.After)-len(e.Typed()) == len(e.Befo
 func (d *Draft) Apply(e Edit) {
 	d.moveTo(InReview)
 	typed := e.Typed()
-	var removed []Line
+	var removed, revised []Line
 	for _, line := range e.Before {
-		if !slices.ContainsFunc(e.After, line.sameID) {
+		switch current := slices.IndexFunc(d.Lines, line.sameID); {
+		case slices.ContainsFunc(e.After, line.sameID):
+		case current >= 0 && d.Lines[current].conflicts(line, e.Before):
+			revised = append(revised, d.Lines[current])
+		default:
 			removed = append(removed, line)
 		}
 	}
-	var revised []Line
 	for _, line := range e.After {
 		current := slices.IndexFunc(d.Lines, line.sameID)
 		switch {
@@ -83,7 +86,7 @@ func (d *Draft) repeats(line Line, seen []Line) bool {
 }
 
 // conflicts reports whether the person has rewritten l another way since the
-// edit's form was opened. Both wordings are then kept.
+// edit's form was opened. That wording is then kept too.
 func (l Line) conflicts(typed Line, seen []Line) bool {
 	return l.Origin == ByPerson && l.Text != typed.Text &&
 		!slices.ContainsFunc(seen, func(old Line) bool { return old.sameID(l) && old.Text == l.Text })

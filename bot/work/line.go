@@ -16,6 +16,9 @@ const (
 	Blockers Section = "blockers"
 )
 
+// Standard reports whether every report has the section.
+func (s Section) Standard() bool { return s == Done || s == Plan || s == Blockers }
+
 // Origin is who wrote a line.
 type Origin string
 

@@ -70,3 +70,5 @@ empty.stranger: "There are no commits by {{.Name}} here. Start with --email to u
 empty.no_address: "I don't know your git address. Start with --email to give it, or try Daybook as a recent author:"
 newcomer.greeting: "Daybook drafts your daily report from your work. Type anything to add a note, or /report help for the commands."
 newcomer.trying: "Trying as {{.Name}} until you quit."
+report.use_button: "Here is your draft. Its buttons do that."
+report.no_draft: "There is no draft with anything in it yet. /report starts one, and /checkin TEXT adds a line."

@@ -68,3 +68,5 @@ empty.stranger: "这里没有 {{.Name}} 的提交。可以用 --email 指定别�
 empty.no_address: "我不知道你的 git 邮箱。可以用 --email 指定，或者以最近的一位作者的身份试用："
 newcomer.greeting: "Daybook 根据你的工作记录起草日报。直接输入文字就能记一笔，输入 /日报 帮助 查看命令。"
 newcomer.trying: "退出之前，将以 {{.Name}} 的身份试用。"
+report.use_button: "这是你的草稿，请用卡片上的按钮操作。"
+report.no_draft: "现在还没有带内容的草稿。发送 /日报 开始起草，或用 /打卡 内容 记一条。"
