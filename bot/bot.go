@@ -59,6 +59,8 @@ type Failure struct {
 	Err  error
 	// Undelivered is set when a platform refused one message for good.
 	Undelivered *Message
+	// Undeleted names a message in a channel that the platform would not take back.
+	Undeleted string
 }
 
 // New makes a bot. Give it a Flow with Use before anything else.

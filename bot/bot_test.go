@@ -75,7 +75,7 @@ func TestAFailedJobIsToldUnderItsEventsTrace(t *testing.T) {
 	defer db.Close()
 
 	var told []string
-	for _, m := range screen.Messages(terminal.Address(mei)) {
+	for _, m := range screen.Messages(terminal.Address{Person: mei}) {
 		told = append(told, m.Card.Sections[0].Text)
 	}
 	require.Len(t, told, 3, "the repeated event acts once")

@@ -122,6 +122,9 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	switch {
 	case err == nil || c.verb == remove, row.InPlace && c.verb == update && errors.Is(err, chat.ErrTooOld):
 		row.succeed(c, id, s.Now)
+		if err != nil && c.verb == remove && row.Channel != "" {
+			defer s.bot.flow.Failed(s, Failure{Kind: string(deliverTask), Err: err, Undeleted: row.Name})
+		}
 	case errors.Is(err, chat.ErrTooOld) && c.verb == update:
 		row.retire()
 	case errors.Is(err, chat.ErrUnreachable):

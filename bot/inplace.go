@@ -25,7 +25,7 @@ func (s *Step) answerInPlace() {
 		return
 	}
 	if row.FormOpen = s.reply.Form != nil; row.FormOpen {
-		row.Parts[at].Digest = ""
+		row.Parts[at].Digest, row.FormOpened = "", s.Now
 		messages.Put(s, row.Name, row)
 		return
 	}

@@ -34,13 +34,14 @@ type Message struct {
 type shown struct {
 	Message
 	seed
-	Parts    []part    `json:"parts,omitempty"`
-	Retired  []part    `json:"retired,omitempty"` // earlier copies, to delete
-	Removed  bool      `json:"removed,omitempty"`
-	Once     bool      `json:"once,omitempty"`
-	Queued   bool      `json:"queued,omitempty"`
-	FormOpen bool      `json:"form_open,omitempty"` // a form stands in its place
-	Changed  time.Time `json:"changed"`
+	Parts      []part    `json:"parts,omitempty"`
+	Retired    []part    `json:"retired,omitempty"` // earlier copies, to delete
+	Removed    bool      `json:"removed,omitempty"`
+	Once       bool      `json:"once,omitempty"`
+	Queued     bool      `json:"queued,omitempty"`
+	FormOpen   bool      `json:"form_open,omitempty"` // a form stands in its place
+	FormOpened time.Time `json:"form_opened,omitzero"`
+	Changed    time.Time `json:"changed"`
 }
 
 // A part is one platform message. A long card takes several.
@@ -80,6 +81,12 @@ func (s *Step) Has(name string) bool {
 	return found && !row.Removed
 }
 
+// ChannelOf is the channel that a message is shown in, if any.
+func (s *Step) ChannelOf(name string) work.ChannelID {
+	row, _ := messages.Get(s, s.Key(), name)
+	return row.Channel
+}
+
 // Remove deletes a message.
 func (s *Step) Remove(name string) {
 	if row, found := messages.Get(s, s.Key(), name); found {
@@ -102,6 +109,8 @@ func (s *Step) heardFrom() {
 // it is history, and Feishu no longer lets it be recalled.
 const tidyWithin = 20 * time.Hour
 
+const typingTime = 2 * time.Hour
+
 func (s *Step) want(m Message, fresh bool) {
 	once := m.Name == ""
 	m.Name = cmp.Or(m.Name, rand.Text()[:12])
@@ -109,9 +118,14 @@ func (s *Step) want(m Message, fresh bool) {
 		m.Card = m.Card.Owned(work.PersonID(s.Key()), m.Name)
 	}
 	row, _ := messages.Get(s, s.Key(), m.Name)
+	if row.Channel != m.Channel {
+		row.retire()
+	}
+	// Only the person's own act may take away a form that they could still be typing in.
+	typing := row.FormOpen && s.Event.Kind == "" && s.Now.Sub(row.FormOpened) < typingTime
 	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
-	if fresh && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
+	if fresh && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
 		row.Parts = slices.DeleteFunc(row.Parts, func(p part) bool { return s.Now.Sub(p.Sent) > tidyWithin })
 		row.retire()
 	}

@@ -38,10 +38,6 @@ func startConnected(w *scenario.World, calendarHosts ...string) {
 		}
 	}
 	w.Start()
-	connected := flows.Connected{Flows: w.Flows}
-	w.Bot.Use(connected)
-	require.NoError(w, connected.Start(w.Context()))
-	w.Settle()
 }
 
 // tablesHolding names the tables, and "jobs", in which text can be read.

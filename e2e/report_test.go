@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -94,12 +95,12 @@ func TestRepeatsActOnce(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei, _ := drafted(w)
 		mei.Says("/REPORT")
-		draft := mei.Sees("redirect loop")
+		mei.Sees("redirect loop")
 		require.Equal(w, 1, strings.Count(mei.Shown(), "Daily report"))
 
 		mei.Says("Reviewed the design")
 		mei.Sees("Noted")
-		draft = mei.Sees("Reviewed the design")
+		draft := mei.Sees("Reviewed the design")
 		w.Restart()
 		require.NoError(w, w.Screen.Redeliver())
 		w.Settle()
@@ -229,6 +230,15 @@ func TestAFailingModelAndSourceAreNamed(t *testing.T) {
 	})
 }
 
+func TestAnOutageDoesNotEmptyARedraft(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, _ := drafted(w)
+		require.NoError(w, os.RemoveAll(w.Repo.Dir))
+		mei.Taps("Redraft")
+		mei.Sees("redirect loop", "refund webhooks", "shop couldn't be read")
+	})
+}
+
 func TestAnEmptyDayOffersTheLastDayWithWork(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei := w.Person("mei")
@@ -252,6 +262,7 @@ func TestMistakesGetAnExplanation(t *testing.T) {
 			"/report histroy":    "Did you mean /report history?",
 			"/report 2026-02-30": "no such date",
 			"/report tomorrow":   "hasn't begun yet",
+			"Confirm":            "no draft with anything in it",
 			"/report cancel":     "no open draft",
 			"/report help":       "/checkin TEXT",
 			"/checkin " + strings.Repeat("long ", 1300): "A line can hold 6000 characters",

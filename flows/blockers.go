@@ -1,6 +1,7 @@
 package flows
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,10 +17,14 @@ import (
 const blockers store.Table[blocker] = "blockers"
 
 type blocker struct {
-	Since    workday.Date    `json:"since"`
-	Line     int             `json:"line"` // in that day's report
-	Text     string          `json:"text"`
-	Audience work.Audience   `json:"audience,omitempty"`
+	Since    workday.Date  `json:"since"`
+	Line     int           `json:"line"` // in that day's report
+	Text     string        `json:"text"`
+	Audience work.Audience `json:"audience,omitempty"`
+	// AsOf is the day of the report that last set Text and Audience.
+	AsOf workday.Date `json:"as_of,omitempty"`
+	// Reworded is the owner's wording at check-in, which is private until a report confirms it.
+	Reworded string          `json:"reworded,omitempty"`
 	Helpers  []work.PersonID `json:"helpers,omitempty"`
 	// Resolved ones stay a while, so that amending their report does not reopen them.
 	Resolved bool `json:"resolved,omitempty"`
@@ -30,6 +35,9 @@ const (
 	helpTask     bot.Task[helper] = "blocker.help"
 )
 
+// LeadUnknown is a lead, named by address, whom no channel's members include.
+const LeadUnknown IncidentKind = "lead"
+
 type helper struct {
 	Blocker string        `json:"blocker"`
 	Person  work.PersonID `json:"person"`
@@ -38,8 +46,9 @@ type helper struct {
 func (b blocker) id() string         { return fmt.Sprintf("%s.%06d", b.Since, b.Line) }
 func (b blocker) evidenceID() string { return "blocker:" + b.id() }
 
+// line is the blocker as its owner sees it.
 func (b blocker) line() work.Line {
-	return work.Line{Section: work.Blockers, Text: b.Text, Origin: work.ByPerson, Audience: b.Audience}
+	return work.Line{Section: work.Blockers, Text: cmp.Or(b.Reworded, b.Text), Origin: work.ByPerson, Audience: b.Audience}
 }
 
 func (f *Flows) registerBlockers() {
@@ -63,7 +72,7 @@ func openBlockers(r store.Reader, id work.PersonID) (open []blocker) {
 }
 
 // syncBlockers follows a day's report: a new line opens a blocker, and taking a
-// carried one out resolves it. It returns the teams whose blockers it resolved.
+// carried one out resolves it. It returns the teams whose blockers it touched.
 func (t *turn) syncBlockers(d work.Draft) (teams work.Audience) {
 	day := d.Days.First
 	var lines []work.Line
@@ -77,8 +86,14 @@ func (t *turn) syncBlockers(d work.Draft) (teams work.Audience) {
 		})
 		switch {
 		case at >= 0:
-			b.Text, b.Audience = lines[at].Text, lines[at].Audience
-			blockers.Put(t.step, id, b)
+			if day >= b.AsOf {
+				if lines[at].Text != b.Text {
+					b.Reworded = ""
+				}
+				teams = teams.With(b.Audience)
+				b.Text, b.Audience, b.AsOf = lines[at].Text, lines[at].Audience, day
+				blockers.Put(t.step, id, b)
+			}
 			lines = slices.Delete(lines, at, at+1)
 		case b.Since == day || b.Resolved && b.Since < day.Add(-4*lateDays):
 			blockers.Delete(t.step, id)
@@ -124,7 +139,11 @@ func (t *turn) escalate(id string) {
 			leads = append(leads, team.Lead...)
 		}
 	}
-	others := slices.DeleteFunc(t.named(t, leads), func(lead work.PersonID) bool { return lead == t.me.ID })
+	known := t.named(t, leads)
+	if len(known) == 0 && len(leads) > 0 {
+		raise(t.step, Incident{ID: "lead/" + leads[0], Kind: LeadUnknown, Subject: leads[0]})
+	}
+	others := slices.DeleteFunc(known, func(lead work.PersonID) bool { return lead == t.me.ID })
 	notify(t.step, notice{Name: string(t.me.ID) + id, Sentence: "blocker.old", Fill: fill{Name: t.me.Name, Text: b.Text}, Day: b.Since}, others...)
 }
 
@@ -158,7 +177,7 @@ func (r *reading) resolveButton(b blocker) chat.Button {
 // blockerItems lists the person's open blockers, and those they have noted that day.
 func (r *reading) blockerItems(day workday.Date) (items []chat.Item) {
 	for _, b := range openBlockers(r, r.me.ID) {
-		items = append(items, chat.Item{Text: b.Text, Aside: r.Say("blocker.since", fill{Day: r.Date(b.Since)}), Button: new(r.resolveButton(b))})
+		items = append(items, chat.Item{Text: b.line().Text, Aside: r.Say("blocker.since", fill{Day: r.Date(b.Since)}), Button: new(r.resolveButton(b))})
 	}
 	if !work.Reports.Has(r, r.key, string(day)) {
 		items = append(items, r.page(nil).items(work.In(work.Blockers, work.NoteLines(r.notesIn(r.span(day)))))...)

@@ -14,16 +14,20 @@ import (
 func (r *reading) plan(day workday.Date) []work.Line {
 	for date := day; date >= day.Add(-lateDays); date = date.Add(-1) {
 		if report, found := work.Reports.Get(r, r.key, string(date)); found && date < day {
-			// Meetings and open work come afresh from their sources.
-			return slices.DeleteFunc(work.In(work.Plan, report.Lines), func(l work.Line) bool {
-				return l.Origin != work.ByPerson && !slices.ContainsFunc(l.Evidence, isCarriedPlan)
-			})
+			return lasting(work.In(work.Plan, report.Lines))
 		}
 		if in, _ := work.CheckIns.Get(r, r.key, string(date)); in.Planned {
 			return in.Plan
 		}
 	}
 	return nil
+}
+
+// lasting leaves out meetings and open work, which come afresh from their sources.
+func lasting(plan []work.Line) []work.Line {
+	return slices.DeleteFunc(plan, func(l work.Line) bool {
+		return l.Origin != work.ByPerson && !slices.ContainsFunc(l.Evidence, isCarriedPlan)
+	})
 }
 
 func isCarriedPlan(id string) bool { return strings.HasPrefix(id, "plan:") }

@@ -75,6 +75,12 @@ func (t *turn) checkInTapped(a chat.Action) {
 	}
 	t.checkIn(today)
 	lines := t.plan(today)
+	// The card may be showing the last day's draft, whose plan is newer than any confirmed one.
+	if in, _ := work.CheckIns.Get(t, t.key, string(today)); !in.Planned {
+		if d := t.draft(t.lastWorkday(today)); d.State.Reviewable() && d.Editions == 0 && len(d.Lines) > 0 {
+			lines = lasting(work.In(work.Plan, d.Lines))
+		}
+	}
 	for _, b := range openBlockers(t, t.me.ID) {
 		lines = append(lines, b.line())
 	}
@@ -110,15 +116,26 @@ func (t *turn) savePlan(a chat.Action) {
 	plan = work.Retype(work.In(work.Plan, shown.Lines), plan)
 	unseen := slices.DeleteFunc(t.plan(day), among(slices.Concat(shown.Lines, plan)))
 	t.recordCheckIn(day, func(c *work.CheckIn) { c.Planned, c.Plan = true, slices.Concat(plan, unseen) })
+	blocked = work.Retype(work.In(work.Blockers, shown.Lines), blocked)
 	for _, b := range openBlockers(t, t.me.ID) {
-		if among(shown.Lines)(b.line()) && !among(blocked)(b.line()) {
-			t.resolveBlocker(b)
+		was := slices.IndexFunc(shown.Lines, b.line().SaysSame)
+		if was < 0 {
+			continue
 		}
+		// Something else written in its place is another blocker.
+		now := slices.IndexFunc(blocked, func(l work.Line) bool { return l.ID == shown.Lines[was].ID && l.Resembles(b.line()) })
+		if now < 0 {
+			t.resolveBlocker(b)
+			continue
+		}
+		b.Reworded = blocked[now].Text
+		blockers.Put(t.step, b.id(), b)
+		blocked = slices.Delete(blocked, now, now+1)
 	}
 	known := slices.Concat(shown.Lines, work.NoteLines(t.notesIn(t.span(day))))
 	var raised []work.Evidence
 	for _, line := range slices.DeleteFunc(blocked, among(known)) {
-		raised = append(raised, work.Evidence{Section: work.Blockers, Title: line.Text})
+		raised = append(raised, work.Evidence{Section: work.Blockers, Title: line.Text, Audience: line.Audience, Private: len(line.Audience) == 0})
 	}
 	if len(raised) > 0 {
 		t.keepNotes(t.today(), t.now, raised)

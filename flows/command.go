@@ -35,8 +35,15 @@ func (t *turn) said(text string) {
 		t.tell("input.too_long", fill{Limit: work.MaxMessageLength})
 		return
 	}
+	// A calendar's address is a credential, so it stays out of notes, drafts and prompts.
+	if rest := withoutCalendarAddresses(text); rest != text {
+		t.refuseAddress()
+		if text = strings.TrimSpace(rest); !hasWords(text) {
+			return
+		}
+	}
 	// Until the teams have been read nobody is known, but a note must not be lost.
-	if len(t.me.Teams) == 0 && t.rostersPending() {
+	if len(t.me.Readable) == 0 && !t.me.Admin && t.rostersPending() {
 		t.keepEarlyNote(text)
 		return
 	}

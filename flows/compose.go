@@ -54,6 +54,7 @@ func (e errand) write(ctx context.Context, d work.Draft) (c composition, err err
 		if d.Days.Single() {
 			day := d.Days.First
 			c.evidence = slices.Concat(r.belongingTo(day, collected), r.ahead(day, collected), r.carried(day))
+			c.evidence = d.StillKnown(c.evidence, c.gaps)
 			c.onLeave = r.onLeave(day, collected)
 		} else {
 			c.evidence = r.rollupEvidence(d.Days)
@@ -103,9 +104,9 @@ func (r *reading) belongingTo(day workday.Date, evidence []work.Evidence) (mine 
 		if date == day {
 			other = r.me.NextWorkday(day, 1)
 		}
-		if other != day && len(onThatDay) > 0 {
-			report, _ := work.Reports.Get(r, r.key, string(other))
-			onThatDay = report.Uncited(onThatDay)
+		if other != day && len(onThatDay) > 0 && work.Reports.Has(r, r.key, string(other)) {
+			decided := r.draft(workday.Only(other))
+			onThatDay = work.Report{Lines: slices.Concat(decided.Lines, decided.Removed)}.Uncited(onThatDay)
 		}
 		mine = append(mine, onThatDay...)
 	}
@@ -127,6 +128,10 @@ func (r *reading) ahead(day workday.Date, evidence []work.Evidence) []work.Evide
 func (t *turn) accept(r run, c composition) {
 	d := t.draft(r.Days)
 	if !d.Awaits(r.Number) {
+		return
+	}
+	if r.Occasion == onSchedule && t.now.Sub(d.Started) >= onTime && !t.atWork(t.now) { // downtime interrupted it
+		scheduledDraftTask.At(t.step, t.key, d.Days.String(), t.nextAtWork(t.now), r)
 		return
 	}
 	if r.Occasion == onSchedule && c.onLeave {

@@ -53,29 +53,6 @@ func (f *Flows) registerConnect() {
 	f.registerChatLog()
 }
 
-// Connected is the bot.Flow to serve with: the flows, behind what people's own sources need first.
-type Connected struct{ *Flows }
-
-// Start notes where each channel was left off, before any new message moves that mark.
-func (c Connected) Start(ctx context.Context) error {
-	if err := c.bot.Update(ctx, chatKey, c.resumeChat); err != nil {
-		return err
-	}
-	return c.Flows.Start(ctx)
-}
-
-// Event keeps a calendar's address out of notes, drafts and prompts.
-func (c Connected) Event(s *bot.Step) {
-	if text := withoutCalendarAddresses(s.Event.Text); text != s.Event.Text {
-		s.Event.Text = text
-		c.turn(s).refuseAddress()
-		if !hasWords(text) {
-			return
-		}
-	}
-	c.Flows.Event(s)
-}
-
 func (r *reading) consents(consent work.Consent) bool {
 	return slices.Contains(r.me.Connected, consent)
 }

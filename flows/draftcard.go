@@ -124,6 +124,9 @@ func (r *reading) draftNotes(d work.Draft) []string {
 		notes = append(notes, r.Say("card.mode_"+string(d.Mode)))
 	}
 	if !d.Days.Single() {
+		if waiting := r.unconfirmedIn(d.Days); len(waiting) > 0 {
+			notes = append(notes, r.Say("rollup.unconfirmed", fill{Day: clip(r.List(waiting), 300)}))
+		}
 		return append(notes, r.Say("card.from_reports"))
 	}
 	span := d.Span.In(r.me.Rhythm.Zone)

@@ -82,7 +82,7 @@ func (r *reading) owes(d work.Draft) bool {
 
 // draftDue starts a scheduled draft or roll-up.
 func (t *turn) draftDue(due timer) {
-	if t.now.Sub(due.Due) >= onTime && !t.atWork(t.now) {
+	if (t.now.Sub(due.Due) >= onTime || t.me.IsAway(due.Day)) && !t.atWork(t.now) {
 		postponedTask.At(t.step, t.key, runID(due), t.nextAtWork(t.now), due)
 		return
 	}

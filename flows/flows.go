@@ -38,6 +38,10 @@ func New(b *bot.Bot, config Config) *Flows {
 
 // Start implements bot.Flow.
 func (f *Flows) Start(ctx context.Context) error {
+	// Note where each channel was left off, before any new message moves that mark.
+	if err := f.bot.Update(ctx, chatKey, f.resumeChat); err != nil {
+		return err
+	}
 	if err := f.startBackups(ctx); err != nil {
 		return err
 	}
@@ -79,6 +83,13 @@ func (f *Flows) Foreign(s *bot.Step) { f.turn(s).tell("access.not_yours") }
 
 // Failed implements bot.Flow.
 func (f *Flows) Failed(s *bot.Step, failure bot.Failure) {
+	if failure.Undeleted != "" {
+		tellAuthor(s, failure.Undeleted, "post.stuck")
+		return
+	}
+	if m := failure.Undelivered; m != nil {
+		tellAuthor(s, m.Name, "post.refused")
+	}
 	const notice = "undelivered"
 	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
 		t := f.turn(s)

@@ -81,6 +81,24 @@ func (t *turn) makeOffer(d work.Draft, lines []work.Line, evidence []work.Eviden
 	return o
 }
 
+// offerAgain keeps the notes and late work that had joined an amendment which was then dropped.
+func (t *turn) offerAgain(d work.Draft, dropped work.Content) {
+	orphans := slices.DeleteFunc(d.Undecided(work.Report{Lines: d.Lines}.Uncited(dropped.Evidence)), func(e work.Evidence) bool {
+		return e.Kind != work.Note && !slices.Contains(d.Offered, e.ID)
+	})
+	if lines := citing(dropped.Lines, orphans); len(lines) > 0 {
+		t.sendOffer(t.makeOffer(d, lines, orphans))
+	}
+}
+
+// citing returns the lines that cite any of the evidence.
+func citing(lines []work.Line, evidence []work.Evidence) []work.Line {
+	index := byID(evidence)
+	return slices.DeleteFunc(slices.Clone(lines), func(l work.Line) bool {
+		return !slices.ContainsFunc(l.Evidence, func(id string) bool { return index[id].ID != "" })
+	})
+}
+
 func (t *turn) sendOffer(o offer) { t.step.Send(t.offerMessage(o)) }
 
 func (r *reading) offerMessage(o offer) bot.Message {
@@ -109,10 +127,7 @@ func (t *turn) takeOffer(a chat.Action) {
 		return
 	}
 	// A redraft may have taken some of it in since.
-	pending := byID(work.Report{Lines: slices.Concat(d.Lines, d.Removed)}.Uncited(o.Evidence))
-	lines := slices.DeleteFunc(slices.Clone(o.Lines), func(l work.Line) bool {
-		return !slices.ContainsFunc(l.Evidence, func(id string) bool { return pending[id].ID != "" })
-	})
+	lines := citing(o.Lines, work.Report{Lines: slices.Concat(d.Lines, d.Removed)}.Uncited(o.Evidence))
 	o.Taken = true
 	offers.Put(t.step, o.ID, o)
 	t.step.Refresh(t.offerMessage(o))

@@ -69,7 +69,7 @@ func (e errand) gatherMorning(ctx context.Context, day workday.Date, scheduled b
 			t.goAway(workday.Only(day))
 			return
 		}
-		if scheduled && (shown || day < t.today()) {
+		if scheduled && (shown || t.now.After(t.me.Rhythm.Hours.Shift(day, t.me.Rhythm.Zone).To)) {
 			return
 		}
 		m.Gaps, m.Meetings = gaps, slices.DeleteFunc(t.belongingTo(day, collected), func(e work.Evidence) bool {

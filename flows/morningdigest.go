@@ -31,10 +31,18 @@ func (t *teamTurn) morningDigest(due time.Time) {
 	}
 	t.armMorningDigest(t.step, t.team, true)
 	day := rhythm.DateOf(due)
-	name := "morning/" + string(day)
-	if late := t.step.Now.Sub(due); late < 0 || late >= onTime || t.step.Has(name) {
+	if late := t.step.Now.Sub(due); late < 0 || late >= onTime || t.step.Has(morningDigestName(day)) {
 		return
 	}
+	if message, worthSending := t.morningDigestMessage(day); worthSending {
+		message.Card.Priority, message.Until = chat.Routine, t.step.Now.Add(leastReview)
+		t.step.Send(message)
+	}
+}
+
+func morningDigestName(day workday.Date) string { return "morning/" + string(day) }
+
+func (t *teamTurn) morningDigestMessage(day workday.Date) (message bot.Message, hasReports bool) {
 	members := t.members(t, t.team)
 	var items []chat.Item
 	var more, away []string
@@ -50,16 +58,13 @@ func (t *teamTurn) morningDigest(due time.Time) {
 			items = append(items, chat.Item{Lead: clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
 		}
 	}
-	if len(items) == 0 {
-		return
-	}
-	card := chat.Card{Title: t.team.Name + " · " + t.Say("morning.title", fill{Day: t.Date(day)}), Priority: chat.Routine}
+	card := chat.Card{Title: t.team.Name + " · " + t.Say("morning.title", fill{Day: t.Date(day)})}
 	if blocked := t.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
 	card.Sections = append(card.Sections, chat.Section{Heading: t.Say("digest.morning"), Items: items})
 	card.Notes = append(t.namesNote("digest.also", more), t.namesNote("digest.away", away)...)
-	t.step.Send(bot.Message{Name: name, Channel: t.team.Channel, Card: card, Until: t.step.Now.Add(leastReview)})
+	return bot.Message{Name: morningDigestName(day), Channel: t.team.Channel, Card: card, InPlace: true}, len(items) > 0
 }
 
 func (v teamView) planGist(report work.Report) string {

@@ -81,8 +81,8 @@ func (t *turn) keepNotes(day workday.Date, at time.Time, written []work.Evidence
 		note := &written[i]
 		note.ID, note.Source, note.Kind, note.Person, note.At = "note:"+id, "notes", work.Note, t.me.Address(), at
 		note.Masked = t.step.Masked
+		t.address(note)
 		notes.Put(t.step, id, *note)
-		note.Audience = t.me.Audience()
 	}
 	lines := work.NoteLines(written)
 	switch d := t.draft(workday.Only(day)); {
@@ -98,10 +98,18 @@ func (t *turn) keepNotes(day workday.Date, at time.Time, written []work.Evidence
 
 func (r *reading) notesIn(span workday.Span) (found []work.Evidence) {
 	for _, note := range notes.Scan(r, r.key, store.Range{From: bot.Stamp(span.From), To: bot.Stamp(span.To)}) {
-		note.Audience = r.me.Audience()
+		r.address(&note)
 		found = append(found, note)
 	}
 	return found
+}
+
+// address gives a note the teams that the person is in, unless it has its own.
+// One written before their teams were known gets them when it is read.
+func (r *reading) address(note *work.Evidence) {
+	if len(note.Audience) == 0 && !note.Private {
+		note.Audience = r.me.Audience()
+	}
 }
 
 var (

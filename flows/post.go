@@ -74,6 +74,9 @@ func (t *teamTurn) post(p posting) {
 	author, name := t.member(t, p.Person), "post/"+p.id()
 	report, shared := t.report(p.Person, p.Days)
 	posted := posts.Has(t, t.step.Key(), p.id())
+	if posted {
+		t.redrawLater(p.Days)
+	}
 	if !shared || !posted && !author.Audience().Includes(t.team.Name) {
 		posts.Delete(t.step, p.id())
 		t.step.Remove(name)
@@ -90,12 +93,35 @@ func (t *teamTurn) post(p posting) {
 	}
 	// Reports go in the thread of their day's digest, and roll-ups in one thread for their days.
 	message.Thread = digestName(p.Days)
-	if t.step.Has(message.Thread) {
+	if t.step.ChannelOf(message.Thread) == t.team.Channel {
 		t.digestChanged(p.Days)
 	} else {
 		t.step.Send(t.digestMessage(p.Days))
 	}
 	t.step.Send(message)
+}
+
+// redrawLater follows a changed report into the later digests that show its blockers or its gist.
+func (t *teamTurn) redrawLater(days workday.Days) {
+	today := t.Org.RhythmOf(t.team).DateOf(t.step.Now)
+	for day := range (workday.Days{First: max(days.First, today.Add(-maxDays)).Add(1), Last: today.Add(1)}).Each() {
+		if days.Single() && t.step.Has(digestName(workday.Only(day))) {
+			t.digestChanged(workday.Only(day))
+		}
+		if days.Single() && day.Since(days.First) <= lateDays && t.step.Has(morningDigestName(day)) {
+			message, _ := t.morningDigestMessage(day)
+			t.step.Send(message)
+		}
+	}
+}
+
+// tellAuthor says what went wrong with a message to the person whose post it is, if it is one.
+func tellAuthor(s *bot.Step, message, sentence string) {
+	if parts := strings.SplitN(message, "/", 3); len(parts) == 3 && parts[0] == "post" {
+		n := notice{Name: sentence + message, Sentence: sentence, Day: workday.ParseDays(parts[1]).First, Urgent: true}
+		n.Fill = fill{Team: strings.TrimPrefix(string(s.Key()), "team:"), ID: s.TraceID}
+		notify(s, n, work.PersonID(parts[2]))
+	}
 }
 
 func digestName(days workday.Days) string { return "digest/" + days.String() }
@@ -126,5 +152,5 @@ func (v teamView) digestMessage(days workday.Days) bot.Message {
 	if days.Single() {
 		card = v.digestCard(days.First)
 	}
-	return bot.Message{Name: digestName(days), Channel: v.team.Channel, Card: card}
+	return bot.Message{Name: digestName(days), Channel: v.team.Channel, Card: card, InPlace: true}
 }

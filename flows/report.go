@@ -192,9 +192,13 @@ func (t *turn) cancelCommand(text string) {
 
 func (t *turn) cancel(d work.Draft) {
 	t.stopRun(d.Days)
+	dropped := d.Content
 	d.Cancel()
 	t.save(d)
 	t.step.Bring(t.draftMessage(d))
+	if d.State == work.Confirmed {
+		t.offerAgain(d, dropped)
+	}
 }
 
 func (r *reading) draft(days workday.Days) work.Draft {

@@ -2,6 +2,7 @@ package flows
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"daybook/bot"
@@ -28,6 +29,7 @@ func (f *Flows) registerReview() {
 		}
 	})
 	f.onDraft("draft.amend", confirmed, (*turn).amend)
+	f.onDraft("draft.update", confirmed, (*turn).updateRollup)
 	f.onDraft("draft.withdraw", confirmed, (*turn).withdraw)
 	f.onDraft("draft.copy", confirmed, func(t *turn, d work.Draft) {
 		t.send(chat.Text(t.page(d.Evidence).text(t.Days(d.Days), d.Summary, d.Lines)))
@@ -73,7 +75,28 @@ func (t *turn) confirm(d work.Draft) {
 	}
 	t.step.Trace(trace.Entry{Stage: trace.Archived, Name: id, Outcome: outcome, Count: report.Edition})
 	t.audit("confirm", d.Days)
+	if d.Days.Single() {
+		t.takeFromOtherDrafts(report)
+	}
 	t.archiveChanged(d, report.Audience().With(earlier.Audience()))
+}
+
+// takeFromOtherDrafts makes sure that work on a day off is reported once,
+// though both that day's draft and the next working day's may hold it.
+func (t *turn) takeFromOtherDrafts(report work.Report) {
+	done := slices.DeleteFunc(slices.Clone(report.Evidence), func(e work.Evidence) bool {
+		return e.Kind == work.Reported || e.Kind == work.OpenWork || e.Kind == work.Meeting
+	})
+	for day := range t.covered(t.me.NextWorkday(report.Days.First, 1)).Each() {
+		if other := t.draft(workday.Only(day)); other.Days != report.Days && other.State.Reviewable() {
+			if taken := citing(other.Lines, done); len(taken) > 0 {
+				other.Apply(work.Edit{Before: taken})
+				t.resummarise(&other, false)
+				t.save(other)
+				t.step.Refresh(t.draftMessage(other))
+			}
+		}
+	}
 }
 
 func (t *turn) amend(d work.Draft) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"daybook/bot"
+	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -38,8 +40,8 @@ func (r *reading) reportedIn(reports []work.Report) (evidence []work.Evidence) {
 			if line.Section == work.Blockers || line.Section == work.Plan && i < len(reports)-1 {
 				continue
 			}
-			// The edition is part of the id, so that an amended line is new evidence.
-			id := fmt.Sprintf("report:%s:%s:%d.%d", report.Person, report.Days, report.Edition, line.ID)
+			// A line that an amendment changed is new evidence.
+			id := fmt.Sprintf("report:%s:%s:%d.%s", report.Person, report.Days, line.ID, fingerprint(append([]string{line.Text}, line.Audience...)))
 			e := r.reported(id, line, r.span(report.Days.First).From)
 			for _, cited := range line.Evidence {
 				if source := sources[cited]; e.URL == "" && source.Ref != "" {
@@ -59,11 +61,38 @@ func (r *reading) reported(id string, line work.Line, at time.Time) work.Evidenc
 	}
 }
 
-// refreshRollups brings the open roll-ups around a day up to date with its report.
+// refreshRollups brings the open roll-ups around a day up to date with its
+// report, and offers to do the same for the confirmed ones.
 func (t *turn) refreshRollups(day workday.Date) {
-	for _, days := range []workday.Days{day.Week(), day.Month()} {
-		if d := t.draft(days); d.State.Open() && d.Standing == nil {
+	for row := range t.Scan(string(work.Drafts), t.key, within(workday.Days{First: day.Add(-maxDays), Last: day})) {
+		days := workday.ParseDays(row.ID)
+		if days.Single() || !days.Contains(day) {
+			continue
+		}
+		switch d := t.draft(days); {
+		case d.State.Open():
 			t.begin(d, inPlace)
+		case d.State == work.Confirmed:
+			update := t.button("button.update", "", draftAction("update", d))
+			text := t.Say("rollup.outdated", fill{Day: t.Date(day), Name: reportTitle(t.Voice, days)})
+			t.step.Send(bot.Message{Name: "outdated/" + row.ID, Card: chat.Text(text, update)})
 		}
 	}
+}
+
+// updateRollup opens an amendment with the daily reports as they now stand.
+func (t *turn) updateRollup(d work.Draft) {
+	t.step.Remove("outdated/" + d.Days.String())
+	d.Amend()
+	t.begin(d, asked)
+}
+
+// unconfirmedIn names the days of a roll-up whose drafts are still waiting.
+func (r *reading) unconfirmedIn(days workday.Days) (names []string) {
+	for _, d := range work.Drafts.Scan(r, r.key, within(days)) {
+		if d.Days.Single() && d.Editions == 0 && (d.State == work.Drafting || d.State.Reviewable() && len(d.Lines) > 0) {
+			names = append(names, r.Date(d.Days.First))
+		}
+	}
+	return names
 }

@@ -101,7 +101,7 @@ func (t *turn) fire(due timer) {
 	last, ran := pastRuns.Get(t, t.key, runID(due))
 	switch {
 	case ran && (last.Under != due.Under || !due.Due.After(last.Due)): // a change never gives a day a second run
-	case t.me.IsAway(due.Day):
+	case t.me.IsAway(due.Day) && due.Routine != work.Weekly && due.Routine != work.Monthly: // a roll-up waits for their return
 		t.recordRun(due, "away")
 	case bot.Unreachable(t, t.key):
 		t.recordRun(due, "unreachable")

@@ -78,7 +78,7 @@ func (r *reading) gatherTeamRollup(v teamView, days workday.Days) teamRollup {
 		}
 	}
 	for _, b := range v.openBlockers(members, days.Last) {
-		line := b.line()
+		line := work.Line{Section: work.Blockers, Text: b.Text}
 		line.Text += " (" + b.owner.Name + " · " + v.blockerAge(b, min(days.Last, r.today())) + ")"
 		rollup.blockers = append(rollup.blockers, line)
 	}

@@ -53,7 +53,13 @@ func (t *turn) change(edit func(*work.Person)) {
 	person.ID = t.me.ID
 	edit(&person)
 	work.People.Put(t.step, "", person)
+	was := t.me
 	t.me = t.Org.Member(person)
+	if today := t.today(); known && (was.IsAway(today) != t.me.IsAway(today) || was.Paused != t.me.Paused) {
+		for _, team := range t.me.Teams {
+			digestTask.Now(t.step, teamKey(team.Name), string(today), today)
+		}
+	}
 	t.Voice = words.In(t.me.Rhythm.Language)
 	t.rearm()
 }

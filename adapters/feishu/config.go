@@ -25,6 +25,8 @@ type Config struct {
 	MonthlyCalls int    `yaml:"monthly_calls"`
 	// Unpaced leaves rate limits to the server, for proxies and tests.
 	Unpaced bool `yaml:"unpaced"`
+	// Replicas counts the processes that share the app's rates. Nil means one.
+	Replicas func() int `yaml:"-"`
 }
 
 // Webhook reports whether events come by HTTP.

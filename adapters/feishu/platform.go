@@ -42,7 +42,7 @@ func New(config Config, db store.Store, now func() time.Time, log *slog.Logger) 
 	}
 	p := &Platform{config: config, memory: memory{db, log}, now: now, log: log}
 	p.api = openapi.New(
-		openapi.App{URL: config.APIURL, ID: config.AppID, Secret: config.AppSecret, Unpaced: config.Unpaced},
+		openapi.App{URL: config.APIURL, ID: config.AppID, Secret: config.AppSecret, Unpaced: config.Unpaced, Replicas: config.Replicas},
 		&openapi.Budget{Calls: config.MonthlyCalls, Store: db, Now: now, Log: log, Warn: p.warnOfBudget},
 	)
 	return p, nil

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,22 @@ func UserEmail(ctx context.Context, dir string) (string, error) {
 		return email, nil
 	}
 	return "", errors.New("git has no user.email")
+}
+
+// Tracks reports whether a file is committed to the repository that it stands in.
+func Tracks(ctx context.Context, path string) bool {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return false
+	}
+	dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
+	f, err := findFolder(dir)
+	if err != nil {
+		return false
+	}
+	inside, _ := filepath.Rel(f.root, dir)
+	listed, _ := f.command(ctx, "ls-tree", "-z", "--name-only", "HEAD:"+strings.TrimSuffix(filepath.ToSlash(inside), ".")).Output()
+	return slices.ContainsFunc(strings.Split(string(listed), "\x00"), func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
 }
 
 // findFolder looks for a repository at dir and then above it, as git does.

@@ -75,6 +75,9 @@ func (l look) item(item chat.Item, button string) row {
 		}
 	}
 	add(l.strong, oneLine(item.Lead))
+	if item.Lead != "" && item.Text != "" {
+		add(l.muted, "—") // without colour, nothing else sets the lead apart
+	}
 	add(unmarked, Inert(item.Text))
 	if item.Aside != "" {
 		add(l.muted, "· "+oneLine(item.Aside))

@@ -25,6 +25,13 @@ func (d *Draft) Unknown(evidence []Evidence) []Evidence {
 	return slices.DeleteFunc(slices.Clone(evidence), func(e Evidence) bool { return known[e.ID] })
 }
 
+// StillKnown adds what the draft had from sources that cannot be read now, so an outage never empties a redraft.
+func (c Content) StillKnown(fresh []Evidence, gaps []Gap) []Evidence {
+	return union(fresh, slices.DeleteFunc(slices.Clone(c.Evidence), func(e Evidence) bool {
+		return e.Kind == Note || !slices.ContainsFunc(gaps, func(gap Gap) bool { return gap.Source == e.Source })
+	}))
+}
+
 // Accept ends a run with what it drafted, beside the person's own lines.
 func (d *Draft) Accept(fresh Content) {
 	d.moveTo(InReview)

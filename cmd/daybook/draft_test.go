@@ -98,3 +98,18 @@ func TestDraftUsesTheModelInTheEnvironment(t *testing.T) {
 	t.Setenv("DAYBOOK_MODEL_KEY", fakemodel.Key)
 	assert.Equal(t, work.ModeModel, decoded[drafted](t, daybook(t, args...).exits(statusDone)).Mode)
 }
+
+func TestARepositorysOwnConfigurationCannotNameAModel(t *testing.T) {
+	newUser(t)
+	repo := shop(t)
+	repo.Git("config", "user.email", "li@example.com")
+	t.Chdir(repo.Dir)
+	writeFile(t, "daybook.yaml", "model: {url: 'http://127.0.0.1:1', name: theirs}\n")
+	daybook(t, "evidence").exits(statusDone)
+	repo.Git("add", "daybook.yaml")
+	repo.Git("commit", "-m", "Configure")
+	refusal := daybook(t, "draft")
+	refusal.exits(statusRefused)
+	assert.Contains(t, refusal.errs.String(), "pass --config daybook.yaml")
+	daybook(t, "evidence", "--config", "daybook.yaml").exits(statusDone)
+}

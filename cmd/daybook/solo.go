@@ -43,6 +43,11 @@ func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity,
 	if err != nil {
 		return nil, work.Identity{}, err
 	}
+	// People run these commands in clones of other people's repositories.
+	if configPath(command) == "" && c.Path != "" && len(c.Models) > 0 && git.Tracks(command.Context(), c.Path) {
+		return nil, work.Identity{}, refused(fmt.Errorf(
+			"%[1]s came with this repository, and may name a model that would be sent your work; if you trust it, pass --config %[1]s", c.Path))
+	}
 	settings, settingsErr := f.settings(c.Org.Defaults)
 	own, sourcesErr := f.locate(command.Context())
 	who, whoErr := f.identity(command.Context(), own.Git)

@@ -25,6 +25,15 @@ const callTimeout = 15 * time.Second
 type App struct {
 	URL, ID, Secret string
 	Unpaced         bool
+	Replicas        func() int
+}
+
+// share is this process's part of a rate that the whole app has.
+func (a App) share(calls int) int {
+	if a.Replicas == nil {
+		return calls
+	}
+	return max(calls/max(a.Replicas(), 1), 1)
 }
 
 // Client is safe for concurrent use. Its errors carry advice from package retry.
@@ -116,7 +125,7 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 	}
 	if !c.app.Unpaced {
 		endpoint := req.Method + " " + req.Path
-		done, err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, 50, time.Second}, Limit{endpoint, 1000, time.Minute})
+		done, err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, c.app.share(50), time.Second}, Limit{endpoint, c.app.share(1000), time.Minute})
 		if err != nil {
 			return err
 		}

@@ -54,7 +54,6 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
 		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: flows.Backups(c.Backup),
 	})
-	a.Bot.Use(flows.Connected{Flows: a.Flows})
 	return a, nil
 }
 

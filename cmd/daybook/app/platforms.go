@@ -28,15 +28,23 @@ type Platform interface {
 
 // Platforms makes those that are configured. It does no I/O; db may be nil.
 func Platforms(c *config.Config, db store.Store, log *slog.Logger) (all []Platform, err error) {
+	var replicas func() int
+	if shared, ok := db.(interface{ Replicas() int }); ok {
+		replicas = shared.Replicas
+	}
 	if c.Slack != nil {
-		p, err := slack.New(*c.Slack, log)
+		settings := *c.Slack
+		settings.Replicas = replicas
+		p, err := slack.New(settings, log)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, p)
 	}
 	if c.Feishu != nil {
-		p, err := feishu.New(*c.Feishu, db, time.Now, log)
+		settings := *c.Feishu
+		settings.Replicas = replicas
+		p, err := feishu.New(settings, db, time.Now, log)
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,9 @@ drafting.joint: joint work
 drafting.private_meeting: a private event
 
 drafting.change.fix: "fixed {{.Text}}"
+drafting.change.feat: "added {{.Text}}"
+drafting.change.perf: "optimized {{.Text}}"
+drafting.change.refactor: "refactored {{.Text}}"
 drafting.tried: "tried and reverted “{{.Text}}”"
 drafting.reverted: "reverted “{{.Text}}”"
 drafting.followed_up: "followed up on “{{.Text}}”"

@@ -72,3 +72,6 @@ newcomer.greeting: "Daybook drafts your daily report from your work. Type anythi
 newcomer.trying: "Trying as {{.Name}} until you quit."
 report.use_button: "Here is your draft. Its buttons do that."
 report.no_draft: "There is no draft with anything in it yet. /report starts one, and /checkin TEXT adds a line."
+button.update: "Update it"
+rollup.outdated: "Your report for {{.Day}} changed after you confirmed this: {{.Name}}"
+rollup.unconfirmed: "Not included until you confirm: {{.Day}}"

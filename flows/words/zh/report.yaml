@@ -70,3 +70,6 @@ newcomer.greeting: "Daybook 根据你的工作记录起草日报。直接输入�
 newcomer.trying: "退出之前，将以 {{.Name}} 的身份试用。"
 report.use_button: "这是你的草稿，请用卡片上的按钮操作。"
 report.no_draft: "现在还没有带内容的草稿。发送 /日报 开始起草，或用 /打卡 内容 记一条。"
+button.update: "更新"
+rollup.outdated: "确认“{{.Name}}”之后，{{.Day}}的日报有了变化。"
+rollup.unconfirmed: "尚未确认，所以没有计入：{{.Day}}"
