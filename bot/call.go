@@ -33,7 +33,8 @@ func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
 	if len(row.Parts) > len(wanted) {
 		row.Retired, row.Parts = append(row.Retired, row.Parts[len(wanted):]...), row.Parts[:len(wanted)]
 	}
-	for _, old := range row.Retired {
+	if len(row.Retired) > 0 {
+		old := row.Retired[0]
 		row.after(old)
 		if old.ID == "" {
 			// It may or may not have arrived. Sending its key again finds out, and shows no content.

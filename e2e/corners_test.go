@@ -247,7 +247,7 @@ func TestDayOffWorkIsPostedOnce(t *testing.T) {
 		w.Reach("2026-03-09 17:00")
 		mei.say("/report")
 		mei.tap("Confirm")
-		mei.tap("Confirm")
+		require.NotContains(w, mei.draft(), "chess", "Saturday's draft still holds it")
 		posts := 0
 		for _, m := range w.Team.Messages() {
 			if m.Thread != "" && strings.Contains(m.Text, "chess") {

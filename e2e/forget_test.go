@@ -117,6 +117,7 @@ func TestForgetNeverRepostsAnOldDigestAndOldButtonsEraseNothing(t *testing.T) {
 		require.NoError(w, w.Flows.Forget(w.Context(), mei.ID, "operator:root"))
 		w.Settle()
 		w.Team.SeesNothing() // Feishu lets nothing that old be changed
+		mei.Sees("too old for me to remove")
 		require.NotContains(w, exported(w.T, w.Flows), "Wrote")
 		require.Contains(w, exported(w.T, w.Flows), "Read")
 	}, scenario.Feishu)

@@ -140,6 +140,7 @@ func TestCutMinutes(t *testing.T) {
 		"fixed login 2h": {"fixed login", 120}, "1.5h code review": {"code review", 90}, "pairing (30min)": {"pairing", 30},
 		"写文档 2小时": {"写文档", 120}, "半小时 评审": {"评审", 30}, "联调，用时一个半小时": {"联调", 90}, "排查告警花了40分钟": {"排查告警", 40},
 		"Deploy - 1h 30m": {"Deploy", 90}, "on call for 3 hours": {"on call", 180}, "spent 2H on PAY-12": {"PAY-12", 120},
+		"fixed parse() 2h": {"fixed parse()", 120}, "1h (re)design": {"(re)design", 60},
 		"PAY-12 2h": {"PAY-12", 120}, "评审　２ｈ": {"评审", 120}, "first\nsecond 2h": {"first\nsecond", 120},
 	} {
 		rest, minutes := phrase.CutMinutes(text)
@@ -148,7 +149,7 @@ func TestCutMinutes(t *testing.T) {
 	}
 	for _, text := range []string{
 		"2h", "cut the build to 5 min", "超时改为 30分钟", "缓存缩短到2小时", "2h ago the job failed", "3小时 后上线", "raised 5m",
-		"support 24h", "release in 2 hours", "cache ttl 2h", "took 1-2h", "v1.5h", "0h planning", "build 10min -> 5min", "review 1 - 2h",
+		"pairing (with Li, 2h)", "support 24h", "release in 2 hours", "cache ttl 2h", "took 1-2h", "v1.5h", "0h planning", "build 10min -> 5min", "review 1 - 2h",
 	} {
 		rest, minutes := phrase.CutMinutes(text)
 		assert.Equal(t, text, rest)

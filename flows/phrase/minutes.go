@@ -30,7 +30,7 @@ func (p *parser) duration() (minutes int, ok bool) {
 }
 
 const (
-	noteBreak = `[\s\p{Zs},，;；:：、(（)）]`
+	noteBreak = `\s\p{Zs},，;；:：、`
 	amount    = `(?:[\d０-９]+(?:[.．][\d０-９]+)?|[一二两兩三四五六七八九十]+)`
 	minutes   = amount + ` ?(?:minutes?|mins?|分钟|分鐘)`
 	hours     = `(?:` + amount + `[个個]?半? ?|半[个個]?|half an )(?:hours?|hrs?|[hｈ]|小时|小時)(?: ?` + amount + ` ?(?:minutes?|mins?|m|分钟|分鐘|分))?`
@@ -38,8 +38,8 @@ const (
 )
 
 var (
-	trailingMinutes = lazyPattern(`(?is)^(.*?)(?:` + noteBreak + `+(?:- |for |` + spent + `)?|用时|耗时|花了) ?(` + hours + `|` + minutes + `)[)）.。]?$`)
-	leadingMinutes  = lazyPattern(`(?is)^[(（]?` + spent + `? ?(` + hours + `|` + minutes + `)` + noteBreak + `+(?:- |on |of )?(.*)$`)
+	trailingMinutes = lazyPattern(`(?is)^(.*?)(?:[(（` + noteBreak + `]+(?:- |for |` + spent + `)?|用时|耗时|花了) ?(` + hours + `|` + minutes + `)[)）.。]?$`)
+	leadingMinutes  = lazyPattern(`(?is)^[(（]?` + spent + `? ?(` + hours + `|` + minutes + `)[)）` + noteBreak + `]+(?:- |on |of )?(.*)$`)
 	// A duration beside one of these words is part of the sentence: "cut the build to 5 min", "2h ago".
 	boundBefore = lazyPattern(`(?i)(?:\b(?:to|from|by|in|at|of|is|was|now|every|after|within|under|over|than|about|last|next|and|or|timeout|ttl|takes|interval|delay|limit)|[到至为為成是了每隔约約过過于于=<>~→-]|\s\d+|超时|延迟|间隔|缩短|减少|增加|还需|预计)$`)
 	boundAfter  = lazyPattern(`(?i)^(?:(?:ago|later|before|after|left|to|from|until|is|was|or|timeout|ttl|delay|limit|late|faster|slower)\b|[后後前内內的\d]|[以之][后後前内內]|超时)`)
@@ -61,8 +61,13 @@ func CutMinutes(text string) (rest string, minutes int) {
 		n, _ := p.duration()
 		return n
 	})
-	if err != nil || rest == "" || minutes <= 0 || minutes >= int(wholeDay) {
+	if err != nil || rest == "" || minutes <= 0 || minutes >= int(wholeDay) || unclosed(rest) != unclosed(note) {
 		return text, 0
 	}
 	return strings.TrimRight(rest, " ,，;；"), minutes
+}
+
+// unclosed counts the brackets that text leaves open.
+func unclosed(text string) int {
+	return strings.Count(text, "(") + strings.Count(text, "（") - strings.Count(text, ")") - strings.Count(text, "）")
 }
