@@ -22,11 +22,13 @@ lint:
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...
 
-# Checks the Slack adapter against tools that others wrote. Needs Node 24 and Python 3.
+# Checks the Slack adapter and every card of the scenarios against tools that others wrote. Needs Node 24 and Python 3.
 outside:
 	test -d "$$DAYBOOK_OUTSIDE/node_modules/emulate" || npm install --prefix "$$DAYBOOK_OUTSIDE" emulate@0.12.2
 	test -d "$$DAYBOOK_OUTSIDE/venv" || python3 -m venv "$$DAYBOOK_OUTSIDE/venv"
 	"$$DAYBOOK_OUTSIDE/venv/bin/pip" install --quiet slack_sdk==3.53.0
-	go test -tags outside -count=1 -run Slack ./e2e/outside
+	rm -f "$$DAYBOOK_OUTSIDE/cards.jsonl"
+	DAYBOOK_CARDS="$$DAYBOOK_OUTSIDE/cards.jsonl" go test -count=1 -run /terminal ./e2e
+	DAYBOOK_CARDS="$$DAYBOOK_OUTSIDE/cards.jsonl" go test -tags outside -count=1 -run Slack ./e2e/outside
 
 include $(wildcard e2e/*.mk deploy/*.mk)

@@ -58,7 +58,7 @@ func newStage(w *World) stage {
 		}}
 	default:
 		fake := faketerminal.New()
-		return stage{fake, func() (chat.Platform, func() bool) { return fake.Platform(), fake.Platform().Connected }}
+		return stage{fake, func() (chat.Platform, func() bool) { return w.collecting(fake.Platform()), fake.Platform().Connected }}
 	}
 }
 
