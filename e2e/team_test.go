@@ -84,7 +84,7 @@ func TestEachTeamSeesOnlyItsOwnLines(t *testing.T) {
 		mei.Sees("Noted")
 		mei.Says("/report")
 		mei.Sees("redirect loop", "→ platform", "overflow", "→ security", "dentist", "→ platform, security")
-		mei.Opens("Edit").Replace("Patch the overflow", "补上了溢出").Save()
+		mei.Opens("Edit").Replace("patch the overflow", "补上了溢出").Save()
 		mei.Sees("补上了溢出", "→ security")
 		mei.Opens("Audience").Set("3.", "only you").Save()
 		mei.Sees("dentist", "→ only you")

@@ -57,7 +57,7 @@ func TestCodeDecidesAllButTheWords(t *testing.T) {
 	in.Kept = []work.Line{{Section: work.Done, Text: "interviewed a designer", Origin: work.ByPerson}}
 	result, _ := draft(t, in, `{"summary":"Fixed login and interviewed a designer.","done":[
 		{"text":"- Fixed the redirect\non login [e1]","refs":["e1","e2"]}, {"text":"Attended standup and retro","refs":"e3, E4","minutes":5}],"blockers":["None"]}`)
-	require.Equal(t, []string{login + " (joint work)", "Attended standup and retro", "billing: added refund export"}, texts(result.Lines))
+	require.Equal(t, []string{login + " (joint work)", "Attended standup and retro", "billing: add refund export"}, texts(result.Lines))
 	assert.Equal(t, []string{"1"}, result.Lines[0].Evidence, "the line says nothing of e2")
 	assert.Equal(t, 90, result.Lines[1].Minutes)
 	assert.Equal(t, work.ByCode, result.Lines[2].Origin)
@@ -83,7 +83,7 @@ func TestStepsDown(t *testing.T) {
 	for _, text := range []string{prose, `{"done":["` + login + `"]}`} {
 		result, _ := draft(t, twoCommits(), text, text)
 		assert.Equal(t, work.ModeText, result.Mode)
-		assert.Equal(t, []string{login, "billing: added refund export"}, texts(result.Lines))
+		assert.Equal(t, []string{login, "billing: add refund export"}, texts(result.Lines))
 	}
 	for _, text := range []string{"", "I cannot help with that.", `{"done":[{"text":"Fixed the redi`, reply("Fixed login.", says(login, "e9"))} {
 		result, _ := draft(t, twoCommits(), text, text)
@@ -155,7 +155,7 @@ func TestAnOutageBringsBackOnlyWhatStillStands(t *testing.T) {
 		in.Evidence = append(in.Evidence, piece{ID: "new", Kind: work.Commit, Title: "add passkeys", At: in.Now})
 		result, _ := draft(t, in)
 		assert.Equal(t, work.ModeEarlier, result.Mode, name)
-		assert.Subset(t, texts(result.Lines), []string{login, "Added passkeys"}, name)
+		assert.Subset(t, texts(result.Lines), []string{login, "Add passkeys"}, name)
 		assert.NotContains(t, texts(result.Lines), export, name)
 		assert.NotContains(t, result.Summary, "refund", name)
 	}
@@ -163,7 +163,7 @@ func TestAnOutageBringsBackOnlyWhatStillStands(t *testing.T) {
 
 func TestTheReviewerOnlyStrikesOut(t *testing.T) {
 	for verdict, want := range map[string][]string{
-		`{"unsupported":[2, 9]}`: {login, "billing: added refund export"}, `{"unsupported":[]}`: {login, export}, "Looks fine!": {login, export},
+		`{"unsupported":[2, 9]}`: {login, "billing: add refund export"}, `{"unsupported":[]}`: {login, export}, "Looks fine!": {login, export},
 	} {
 		drafter := Drafter{Model: saying(reply("Added refund export.", says(login, "e1"), says(export, "e2"))), Reviewer: saying(verdict)}
 		result := drafter.Draft(t.Context(), twoCommits())

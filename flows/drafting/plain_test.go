@@ -2,6 +2,7 @@ package drafting
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,21 +13,25 @@ import (
 
 func TestCommitsAreTold(t *testing.T) {
 	for title, want := range map[string]string{
-		"fix(login): redirect loop on Safari":      "login: fixed redirect loop on Safari",
-		"Detect and skip duplicate rows":           "Detected and skipped duplicate rows",
-		"cart: do not retry declined cards":        "cart: stopped retrying declined cards",
-		"cart, tax: fix two panics":                "cart, tax: fixed two panics",
-		"Cache the price list":                     "Cached the price list",
-		"Cache miss metrics":                       "Cache miss metrics",
-		"feat(02-01): support gift cards":          "Added support for gift cards",
-		"Release 3.5.5":                            "Prepared release 3.5.5",
+		"fix(login): redirect loop on Safari":      "login: redirect loop on Safari (fix)",
+		"Detect and skip duplicate rows":           "Detect and skip duplicate rows",
+		"cart: do not retry declined cards":        "cart: do not retry declined cards",
+		"cart, tax: fix two panics":                "cart, tax: fix two panics",
+		"chore(ci): run the oldest tests on 1.26":  "ci: run the oldest tests on 1.26",
+		"docs: prefer table tests":                 "docs: prefer table tests",
+		"web: Add dark mode":                       "web: add dark mode",
+		"web: Safari gets dark mode":               "web: Safari gets dark mode",
+		"refactor(订单): 状态常量":                       "订单: 状态常量 (refactoring)",
+		"【功能修复】查询默认忽略权限":                           "查询默认忽略权限 (fix)",
+		"feat(02-01): support gift cards":          "Support gift cards",
+		"Release 3.5.5":                            "Prepare release 3.5.5",
 		"Deploy script for staging":                "Deploy script for staging",
 		"WIP: refund export":                       "Refund export (in progress)",
 		`Revert "Add coupons"`:                     "Reverted “Add coupons”",
-		"[PAY-7] add\r\nrefunds":                   "Added refunds (PAY-7)",
-		"fix：Safari下登录死循环":                         "修复 Safari 下登录死循环",
+		"[PAY-7] add\r\nrefunds":                   "Add refunds (PAY-7)",
+		"fix：Safari下登录死循环":                         "Safari下登录死循环 (fix)",
 		"1.登录页增加验证码 2.修复记住密码失效":                    "登录页增加验证码；修复记住密码失效",
-		"Bump github.com/a/yaml from 1.0.1 to 1.1": "Bumped github.com/a/yaml from 1.0.1 to 1.1",
+		"Bump github.com/a/yaml from 1.0.1 to 1.1": "Bump github.com/a/yaml from 1.0.1 to 1.1",
 	} {
 		assert.Equal(t, []string{want}, texts(Plain(dayOf(piece{Title: title})).Lines))
 	}
@@ -34,14 +39,67 @@ func TestCommitsAreTold(t *testing.T) {
 
 func TestGroupsAndFolds(t *testing.T) {
 	in := dayOf(titled("auth: fix login redirect", "fix typo", "feat(auth): add passkeys", "Bump yaml from 1.0 to 1.1", "Bump uuid from 2.0 to 2.1")...)
-	assert.Equal(t, []string{"auth: fixed login redirect; added passkeys", "Updated dependencies: yaml and uuid"}, texts(Plain(in).Lines))
+	assert.Equal(t, []string{"auth: fix login redirect; add passkeys", "Updated dependencies: yaml and uuid"}, texts(Plain(in).Lines))
 	for _, preference := range []string{"leave out dependency bumps", "以后不要写依赖升级"} {
 		in.Preferences = []string{preference}
-		assert.Equal(t, []string{"auth: fixed login redirect; added passkeys"}, texts(Plain(in).Lines))
+		assert.Equal(t, []string{"auth: fix login redirect; add passkeys"}, texts(Plain(in).Lines))
 	}
 	branches := dayOf(piece{Title: "api: run tests in parallel", Branch: "quick"}, piece{Title: "web: run tests in parallel", Branch: "quick"},
 		piece{Title: "Apply suggestions from code review", Branch: "tax"}, piece{Title: "lint fix", Branch: "vat"})
-	assert.Equal(t, []string{"api: ran tests in parallel; web: ran tests in parallel", "Addressed review feedback on tax; made small fixes on vat"}, texts(Plain(branches).Lines))
+	assert.Equal(t, []string{"api: run tests in parallel; web: run tests in parallel", "Review fixes in tax; small fixes in vat"}, texts(Plain(branches).Lines))
+}
+
+func TestNoTwoLinesReadTheSame(t *testing.T) {
+	const feedback = "Apply suggestions from code review"
+	for want, evidence := range map[string][]piece{
+		"Review fixes in tax and PR #9; small fixes in vat": {
+			{Title: feedback, Branch: "tax"}, {Title: "Update cart/cart_test.go", Branch: "vat"},
+			{Title: "Applied Li's suggestions", Ties: []string{"request:shop#9"}},
+		},
+		"Review fixes in cart and web": {{Title: feedback, Tags: []string{"cart"}}, {Title: feedback, Tags: []string{"web"}}},
+		"Took part in discussions":     {{Kind: work.Chat, Title: "ok"}, {Kind: work.Comment}},
+		"Updated dependencies (shop)|Updated dependencies (site)": {
+			{Title: "go mod tidy", Project: "shop", Audience: work.Audience{"a"}}, {Title: "update dependencies", Project: "shop", Audience: work.Audience{"a"}, Branch: "deps"},
+			{Title: "go mod tidy", Project: "site", Audience: work.Audience{"b"}}, {Title: "update dependencies", Project: "site", Audience: work.Audience{"b"}, Branch: "deps"},
+		},
+	} {
+		lines := Plain(dayOf(evidence...)).Lines
+		assert.Equal(t, want, strings.Join(texts(lines), "|"))
+		assert.Len(t, cited(lines), len(evidence))
+	}
+}
+
+func TestALongBranchHasATheme(t *testing.T) {
+	for branch, want := range map[string]string{
+		"li/strict-parser": "strict-parser: check names; check units; check order; check sums",
+		"li/update-pr-186": "model: check names; check units; check order; check sums (li/update-pr-186)",
+	} {
+		evidence := titled("check names", "check units", "check order", "check sums")
+		for i := range evidence {
+			evidence[i].Branch, evidence[i].Tags = branch, []string{"model"}
+		}
+		assert.Equal(t, []string{want}, texts(Plain(dayOf(evidence...)).Lines))
+	}
+}
+
+func TestSummaryNamesTheMainWork(t *testing.T) {
+	note := func(text string) piece { return piece{Kind: work.Note, Title: text} }
+	review := piece{Kind: work.Review, Title: "Drop coupons", Ref: "#16"}
+	for _, c := range []struct {
+		en, zh   string
+		evidence []piece
+	}{
+		{"Worked mainly on “add VAT” in cart, plus ci.", "主要工作是“add VAT”（cart），此外还有 ci 方面的工作。", titled(`Revert "web: add coupons"`, "ci: pin the runner", "cart: add VAT")},
+		{"Worked mainly on “add VAT”.", "主要工作是“add VAT”。", titled("chore: rotate the logo", "Add a few more tests", "Release 3.5.5", "Add VAT")},
+		{"Reviewed “Drop coupons”, plus meetings.", "代码评审：“Drop coupons”，此外还有会议方面的工作。", []piece{{Title: "lint", Branch: "vat"}, review, meeting("Standup", 10, 15)}},
+		{"Mostly dependency updates and meetings.", "工作以依赖升级、会议为主。", []piece{{Title: "Bump yaml from 1.0 to 1.1"}, meeting("Standup", 10, 15)}},
+		{"Helped Li (not finished); wrote the budget.", "Helped Li (not finished)；wrote the budget。", []piece{note("helped Li (not finished)"), note("Wrote the budget.")}},
+	} {
+		in := dayOf(c.evidence...)
+		assert.Equal(t, c.en, Plain(in).Summary)
+		in.Language = work.Chinese
+		assert.Equal(t, c.zh, Plain(in).Summary)
+	}
 }
 
 func mixedDay() Input {
@@ -65,14 +123,14 @@ func mixedDay() Input {
 func TestAMixedDay(t *testing.T) {
 	result := Plain(mixedDay())
 	require.Equal(t, []string{
-		"Added support for partial refunds (PAY-7 moved to Done, #12 merged)", "Filed “Invoices round wrongly” (#17)", "Worked on “Ledger design”",
+		"Support partial refunds (PAY-7 moved to Done, #12 merged)", "Filed “Invoices round wrongly” (#17)", "Worked on “Ledger design”",
 		"Reviewed “Drop legacy coupons” (#16)", "Discussed “the staging migration timed out”", "Meetings: Standup and Q2 planning",
 		"Export invoices (PAY-11)", "Meeting: Vendor call",
 	}, texts(result.Lines))
 	assert.Equal(t, []string{"1", "2", "3", "4", "5"}, result.Lines[0].Evidence)
 	assert.Equal(t, 60, result.Lines[5].Minutes, "overlapping meetings count once")
 	assert.Len(t, work.In(work.Plan, result.Lines), 2)
-	assert.Equal(t, "Added support for partial refunds; also spent time on documents, code review, discussions and other work.", result.Summary)
+	assert.Equal(t, "Worked mainly on “support partial refunds”, plus documents and code review.", result.Summary)
 }
 
 func TestAudiencesDaysAndPrivateItemsStayApart(t *testing.T) {
@@ -84,7 +142,7 @@ func TestAudiencesDaysAndPrivateItemsStayApart(t *testing.T) {
 		piece{Title: "auth: add recovery codes", Branch: "keys", Audience: web, Day: "2026-03-08"},
 		piece{Kind: work.Chat, Title: "salary bands for the platform group", Audience: web, Private: true}, private,
 	)).Lines
-	require.Equal(t, []string{"auth: added passkeys", "auth: added audit log", "auth: added recovery codes", "Discussed “salary bands for the platform group”", "Meeting: a private event"}, texts(lines))
+	require.Equal(t, []string{"auth: add passkeys", "auth: add audit log", "auth: add recovery codes", "Discussed “salary bands for the platform group”", "Meeting: a private event"}, texts(lines))
 	assert.Equal(t, work.Audience{"risk"}, lines[1].Audience)
 	assert.EqualValues(t, "2026-03-08", lines[2].Day)
 	assert.Empty(t, lines[3].Audience)
@@ -138,12 +196,12 @@ func TestARollupSaysRepeatsOnce(t *testing.T) {
 
 func TestSummaryDrawsOnItsLinesAlone(t *testing.T) {
 	lines := []work.Line{
-		{Section: work.Done, Text: "订单：支持批量取消（#3 已合并）", Tags: []string{"订单"}},
+		{Section: work.Done, Text: "订单：支持批量取消（#3 已合并）", Tags: []string{"订单"}, Origin: work.ByCode},
 		{Section: work.Done, Text: "参加会议：站会", Tags: []string{"meetings"}},
 		{Section: work.Done, Text: "整理笔记", Tags: []string{"layoffs"}, Origin: work.ByPerson},
 		{Section: work.Blockers, Text: "缺少测试账号"},
 	}
-	assert.Equal(t, "订单：支持批量取消，另外涉及会议等。有阻塞待解决。", Summary(work.Chinese, lines))
+	assert.Equal(t, "主要工作是“支持批量取消”（订单），此外还有会议方面的工作。有阻塞待解决。", Summary(work.Chinese, lines))
 	assert.Empty(t, Summary(work.Chinese, lines[:1]), "it could only repeat the line")
 }
 

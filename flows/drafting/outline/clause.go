@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -49,34 +48,26 @@ func (o *Outline) clause(p *Piece, a *act) string {
 func (a *act) hasSubject() bool { return len(terms.Specific(a.text)) > 2 }
 
 func (o *Outline) codeClause(p *Piece, a *act, title string) string {
-	onBranch := !sharedBranch().MatchString(a.Branch)
+	if kind, place := p.upkeep(); kind != "" {
+		return o.upkeepClause(kind, place)
+	}
 	switch {
 	case a.revert && slices.ContainsFunc(p.acts, func(b *act) bool { return !b.revert && b.text == a.text }):
 		return o.say("tried", title)
 	case a.revert:
 		return o.say("reverted", title)
-	case a.vague() && onBranch:
-		return o.say("worked_on", a.Branch)
-	case a.vague() && cmp.Or(p.directory(), p.project) != "":
-		return o.say("changed", cmp.Or(p.directory(), path.Base(p.project)))
-	case a.vague():
-		return o.say("small_changes", "")
+	case a.vague:
+		return o.upkeepClause("changes", cmp.Or(a.ownBranch(), p.directory()))
 	case a.fixup:
 		return o.say("followed_up", title)
 	case a.wip:
-		return o.say("in_progress", title)
-	case p.minor && onBranch && feedback().MatchString(a.text):
-		return o.say("feedback_on", a.Branch)
-	case p.minor && feedback().MatchString(a.text):
-		return o.say("feedback", "")
-	case p.minor && onBranch:
-		return o.say("touched_up", a.Branch)
+		return o.say("in_progress", midSentence(title))
 	case version().MatchString(title): // the commit that a release is cut from does not show that it went out
 		return o.say("prepared", version().FindStringSubmatch(title)[1])
+	case a.needsType():
+		return o.remarked(midSentence(title), []string{o.say("change."+a.change, "")})
 	}
-	s := a.subject
-	s.text = title
-	return s.told()
+	return midSentence(title) // in its author's words: a change of tense can be a change of meaning
 }
 
 // remarks are the facts that follow a piece in brackets: its request, its ticket, joint work.
@@ -109,6 +100,9 @@ func (o *Outline) remarks(p *Piece) []string {
 	names = names[:min(len(names), most)]
 	for i, name := range names {
 		names[i] = cmp.Or(news[name], name)
+	}
+	if p.genre == code && !p.minor && p.Size() > mostClauses {
+		names = distinct(append(names, p.whence()))
 	}
 	if p.joint() {
 		names = append(names, o.say("joint", ""))

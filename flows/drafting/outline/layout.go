@@ -30,7 +30,7 @@ func (g group) size() (clauses int) {
 
 // Lines words the pieces plainly, beside taken lines that the draft already has under Done.
 func (o *Outline) Lines(pieces []*Piece, taken int) []work.Line {
-	var lines []work.Line
+	var worded []wording
 	room := max(mostLines-taken, fewLines)
 	for _, shelf := range groupBy(pieces, func(p *Piece) Shelf { return p.Shelf }) {
 		var groups []group
@@ -44,9 +44,37 @@ func (o *Outline) Lines(pieces []*Piece, taken int) []work.Line {
 		default:
 			groups = arrange(shelf, max((room*len(shelf)+len(pieces)-1)/len(pieces), min(len(shelf), fewLines)))
 		}
-		for _, g := range groups {
-			lines = append(lines, o.Line(g.pieces, o.text(g), work.ByCode))
+		texts := make([]wording, len(groups))
+		for i, g := range groups {
+			texts[i] = wording{o.text(g), g.pieces}
 		}
+		for _, same := range groupBy(texts, func(w wording) string { return w.text }) { // what reads the same is said once
+			line := wording{text: same[0].text}
+			for _, w := range same {
+				line.pieces = append(line.pieces, w.pieces...)
+			}
+			worded = append(worded, line)
+		}
+	}
+	return o.toldApart(worded)
+}
+
+type wording struct {
+	text   string
+	pieces []*Piece
+}
+
+// toldApart makes the lines. Those for different teams cannot be joined, so ones that read the same name their projects.
+func (o *Outline) toldApart(worded []wording) (lines []work.Line) {
+	projects := map[string][]string{}
+	for _, w := range worded {
+		projects[w.text] = distinct(append(projects[w.text], w.pieces[0].project))
+	}
+	for _, w := range worded {
+		if project := w.pieces[0].project; project != "" && len(projects[w.text]) > 1 {
+			w.text = o.remarked(w.text, []string{project})
+		}
+		lines = append(lines, o.Line(w.pieces, w.text, work.ByCode))
 	}
 	return lines
 }
@@ -95,11 +123,16 @@ func gather(pieces []*Piece, crowded bool, theme func(*Piece) string) []group {
 	return groups
 }
 
-// weight puts larger work first, and lone fixups last.
+// weight puts larger work first, then chores, then reverts and lone fixups.
 func (g group) weight() (weight int) {
+	const chores = 100 // that one other change outweighs
 	for _, p := range g.pieces {
-		if !p.minor {
+		switch chore := slices.MinFunc(p.leads, func(a, b *act) int { return a.chore() - b.chore() }).chore(); {
+		case p.minor || chore > 1:
+		case chore > 0:
 			weight += len(p.acts)
+		default:
+			weight += chores * len(p.acts)
 		}
 	}
 	return weight

@@ -71,18 +71,30 @@ func (o *Outline) text(g group) string {
 		return o.rolledUp(g)
 	case genre.listed():
 		return o.listText(g)
+	case !g.rest && !slices.ContainsFunc(g.pieces, func(p *Piece) bool { return !p.minor }):
+		return o.upkeepText(g)
 	}
-	label := o.label(g)
-	var parts []string
+	parts, more := o.parts(g)
+	return o.joined(g, o.label(g), parts, more)
+}
+
+// parts words each piece that fits on the line, and counts the clauses that do not.
+func (o *Outline) parts(g group) (parts []string, more int) {
 	shown, more := o.shown(g)
 	for _, s := range shown {
-		text := strings.Join(s.clauses, o.say("semicolon", ""))
+		text, remarks := strings.Join(s.clauses, o.say("semicolon", "")), o.remarks(s.piece)
 		if g.rest {
 			text = o.labelled(o.label(group{pieces: []*Piece{s.piece}}), text)
 		}
-		parts = append(parts, o.remarked(text, o.remarks(s.piece)))
+		if len(remarks) > 0 { // one pair of brackets is enough
+			fix := []string{o.say("change.fix", "")}
+			if bare, ok := strings.CutSuffix(text, o.remarked("", fix)); ok {
+				text, remarks = bare, append(fix, remarks...)
+			}
+		}
+		parts = append(parts, o.remarked(text, remarks))
 	}
-	return o.joined(g, label, parts, more)
+	return parts, more
 }
 
 // joined makes a line of its parts.
@@ -104,7 +116,7 @@ func (o *Outline) joined(g group, label string, parts []string, more int) string
 func (o *Outline) listText(g group) string {
 	first := g.pieces[0]
 	if lead := first.leads[0]; first.genre == dependencies && g.size() == 1 {
-		return capitalised(lead.told())
+		return capitalised(lead.text)
 	}
 	var names []string
 	kind := first.genre
@@ -124,11 +136,14 @@ func (o *Outline) list(kind genre, names []string, more int) string {
 	if len(names) == 0 {
 		return o.say("bare."+string(kind), "")
 	}
-	text := o.voice.List(names)
-	if more > 0 {
-		text = o.voice.Say("drafting.more", words.Fill{Text: strings.Join(names, o.voice.Say("list.comma")), Count: more})
+	return o.voice.Say("drafting.list."+string(kind), words.Fill{Text: o.names(names, more), Count: len(names) + more})
+}
+
+func (o *Outline) names(names []string, more int) string {
+	if more == 0 {
+		return o.voice.List(names)
 	}
-	return o.voice.Say("drafting.list."+string(kind), words.Fill{Text: text, Count: len(names) + more})
+	return o.voice.Say("drafting.more", words.Fill{Text: strings.Join(names, o.voice.Say("list.comma")), Count: more})
 }
 
 type shownPiece struct {
@@ -182,6 +197,9 @@ func (o *Outline) label(g group) string {
 			area = p.area
 		}
 		area = sharedArea(area, p.area)
+	}
+	if area == "" && len(g.pieces) == 1 {
+		area = first.theme()
 	}
 	if project := path.Base(first.project); o.manyProjects && first.genre == code && first.project != "" && !strings.EqualFold(project, area) {
 		return strings.TrimSuffix(project+"/"+area, "/")

@@ -108,8 +108,8 @@ func (p *Piece) chooseCodeLeads() {
 	})
 	if major := filter(leads, func(a *act) bool { return a.isRequest() || a.revert || !a.minor }); len(major) > 0 {
 		leads = major
-	} else if p.minor = true; slices.ContainsFunc(leads, func(a *act) bool { return !a.vague() }) {
-		leads = filter(leads, func(a *act) bool { return !a.vague() })
+	} else if p.minor = true; slices.ContainsFunc(leads, func(a *act) bool { return !a.vague }) {
+		leads = filter(leads, func(a *act) bool { return !a.vague })
 	}
 	p.leads = latestOfEach(leads, func(a *act) string { return strings.ToLower(a.area + ":" + a.text) })
 	if len(p.leads) > mostClauses { // some may go unsaid

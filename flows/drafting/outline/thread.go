@@ -74,7 +74,7 @@ func (a *act) requestTies() []string {
 	if a.request != "" {
 		ties = append(ties, "request:"+a.Project+"#"+a.request[1:])
 	}
-	if a.isCode() && !a.vague() { // a fixup, revert or cherry-pick repeats the title
+	if a.isCode() && !a.vague { // a fixup, revert or cherry-pick repeats the title
 		ties = append(ties, "title:"+a.Project+":"+a.titleKey())
 	}
 	return ties
@@ -123,7 +123,7 @@ func (o *Outline) foldMinor() {
 	}
 	o.Pieces = slices.DeleteFunc(o.Pieces, func(p *Piece) bool {
 		host(p)
-		if !p.minor || p.named || p.acts[0].wip && !p.acts[0].vague() {
+		if !p.minor || p.named || p.acts[0].wip && !p.acts[0].vague {
 			return false
 		}
 		for _, at := range places(p) {

@@ -9,21 +9,20 @@ drafting.more_changes: "{{.Text}}; and {{.Count}} more"
 drafting.joint: joint work
 drafting.private_meeting: a private event
 
-drafting.change.fix: "fixed {{.Text}}"
-drafting.change.feat: "added {{.Text}}"
-drafting.change.perf: "optimized {{.Text}}"
-drafting.change.refactor: "refactored {{.Text}}"
+drafting.change.fix: fix
+drafting.change.perf: performance
+drafting.change.refactor: refactoring
 drafting.tried: "tried and reverted “{{.Text}}”"
 drafting.reverted: "reverted “{{.Text}}”"
-drafting.followed_up: "followed up on “{{.Text}}”"
+drafting.followed_up: "follow-up to “{{.Text}}”"
 drafting.in_progress: "{{.Text}} (in progress)"
-drafting.worked_on: "worked on {{.Text}}"
-drafting.changed: "made changes in {{.Text}}"
-drafting.small_changes: made code changes
-drafting.feedback: addressed review feedback
-drafting.feedback_on: "addressed review feedback on {{.Text}}"
-drafting.touched_up: "made small fixes on {{.Text}}"
-drafting.prepared: "prepared release {{.Text}}"
+drafting.upkeep.changes: code changes
+drafting.upkeep.changes_on: "code changes in {{.Text}}"
+drafting.upkeep.feedback: review fixes
+drafting.upkeep.feedback_on: "review fixes in {{.Text}}"
+drafting.upkeep.touch_ups: small fixes
+drafting.upkeep.touch_ups_on: "small fixes in {{.Text}}"
+drafting.prepared: "prepare release {{.Text}}"
 
 drafting.moved: "moved “{{.Text}}” to {{.To}}"
 drafting.issue_opened: "filed “{{.Text}}”"
@@ -58,8 +57,9 @@ drafting.topic.reviews: code review
 drafting.topic.comments: discussions
 drafting.topic.chat: discussions
 drafting.topic.meetings: meetings
-drafting.summary.topics: "Spent time on {{.Text}}."
-drafting.summary.lead_and_topics: "{{.Name}}; also spent time on {{.Text}}."
-drafting.summary.lead: "{{.Name}}, among other things."
-drafting.summary.some: "{{.Text}} and other work"
+drafting.summary.work: "Worked mainly on “{{.Text}}”"
+drafting.summary.work_in: "Worked mainly on “{{.Text}}” in {{.Name}}"
+drafting.summary.alone: "{{.Text}}."
+drafting.summary.plus: "{{.Name}}, plus {{.Text}}."
+drafting.summary.topics: "Mostly {{.Text}}."
 drafting.summary.blocked: "{{.Text}} Some work is blocked."

@@ -9,20 +9,19 @@ drafting.more_changes: "{{.Text}}；另有 {{.Count}} 项"
 drafting.joint: 与他人合作
 drafting.private_meeting: 私密日程
 
-drafting.change.fix: "修复{{.Text}}"
-drafting.change.feat: "实现{{.Text}}"
-drafting.change.perf: "优化{{.Text}}"
-drafting.change.refactor: "重构{{.Text}}"
+drafting.change.fix: 修复
+drafting.change.perf: 优化
+drafting.change.refactor: 重构
 drafting.tried: "尝试“{{.Text}}”后已回滚"
 drafting.reverted: "回滚“{{.Text}}”"
 drafting.followed_up: "完善“{{.Text}}”"
 drafting.in_progress: "{{.Text}}（进行中）"
-drafting.worked_on: "推进 {{.Text}} 分支的开发"
-drafting.changed: "修改 {{.Text}} 的代码"
-drafting.small_changes: 修改代码
-drafting.feedback: 按评审意见修改
-drafting.feedback_on: "按评审意见修改 {{.Text}} 分支"
-drafting.touched_up: "完善 {{.Text}} 分支的细节"
+drafting.upkeep.changes: 修改代码
+drafting.upkeep.changes_on: "修改 {{.Text}} 的代码"
+drafting.upkeep.feedback: 按评审意见修改
+drafting.upkeep.feedback_on: "按评审意见修改 {{.Text}}"
+drafting.upkeep.touch_ups: 完善细节
+drafting.upkeep.touch_ups_on: "完善 {{.Text}} 的细节"
 drafting.prepared: "准备发布 {{.Text}}"
 
 drafting.moved: "将“{{.Text}}”流转至“{{.To}}”"
@@ -56,8 +55,9 @@ drafting.topic.reviews: 代码评审
 drafting.topic.comments: 沟通讨论
 drafting.topic.chat: 沟通讨论
 drafting.topic.meetings: 会议
-drafting.summary.topics: "工作主要涉及{{.Text}}。"
-drafting.summary.lead_and_topics: "{{.Name}}，另外涉及{{.Text}}。"
-drafting.summary.lead: "{{.Name}}，另有其他事项。"
-drafting.summary.some: "{{.Text}}等"
+drafting.summary.work: "主要工作是“{{.Text}}”"
+drafting.summary.work_in: "主要工作是“{{.Text}}”（{{.Name}}）"
+drafting.summary.alone: "{{.Text}}。"
+drafting.summary.plus: "{{.Name}}，此外还有{{.Text}}方面的工作。"
+drafting.summary.topics: "工作以{{.Text}}为主。"
 drafting.summary.blocked: "{{.Text}}有阻塞待解决。"
