@@ -46,6 +46,7 @@ const (
 	WorkStuck        IncidentKind = "stuck"
 	MessageRefused   IncidentKind = "refused" // it has no recovery
 	ModelOutage      IncidentKind = "model"
+	ModelDrift       IncidentKind = "drift"
 	SourceOutage     IncidentKind = "source"
 	PlatformTrouble  IncidentKind = "platform"
 	QuotaNear        IncidentKind = "quota"
@@ -117,7 +118,7 @@ func (f *Flows) closeIncident(s *bot.Step, id string) {
 func (i Incident) notice(prefix string) notice {
 	return notice{
 		Name: prefix + i.ID, Sentence: prefix + string(i.Kind), Fill: fill{Name: i.Subject, Reason: i.Reason, ID: i.Trace},
-		Urgent: i.Kind != HolidaysMissing && i.Kind != ScheduleMismatch,
+		Urgent: i.Kind != HolidaysMissing && i.Kind != ScheduleMismatch && i.Kind != ModelDrift,
 	}
 }
 

@@ -45,6 +45,7 @@ func rootCommand() *cobra.Command {
 		initCommand(),
 		doctorCommand(),
 		serveCommand(),
+		evalCommand(),
 	)
 	group("Operate",
 		statusCommand(),

@@ -97,9 +97,10 @@ type Outcome struct {
 	AfterTap Plan // to be proposed, and done only when the person confirms
 	// Unclear is the phrase error for days or a time that the person has to say again.
 	Unclear error
-	Calls   []Call // those that were accepted
-	Blocked int    // how many were not
-	Turn    Turn   // for Memory
+	// Called and Blocked count the calls of all replies.
+	Called, Blocked int
+	// Turn holds the calls that took effect, if any.
+	Turn Turn
 }
 
 // End is why the loop stopped.

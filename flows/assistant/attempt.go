@@ -35,17 +35,21 @@ func (a *attempt) foundNothing() bool {
 func (a *attempt) outcome() Outcome {
 	acts := slices.DeleteFunc(slices.Clone(a.calls), func(c Call) bool { return c.Tool == KeepNote })
 	if len(acts) == 0 {
-		return Outcome{End: Finished, Now: Plan{Note: a.Message}, Calls: a.calls}
+		return Outcome{End: Finished, Now: Plan{Note: a.Message}}
 	}
-	// Whatever the model overlooked is still the person's note.
-	a.now.Note = strings.Join(slices.DeleteFunc(sentences(a.Message), func(sentence string) bool {
+	// Whatever the model overlooked is still the person's note. If it says that there is one, a clause may be it.
+	parts := sentences(a.Message)
+	if len(acts) < len(a.calls) {
+		parts = noteClauses.pattern().Split(a.Message, -1)
+	}
+	a.now.Note = strings.Join(slices.DeleteFunc(parts, func(sentence string) bool {
 		return len(terms.Of(sentence)) < 2 || slices.ContainsFunc(acts, func(c Call) bool { return c.answers(sentence) })
 	}), "\n")
 	turn := Turn{Said: a.Message, Calls: acts, Touched: a.touched}
 	if a.now.Answer != nil {
 		turn.Next = a.now.Answer.Next()
 	}
-	return Outcome{End: Finished, Now: a.now, AfterTap: a.afterTap, Unclear: a.unclear, Calls: acts, Turn: turn}
+	return Outcome{End: Finished, Now: a.now, AfterTap: a.afterTap, Unclear: a.unclear, Turn: turn}
 }
 
 // answers reports whether the call is, as far as code can tell, about that sentence.
@@ -63,7 +67,10 @@ func carries(text, source string) bool {
 	return 2*terms.SetOf(text).Count(about) >= len(about)
 }
 
-var sentenceEnd = cueOf(`[.!?;]+\s+|[。！？；\n]+`)
+var (
+	sentenceEnd = cueOf(`[.!?;]+\s+|[。！？；\n]+`)
+	noteClauses = cueOf(`[.!?;,]+\s+|[。！？；，\n]+`)
+)
 
 func sentences(text string) (found []string) {
 	start := 0

@@ -36,10 +36,10 @@ type exchange struct {
 // so that half of a request is never passed off as the whole.
 func (a Assistant) loop(ctx context.Context, s Situation) Outcome {
 	var (
-		earlier        []exchange
-		spent, blocked int
-		end            = OverBudget
-		best           *attempt // accepted, but its search found nothing
+		earlier                []exchange
+		spent, called, blocked int
+		end                    = OverBudget
+		best                   *attempt // accepted, but its search found nothing
 	)
 	for range maxSteps {
 		request, err := a.request(s, earlier)
@@ -67,6 +67,7 @@ func (a Assistant) loop(ctx context.Context, s Situation) Outcome {
 			continue
 		}
 		try := newAttempt(s)
+		called += len(calls)
 		if said.Results, err = try.runAll(ctx, calls); err != nil {
 			end = ToolFailed
 			break
@@ -83,7 +84,7 @@ func (a Assistant) loop(ctx context.Context, s Situation) Outcome {
 	if best != nil {
 		outcome = best.outcome()
 	}
-	outcome.Blocked = blocked
+	outcome.Called, outcome.Blocked = called, blocked
 	trace.Add(ctx, trace.Entry{Stage: trace.Verdict, Name: "assistant", Outcome: string(outcome.End), Count: blocked})
 	return outcome
 }

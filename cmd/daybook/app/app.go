@@ -13,6 +13,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
+	"daybook/flows/eval"
 	"daybook/store"
 	"daybook/store/retry"
 )
@@ -28,6 +29,7 @@ type App struct {
 	Platforms []Platform
 	Models    Models
 
+	drift   *eval.Watch
 	outages chan error // the models' latest news: a cause, or nil for a recovery
 }
 
@@ -54,6 +56,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
 		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: flows.Backups(c.Backup),
 	})
+	a.drift = a.newWatch()
 	return a, nil
 }
 
@@ -77,7 +80,7 @@ func (a *App) Start(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return a.Bot.Start(ctx)
+	return errors.Join(a.Bot.Start(ctx), a.drift.Start(ctx))
 }
 
 // Run serves until ctx ends, and then drains. With a listener it serves the webhooks and /healthz too.

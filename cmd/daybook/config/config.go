@@ -38,6 +38,7 @@ type Config struct {
 	Concurrency int     `yaml:"model_concurrency"`
 	DailyTokens int     `yaml:"daily_tokens"`
 	Prompts     string  `yaml:"prompts"`
+	DailyEval   bool    `yaml:"daily_eval"`
 
 	GitHub *Service `yaml:"github"`
 	GitLab *Service `yaml:"gitlab"`

@@ -17,3 +17,5 @@ preference.saved: "From your next draft on, I'll remember: “{{.Text}}”\n/rep
 preference.full: "You already have {{.Limit}} preferences, so this one wasn't saved. Delete one in /report settings first."
 preference.delete: "Delete"
 preference.deleted: "That preference is deleted."
+incident.drift: "{{.Name}} did worse in today's evaluation than in its baseline: {{.Reason}}\ndaybook eval --show prints its replies."
+recovery.drift: "The evaluation no longer finds drift in {{.Name}}."

@@ -17,3 +17,5 @@ preference.saved: "记住了，从下一份草稿起生效：“{{.Text}}”\n�
 preference.full: "你已经有 {{.Limit}} 条偏好，这一条没有保存。请先在 /report settings 里删掉一条。"
 preference.delete: "删除"
 preference.deleted: "这条偏好已删除。"
+incident.drift: "{{.Name}} 今天的评测结果比基线差：{{.Reason}}\n运行 daybook eval --show 可以查看它的回复。"
+recovery.drift: "{{.Name}} 的评测不再显示退步。"
