@@ -39,6 +39,7 @@ type Bot struct {
 	platforms map[string]chat.Platform
 	tasks     map[string]task
 	flow      Flow
+	shares    shares
 }
 
 // Flow is what the bot says and does.
@@ -75,6 +76,7 @@ func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...ch
 	}
 	deliverTask.Work(b, Delivery, b.deliver)
 	deliverTask.OnFailure(b, b.deliverLater)
+	mendTask.Work(b, Delivery, b.mend)
 	resumeTask.Work(b, Scheduled, b.resumeDeliveries)
 	pruneTask.Work(b, Scheduled, b.prune)
 	return b

@@ -23,7 +23,9 @@ const (
 type call struct {
 	verb     verb
 	name     string // of the message
-	part     part
+	once     bool
+	part     part      // as it stood before the call
+	began    time.Time // of the part's first send
 	outgoing chat.Outgoing
 	platform chat.Platform
 }

@@ -21,7 +21,13 @@ const (
 
 // deliver alternates steps and calls. Each step records the last call and notes
 // the next before it is made, so a crash at any point leaves enough to go on from.
-func (b *Bot) deliver(ctx context.Context, job *Job, _ None) error {
+func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
+	var last call
+	defer func() {
+		if err != nil && last.verb != "" && retry.AdviceOf(err).Verdict != retry.Later {
+			b.ownUp(ctx, job, last)
+		}
+	}()
 	record := func(*Step) {}
 	for {
 		var next call
@@ -30,11 +36,14 @@ func (b *Bot) deliver(ctx context.Context, job *Job, _ None) error {
 			record(s)
 			if next, more = s.planCall(); !more {
 				job.end(s)
+			} else if last.verb != "" && job.claim.Attempt > 1 {
+				deliverTask.Now(s, s.Key(), "", None{}) // it is working again, so the next failure counts as a first
 			}
 		})
 		if err != nil || !more {
 			return err
 		}
+		last = next
 		began := time.Now()
 		id, err := next.do(ctx)
 		if mustWait(next, err) {
@@ -66,7 +75,7 @@ func mustWait(c call, err error) bool {
 func (s *Step) planCall() (call, bool) {
 	for number, name := range outbox.Scan(s, s.Key(), store.Range{}) {
 		row, _ := messages.Get(s, s.Key(), name)
-		platform, err := s.bot.Platform(cmp.Or(string(row.Channel), string(s.Key())))
+		platform, err := s.bot.Platform(destination(row.Channel, s.Key()))
 		if err != nil {
 			s.Fail(err)
 			break
@@ -92,6 +101,10 @@ func (s *Step) planCall() (call, bool) {
 	return call{}, false
 }
 
+func destination(channel work.ChannelID, key store.Key) string {
+	return cmp.Or(string(channel), string(key))
+}
+
 func (s *Step) worthSending(row shown) bool {
 	overdue := !row.Until.IsZero() && s.Now.After(row.Until) && len(row.Retired) == 0 &&
 		(len(row.Parts) == 0 || row.Parts[0].ID == "")
@@ -100,6 +113,7 @@ func (s *Step) worthSending(row shown) bool {
 
 func (s *Step) address(c call, row shown, platform chat.Platform) call {
 	c.name, c.platform, c.outgoing.Channel = row.Name, platform, row.Channel
+	c.once, c.began = row.Once, row.part(c.part.Key).Tried
 	if row.Channel == "" {
 		c.outgoing.Person = work.PersonID(s.Key())
 	}
@@ -115,6 +129,9 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 		entry.Error = err.Error()
 	}
 	s.Trace(entry)
+	if c.verb == send && !c.part.Tried.IsZero() {
+		s.mendLater(c) // the earlier attempt may yet arrive
+	}
 	row, found := messages.Get(s, s.Key(), c.name)
 	if !found {
 		return

@@ -89,9 +89,14 @@ func (j *Job) attempt(ctx context.Context) (err error) {
 		return retry.NeedsPerson(fmt.Errorf("this version has no task %s", j.claim.Kind))
 	case j.claim.Attempt > store.MaxAttempts:
 		return retry.Never(errors.New("its workers kept dying or overrunning"))
-	default:
-		return registered.run(ctx, j)
+	case registered.queue == Interactive:
+		done, err := j.bot.shares.take(j.Key)
+		if err != nil {
+			return err
+		}
+		defer done()
 	}
+	return registered.run(ctx, j)
 }
 
 func (j *Job) recordFailure(s *Step, err error) {

@@ -3,6 +3,8 @@ package slack
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,8 +42,25 @@ type pacer struct {
 }
 
 type window struct {
-	calls  []time.Time // the latest, as many as a minute allows
+	calls  []turn // the latest, as many as a minute allows
 	paused time.Time
+}
+
+type turn struct {
+	at           time.Time
+	conversation string
+}
+
+// until is how long it is before fewer than limit of the calls that count lie within the last minute.
+func (w *window) until(now time.Time, limit int, counts func(turn) bool) time.Duration {
+	for _, call := range slices.Backward(w.calls) {
+		if counts(call) {
+			if limit--; limit <= 0 {
+				return call.at.Add(minute).Sub(now)
+			}
+		}
+	}
+	return 0
 }
 
 func newPacer(replicas func() int) *pacer {
@@ -72,17 +91,20 @@ func (p *pacer) take(method, conversation string) time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now, w := time.Now(), p.window(method)
-	wait := max(w.paused.Sub(now), p.free[conversation].Sub(now))
-	if share := p.share(method); len(w.calls) >= share {
-		wait = max(wait, w.calls[len(w.calls)-share].Add(minute).Sub(now))
+	share, posting := p.share(method), method == "chat.postMessage"
+	wait := max(w.paused.Sub(now), w.until(now, share, func(turn) bool { return true }))
+	if posting {
+		wait = max(wait, p.free[conversation].Sub(now))
+	} else if strings.HasPrefix(conversation, "D") { // one person's DM leaves half for everyone else
+		wait = max(wait, w.until(now, share/2, func(t turn) bool { return t.conversation == conversation }))
 	}
 	if wait > 0 {
 		return wait
 	}
-	if w.calls = append(w.calls, now); len(w.calls) > perMinute(method) {
+	if w.calls = append(w.calls, turn{now, conversation}); len(w.calls) > perMinute(method) {
 		w.calls = w.calls[1:]
 	}
-	if conversation != "" {
+	if posting && conversation != "" {
 		p.free[conversation] = now.Add(second)
 	}
 	return 0

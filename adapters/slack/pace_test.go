@@ -76,3 +76,19 @@ func TestReplicasShareAMethodsRate(t *testing.T) {
 		assert.Equal(t, 1, burst(1000))
 	})
 }
+
+func TestOnePersonCannotUseUpTheUpdates(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := newPacer(nil)
+		burst := func(conversation string) (calls int) {
+			for p.take("chat.update", conversation) <= 0 {
+				calls++
+			}
+			return calls
+		}
+		assert.Equal(t, 25, burst("D1"))
+		assert.Equal(t, 25, burst("D2"))
+		time.Sleep(minute)
+		assert.Equal(t, 50, burst("C1"), "a team's channel speaks for many")
+	})
+}

@@ -35,14 +35,14 @@ func targetOf(m chat.Outgoing) (to target, err error) {
 // Send implements chat.Platform.
 func (p *Platform) Send(ctx context.Context, m chat.Outgoing) (chat.MessageID, error) {
 	to, err := targetOf(m)
-	if err == nil && to.channel == "" && (m.File != nil || !m.Tried.IsZero()) {
+	if err == nil && to.channel == "" && m.File != nil {
 		to.channel, err = p.dm(ctx, to.user)
 	}
 	if err != nil {
 		return "", err
 	}
 	if !m.Tried.IsZero() {
-		if id, err := p.findSent(ctx, to, m); id != "" || err != nil {
+		if id, err := p.findSent(ctx, m); id != "" || err != nil {
 			return id, err
 		}
 	}
@@ -108,10 +108,31 @@ func (p *Platform) dm(ctx context.Context, user string) (channel string, err err
 }
 
 // findSent looks for what earlier attempts left, keeps the first copy and removes any others.
-func (p *Platform) findSent(ctx context.Context, to target, m chat.Outgoing) (chat.MessageID, error) {
+func (p *Platform) findSent(ctx context.Context, m chat.Outgoing) (chat.MessageID, error) {
+	copies, err := p.Copies(ctx, m)
+	if err != nil || len(copies) == 0 {
+		return "", err
+	}
+	for _, extra := range copies[1:] {
+		if err := p.Delete(ctx, extra); err != nil && !errors.Is(err, chat.ErrTooOld) {
+			return "", err
+		}
+	}
+	return copies[0], nil
+}
+
+// Copies implements chat.CopyLister.
+func (p *Platform) Copies(ctx context.Context, m chat.Outgoing) (ids []chat.MessageID, err error) {
+	to, err := targetOf(m)
+	if err == nil && to.channel == "" {
+		to.channel, err = p.dm(ctx, to.user)
+	}
+	if err != nil {
+		return nil, err
+	}
 	self, err := p.identity(ctx)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	copies := map[string]string{} // by timestamp, the message's own or its file's id
 	look := func(found sdk.Msg) {
@@ -128,16 +149,10 @@ func (p *Platform) findSent(ctx context.Context, to target, m chat.Outgoing) (ch
 	if err == nil && to.thread != "" && len(copies) == 0 { // the thread may have been closed
 		err = p.history(ctx, p.call, to.channel, "", since, look)
 	}
-	if err != nil || len(copies) == 0 {
-		return "", err
+	for _, ts := range slices.Sorted(maps.Keys(copies)) {
+		ids = append(ids, messageID(to.channel, copies[ts]))
 	}
-	order := slices.Sorted(maps.Keys(copies))
-	for _, extra := range order[1:] {
-		if err := p.Delete(ctx, messageID(to.channel, copies[extra])); err != nil && !errors.Is(err, chat.ErrTooOld) {
-			return "", err
-		}
-	}
-	return messageID(to.channel, copies[order[0]]), nil
+	return ids, err
 }
 
 // Update implements chat.Platform.
@@ -146,7 +161,7 @@ func (p *Platform) Update(ctx context.Context, id chat.MessageID, card chat.Card
 	if err != nil {
 		return err
 	}
-	return p.call(ctx, "chat.update", func() error {
+	return p.callWithin(ctx, briefly, "chat.update", channel, func() error {
 		_, _, _, err := p.api.UpdateMessageContext(ctx, channel, ts, content(card))
 		return err
 	})
@@ -161,7 +176,7 @@ func (p *Platform) Delete(ctx context.Context, id chat.MessageID) error {
 	if strings.HasPrefix(item, "F") {
 		err = p.call(ctx, "files.delete", func() error { return p.api.DeleteFileContext(ctx, item) })
 	} else {
-		err = p.call(ctx, "chat.delete", func() error {
+		err = p.callWithin(ctx, briefly, "chat.delete", channel, func() error {
 			_, _, err := p.api.DeleteMessageContext(ctx, channel, item)
 			return err
 		})

@@ -166,7 +166,8 @@ func TestErrorsCarryAdvice(t *testing.T) {
 
 func TestPacingKeepsWithinSlacksRates(t *testing.T) {
 	b := newBot(t, fakeslack.Options{RateLimits: true})
-	id := chat.MessageID(b.show(chat.Text("0")).ID)
+	id, err := b.Send(t.Context(), chat.Outgoing{Key: "0", Channel: b.team, Card: chat.Text("0")})
+	require.NoError(t, err)
 	for range 50 {
 		require.NoError(t, b.Update(t.Context(), id, chat.Text("1")))
 	}
@@ -174,7 +175,7 @@ func TestPacingKeepsWithinSlacksRates(t *testing.T) {
 	assert.Equal(t, 50, b.slack.Calls()["chat.update"])
 
 	b.slack.Fail("chat.postMessage", fakeslack.Fault{Status: 429, RetryAfter: time.Hour})
-	_, err := b.Send(t.Context(), chat.Outgoing{Key: "a", Channel: b.team, Card: chat.Text("a")})
+	_, err = b.Send(t.Context(), chat.Outgoing{Key: "a", Channel: b.team, Card: chat.Text("a")})
 	assert.Equal(t, time.Hour, retry.AdviceOf(err).Wait)
 	_, err = b.Send(t.Context(), chat.Outgoing{Key: "b", Person: b.mei, Card: chat.Text("b")})
 	assert.Equal(t, retry.Later, retry.AdviceOf(err).Verdict)

@@ -27,6 +27,12 @@ type Platform interface {
 	Members(ctx context.Context, channel work.ChannelID) ([]Profile, error)
 }
 
+// CopyLister is a Platform that has no way to refuse a repeat, so that a call held up on its way can double a message.
+type CopyLister interface {
+	// Copies lists the messages sent with m's Key since m.Tried, oldest first.
+	Copies(ctx context.Context, m Outgoing) ([]MessageID, error)
+}
+
 // Handler stores an event and answers it. The platform acknowledges the event
 // only after Handler returns nil.
 type Handler func(context.Context, Event) (Reply, error)
