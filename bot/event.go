@@ -33,7 +33,7 @@ func (b *Bot) Handle(ctx context.Context, event chat.Event) (chat.Reply, error) 
 			b.flow.Event(s)
 		}
 		// Chatter that changed nothing is harmless to repeat, and not worth a disk write.
-		if !s.wrote && (event.Kind == chat.Posted || event.Kind == chat.OpenedHome) {
+		if !s.wrote && (s.ignored || event.Kind == chat.Posted || event.Kind == chat.OpenedHome) {
 			return
 		}
 		if event.ID != "" {

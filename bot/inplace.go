@@ -11,7 +11,7 @@ import (
 // where the platform allows it. That is quicker than delivery and costs no call.
 func (s *Step) answerInPlace() {
 	event := s.Event
-	if !event.CanReplace || event.Action.Owner == "" || s.reply.Invalid != nil {
+	if !event.CanReplace || event.Action.Owner == "" || s.reply.Invalid != nil || s.ignored {
 		return
 	}
 	closingForm := event.Kind != chat.Tapped

@@ -25,6 +25,7 @@ type Step struct {
 	entries []trace.Entry
 	touched []string // names of the messages that the step changed, in order
 	wrote   bool
+	ignored bool
 }
 
 func (b *Bot) step(ctx context.Context, key store.Key, run *trace.Run, event chat.Event, fn func(*Step)) (chat.Reply, error) {
@@ -56,6 +57,9 @@ func (s *Step) Trace(entry trace.Entry) {
 	entry.At = s.Now
 	s.entries = append(s.entries, entry)
 }
+
+// Ignore says that the event was turned away. Unless the step writes, nothing of it reaches the disk.
+func (s *Step) Ignore() { s.ignored = true }
 
 // Toast shows a passing remark where the acknowledgement can, and else nothing.
 func (s *Step) Toast(text string) {

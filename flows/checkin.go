@@ -137,7 +137,7 @@ func (t *turn) savePlan(a chat.Action) {
 	for _, line := range slices.DeleteFunc(blocked, among(known)) {
 		raised = append(raised, work.Evidence{Section: work.Blockers, Title: line.Text, Audience: line.Audience, Private: len(line.Audience) == 0})
 	}
-	if len(raised) > 0 {
+	if len(raised) > 0 && t.roomForNotes(raised) {
 		t.keepNotes(t.today(), t.now, raised)
 	}
 	if t.step.Masked {

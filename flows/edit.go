@@ -144,10 +144,10 @@ func (t *turn) saveEdit(a chat.Action) {
 
 // applyEdit keeps what the person typed, whatever has become of the draft, and shows the result.
 func (t *turn) applyEdit(days workday.Days, edit work.Edit) {
-	if edit.Empty() {
+	d := t.draft(days)
+	if edit.Empty() || !t.roomInDraft(d, edit) {
 		return
 	}
-	d := t.draft(days)
 	unwritten := false
 	switch {
 	case d.State == work.Confirmed:

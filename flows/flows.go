@@ -56,7 +56,7 @@ func (f *Flows) Start(ctx context.Context) error {
 
 // Event implements bot.Flow.
 func (f *Flows) Event(s *bot.Step) {
-	if f.forgetEvent(s) {
+	if f.forgetEvent(s) || f.flooded(s) {
 		return
 	}
 	switch event := s.Event; event.Kind {
@@ -79,7 +79,11 @@ func (f *Flows) Event(s *bot.Step) {
 }
 
 // Foreign implements bot.Flow.
-func (f *Flows) Foreign(s *bot.Step) { f.turn(s).tell("access.not_yours") }
+func (f *Flows) Foreign(s *bot.Step) {
+	if !f.flooded(s) {
+		f.turn(s).tell("access.not_yours")
+	}
+}
 
 // Failed implements bot.Flow.
 func (f *Flows) Failed(s *bot.Step, failure bot.Failure) {

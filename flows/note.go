@@ -56,6 +56,8 @@ func (t *turn) note(text string) {
 	case slices.ContainsFunc(written, func(n work.Evidence) bool { return tooLong(n.Title) }):
 		t.tell("input.long_line", fill{Limit: work.MaxLineLength})
 		return
+	case !t.roomForNotes(written):
+		return
 	}
 	at := t.now
 	if sent := t.step.Event.At; !sent.IsZero() && sent.Before(at) {
