@@ -55,7 +55,7 @@ func Install(t testing.TB, config Config) *Installation {
 	t.Helper()
 	program, err := build()
 	require.NoError(t, err)
-	keys := map[string]any{"listen": "127.0.0.1:0", "week": "Mon-Sun", "zone": midMorningZone()}
+	keys := map[string]any{"listen": "127.0.0.1:0", "week": "Mon-Sun", "zone": Zone()}
 	for _, routine := range work.Routines() {
 		keys[string(routine)] = "off"
 	}
@@ -75,7 +75,8 @@ func Install(t testing.TB, config Config) *Installation {
 	return in
 }
 
-func midMorningZone() string { return fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-11) }
+// Zone is a zone in which it is now between 11:00 and noon.
+func Zone() string { return fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-11) }
 
 // Command is the program with arguments, in the installation's folder and with none of the user's settings.
 func (in *Installation) Command(args ...string) *exec.Cmd {

@@ -112,6 +112,17 @@ func (w *Workspace) Redeliver() error {
 	return err
 }
 
+// Keep returns a way to deliver the latest payload again at any later time, out of order.
+func (w *Workspace) Keep() (redeliver func()) {
+	defer w.lock()()
+	kept := w.link.last
+	return func() {
+		if kept != nil {
+			_, _ = w.attempts(kept, 1)
+		}
+	}
+}
+
 func (w *Workspace) deliver(d *delivery) ([]byte, error) {
 	w.mu.Lock()
 	w.link.last = d
