@@ -60,6 +60,19 @@ func TestEditingByConversationWithUndo(t *testing.T) {
 	})
 }
 
+func TestAnInstructionAndANoteInOneMessage(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, model := conversing(w)
+		model.Next(calls(`{"tool": "remove_lines", "lines": [2]}`))
+		mei.Says("Drop line 2. Interviewed a backend candidate")
+		mei.Sees("Noted")
+		mei.Sees("redirect loop", "Interviewed a backend candidate").Without("refund", "Drop")
+		mei.Taps("Undo")
+		mei.Sees("Undone")
+		mei.Sees("refund webhooks", "Interviewed a backend candidate")
+	}, scenario.Terminal)
+}
+
 func TestAMessageThatCannotBeHandledIsANote(t *testing.T) {
 	for name, answer := range map[string]fakemodel.Answer{
 		"down":      fakemodel.Down(),

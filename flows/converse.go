@@ -62,7 +62,8 @@ func (t *turn) converse(text string) bool {
 	if sent := t.step.Event.At; !sent.IsZero() && sent.Before(m.At) {
 		m.At = sent
 	}
-	if d, _ := t.openDraft(); d.State.Reviewable() {
+	// An earlier day's draft that was left to expire must not draw in today's work.
+	if d, _ := t.openDraft(); d.State == work.InReview || d.State == work.Expired && d.Days.Contains(t.today()) {
 		m.Days, m.Revision = d.Days, d.Revision
 		for _, line := range t.me.Layout().Order(d.Lines) {
 			m.Shown = append(m.Shown, line.ID)
@@ -186,47 +187,51 @@ func (t *turn) carryOut(m remark, outcome assistant.Outcome) {
 	c := t.recall(m)
 	c.Memory = c.With(outcome.Turn)
 	conversations.Put(t.step, "", c)
-	id := t.keepHandled(handled{remark: m, Leave: outcome.AfterTap.Leave})
-	if !outcome.Now.Edit.Empty() && !t.editAsAsked(m, id, outcome.Now.Edit) {
-		return
-	}
-	if outcome.Now.Note != "" {
+	// An edit stands only if the draft is still the one that the person and the model saw.
+	d := t.draft(m.Days)
+	unchanged := d.State.Reviewable() && d.Revision == m.Revision
+	h := t.keepHandled(handled{remark: m, Leave: outcome.AfterTap.Leave, Noted: outcome.Now.Note != ""})
+	if h.Noted {
 		t.noteFrom(m, outcome.Now.Note)
 	} else if m.Masked {
 		t.tell("input.masked")
 	}
-	t.reply(id, outcome)
+	switch edit := outcome.Now.Edit; {
+	case edit.Empty():
+	case unchanged:
+		t.editAsAsked(h, edit)
+	default:
+		t.tooLate(h, edit)
+	}
+	t.reply(h, outcome)
 }
 
-// editAsAsked makes the edit only if the draft is still the one that the person and the model saw.
-func (t *turn) editAsAsked(m remark, id string, edit work.Edit) bool {
-	d := t.draft(m.Days)
-	if !d.State.Reviewable() || d.Revision != m.Revision {
-		t.tooLate(m, id, d, edit)
-		return false
-	}
+func (t *turn) editAsAsked(h handled, edit work.Edit) {
 	edit.After = slices.Clone(edit.After)
 	for i, line := range edit.After {
 		if line.ID == 0 {
 			edit.After[i].Audience = t.me.Audience()
 		}
 	}
-	t.allowUndo(d, id)
-	t.applyEdit(m.Days, edit)
-	return true
+	t.allowUndo(t.draft(h.Days), h.ID)
+	t.applyEdit(h.Days, edit)
 }
 
-// tooLate changes nothing by itself: new words become a note, and any other edit waits for a tap.
-func (t *turn) tooLate(m remark, id string, d work.Draft, edit work.Edit) {
+// tooLate changes no line: new ones become notes, and any other edit waits for a tap.
+func (t *turn) tooLate(h handled, edit work.Edit) {
+	added := slices.DeleteFunc(edit.Typed(), func(l work.Line) bool { return l.ID != 0 })
+	for _, line := range added {
+		t.noteFrom(h.remark, string(line.Section)+": "+line.Text)
+	}
 	if edit.OnlyAdds() && edit.Summary == nil {
-		for _, line := range edit.Typed() {
-			t.noteFrom(m, string(line.Section)+": "+line.Text)
-		}
 		return
 	}
-	buttons := []chat.Button{t.noteButton(id)}
-	if d.State.Reviewable() {
-		buttons = append(buttons, t.button("assistant.retry", "", chat.Action{Name: "converse.retry", Target: id}))
+	card := chat.Text(t.Say("assistant.too_late", fill{Text: clip(h.Text, 80)}))
+	if len(added) == 0 && !h.Noted { // a second go would repeat what was kept
+		card.Buttons = t.noteButtons(h)
+		if t.draft(h.Days).State.Reviewable() {
+			card.Buttons = append(card.Buttons, t.button("assistant.retry", "", chat.Action{Name: "converse.retry", Target: h.ID}))
+		}
 	}
-	t.send(chat.Text(t.Say("assistant.too_late", fill{Text: clip(m.Text, 80)}), buttons...))
+	t.send(card)
 }

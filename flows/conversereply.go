@@ -22,6 +22,7 @@ const handledRemarks store.Table[handled] = "handled"
 
 type handled struct {
 	remark
+	ID    string        `json:"id"`
 	Leave *workday.Days `json:"leave,omitempty"` // proposed, and not yet decided
 	Noted bool          `json:"noted,omitempty"`
 }
@@ -79,23 +80,24 @@ func (f *Flows) onHandled(name string, act func(*turn, *handled)) {
 	})
 }
 
-func (t *turn) keepHandled(h handled) string {
+func (t *turn) keepHandled(h handled) handled {
 	handledRemarks.Clear(t.step, store.Range{To: bot.Stamp(t.now.AddDate(0, 0, -lateDays))})
-	id := t.step.NextID(string(handledRemarks), t.now)
-	handledRemarks.Put(t.step, id, h)
-	return id
+	h.ID = t.step.NextID(string(handledRemarks), t.now)
+	handledRemarks.Put(t.step, h.ID, h)
+	return h
 }
 
-// noteButton is on every reply, in case the model took a note for a request.
-func (r *reading) noteButton(id string) chat.Button {
-	return r.button("assistant.keep_note", "", chat.Action{Name: "converse.note", Target: id})
+// noteButtons are on every reply, in case the model took a note for a request.
+func (r *reading) noteButtons(h handled) []chat.Button {
+	if h.Noted || !r.reports() {
+		return nil
+	}
+	return []chat.Button{r.button("assistant.keep_note", "", chat.Action{Name: "converse.note", Target: h.ID})}
 }
 
-func (t *turn) reply(id string, outcome assistant.Outcome) {
+func (t *turn) reply(h handled, outcome assistant.Outcome) {
 	send := func(card chat.Card) {
-		if t.reports() && outcome.Now.Note == "" {
-			card.Buttons = append(card.Buttons, t.noteButton(id))
-		}
+		card.Buttons = append(card.Buttons, t.noteButtons(h)...)
 		t.send(card)
 	}
 	if outcome.Unclear != nil {
@@ -111,8 +113,8 @@ func (t *turn) reply(id string, outcome assistant.Outcome) {
 		send(chat.Card{
 			Title: t.Say("assistant.leave"), Subtitle: t.Say("schedule.preview"), Tone: chat.Active, Sections: []chat.Section{{Text: t.Days(*days)}},
 			Buttons: []chat.Button{
-				t.button("button.confirm", chat.Active, chat.Action{Name: "converse.leave", Target: id}),
-				t.button("button.cancel", "", chat.Action{Name: "converse.stay", Target: id}),
+				t.button("button.confirm", chat.Active, chat.Action{Name: "converse.leave", Target: h.ID}),
+				t.button("button.cancel", "", chat.Action{Name: "converse.stay", Target: h.ID}),
 			},
 		})
 	}

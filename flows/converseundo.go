@@ -61,8 +61,8 @@ func (t *turn) undo(d work.Draft) {
 	d.Content, d.Revision = u.Before, d.Revision+1
 	undos.Delete(t.step, "")
 	t.save(d)
-	if u.Remark != "" {
-		t.send(chat.Text(t.Say("assistant.undone"), t.noteButton(u.Remark)))
+	if h, found := handledRemarks.Get(t, t.key, u.Remark); found {
+		t.send(chat.Text(t.Say("assistant.undone"), t.noteButtons(h)...))
 	}
 	t.step.Bring(t.draftMessage(d))
 }

@@ -42,7 +42,7 @@ var (
 		`\b(stop|turn off|disable|no more|don't)\b.*\b(reports?|drafts?|remind\w*|nudg\w+|cards?|weekly|monthly)\b`,
 		`([日周月早晨晚]报|提醒|草稿).*([点點:]|关|停|不要|别|取消|每)|([点點:]|关|停|不要|别|取消|每).*([日周月早晨晚]报|提醒|草稿)`)
 	stopping = cueOf(`\b(stop|off|disable|no more|don't|never|cancel)\b`, `关|停|不要|别|不用|取消`)
-	lasting  = cueOf(`(^|[,.;:] |\b(and|please|you|i|should) )(always|never|prefer|remember|keep|skip|omit|be|use|no|leave out|(don't|do not|stop) (mention|includ|list)\w*)\b`,
+	lasting  = cueOf(`(^|[,.;:] |\b(and|please|you|i|should) )(always|never|prefer|remember|keep|skip|omit|be|use|no|leave out|(don't|do not|stop) (mention|include|including|list)\w*)\b`,
 		`\b(from now on|in (the )?future|going forward|by default|every (time|report|draft)|my (reports|drafts)|any ?more)\b`,
 		`以后|以後|今后|往后|^(请|日报)?(总是|永远|一律|始终|每次|默认|尽量)|记住|都不|都用|都要|不要再?[写提列]|[别不]用?再?[写提列]|我(更)?喜欢`)
 )
