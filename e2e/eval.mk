@@ -10,11 +10,11 @@ EVAL_FLAGS ?=
 
 .PHONY: eval-llama
 eval-llama: $(EVAL_LLAMA)/bin/llama-server $(EVAL_GGUF)
-	set -e; dir=$$(mktemp -d); go build -o "$$dir/daybook" ./cmd/daybook; \
+	@set -e; dir=$$(mktemp -d); go build -o "$$dir/daybook" ./cmd/daybook; \
 	nice $(EVAL_LLAMA)/bin/llama-server --model $(EVAL_GGUF) --host 127.0.0.1 --port $(EVAL_PORT) \
 		--threads $(EVAL_THREADS) --parallel 1 --ctx-size 8192 --seed 1 >"$$dir/log" 2>&1 & server=$$!; \
 	trap 'kill $$server; rm -rf "$$dir"' EXIT; trap 'exit 1' INT TERM; \
-	until grep -q 'server is listening on' "$$dir/log"; do \
+	until grep -qs 'server is listening on' "$$dir/log"; do \
 		kill -0 $$server || { cat "$$dir/log"; exit 1; }; sleep 1; done; \
 	printf 'model: {url: "http://127.0.0.1:%s/v1", name: %s, provider: llama.cpp, timeout: 5m, extra: {max_tokens: 250}}\n' \
 		$(EVAL_PORT) $(basename $(notdir $(EVAL_GGUF))) >"$$dir/daybook.yaml"; \
