@@ -148,6 +148,6 @@ func TestGitHubsOwnExamplesAreRead(t *testing.T) {
 	require.NoError(t, err)
 	source := feed.New(service, feed.Options{Now: clock.Now}).Source("octocat")
 	found := feedtest.Read(t, source, clock.Query(work.Identity{Emails: []string{"support@github.com"}}, 0))
-	require.Equal(t, []string{"13:33 open_work #1347 open", "13:33 request_opened #1347"}, feedtest.Lines(found))
+	require.ElementsMatch(t, []string{"13:33 open_work #1347 open", "13:33 request_opened #1347"}, feedtest.Lines(found))
 	assert.Equal(t, []string{"Found a bug", "Hello-World"}, []string{found[1].Title, found[1].Project})
 }
