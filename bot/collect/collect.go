@@ -48,7 +48,7 @@ func From(ctx context.Context, catalog work.Catalog, q work.Query) (evidence []w
 			gaps = append(gaps, gap)
 		}
 	}
-	return distinct(evidence), gaps
+	return withoutPrivateMinutes(distinct(evidence)), gaps
 }
 
 func read(ctx context.Context, listing work.Listing, q work.Query) reading {
@@ -77,7 +77,11 @@ func read(ctx context.Context, listing work.Listing, q work.Query) reading {
 
 // await gives up on a source that ignores its deadline, so that it cannot hold up the draft.
 func await(ctx context.Context, source work.Source, q work.Query) reading {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	wait := patience
+	if deadline, ok := ctx.Deadline(); ok { // the caller still has to draft, and to name the gap
+		wait = min(wait, time.Until(deadline)/2)
+	}
+	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	done := make(chan reading, 1)
 	go func() {

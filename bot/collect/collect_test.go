@@ -77,3 +77,14 @@ func TestAFailedSourceIsAGapAndSparesTheRest(t *testing.T) {
 		assert.Len(t, run.Take(), 3)
 	})
 }
+
+func TestASlowSourceLeavesItsCallerTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Minute)
+		defer cancel()
+		slow := source{"slow", func(ctx context.Context) ([]work.Evidence, error) { <-ctx.Done(); return nil, ctx.Err() }}
+		_, gaps := collect.From(ctx, work.Catalog{{Source: slow}}, today)
+		assert.Equal(t, []work.Gap{{Source: "slow", Reason: "no answer in time"}}, gaps)
+		assert.NoError(t, ctx.Err())
+	})
+}
