@@ -3,29 +3,63 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"daybook/flows/drafting/terms"
 )
 
-// outcomes are things that a sentence may say only if its evidence says the same.
-var outcomes = []func() *regexp.Regexp{
-	outcome(`merged|landed`, `merge`, `合并|合入`),
-	outcome(`released|shipped|launched|deployed|published|rolled out|(went|is|now) live|(to|in|into) prod(uction)?`, `release|ship|launch|deploy|publish|cut`, `发布|上线|部署|发版|交付`),
-	outcome(`approved|signed off`, `approve`, `批准|通过评审|通过审核|评审通过|审核通过|验收`),
-	terms.Pattern(`\b(blocked (on|by)|is blocked|waiting (on|for))\b|受阻|被.{0,12}阻塞|有阻塞|卡在`),
-	terms.Pattern(`\b(tomorrow|next week|plans? to|planning to|i will|i'll)\b|明天|明日|下周|下一步|后续将|接下来`),
+// An outcome is something that a sentence may say only if its evidence shows it.
+type outcome struct {
+	said, shown func() *regexp.Regexp
+	// happened is the part of said that no agenda or request for it would use.
+	happened func() *regexp.Regexp
 }
 
-// outcome matches a word where it asserts that something happened: "released", not "release notes".
-func outcome(past, order, chinese string) func() *regexp.Regexp {
-	return terms.Pattern(`(?m)\b(` + past + `)\b|(^|: )(` + order + `) (v?\d|to |the )|(已经?|并|成功|完成|正式|且)(` + chinese + `)|(` + chinese + `)(了|到|至|完成|成功|$|[,;。)])|(^|[,;:])(` + chinese + `)([^说流脚文计方配冲]|$)`)
+var outcomes = []outcome{
+	event(`merged|landed|merge (is|was) (complete|done)|into (main|master|trunk)`, `merge`, `合并|合入|合进`),
+	event(`released|shipped|launched|deployed|published|rolled out|(went|is|now) live|(completed|finished) the (release|rollout|launch|deployment) of`,
+		`release|ship|launch|deploy|publish|cut`, `发布|上线|部署|发版|交付|投产`, `\b(to|in|into) prod(uction)?\b`),
+	event(`approved|signed off`, `approve`, `批准|通过评审|通过审核|评审通过|审核通过|验收`),
+	state(`\b(blocked (on|by)|is blocked|waiting (on|for))\b|受阻|被.{0,12}阻塞|有阻塞|卡在`),
+	state(`\b(tomorrow|next week|plans? to|planning to|i will|i'll)\b|明天|明日|下周|下一步|后续将|接下来`),
+	{
+		said:  terms.Pattern(`\b(closed|(moved to|marked( as)?) done)\b|已关闭|关闭了? ?[a-z]+-\d`),
+		shown: terms.Pattern(`\b(clos(e[sd]?|ing)|done|resolved|completed?|released)\b|关闭|完成|已解决`),
+	},
+	{said: terms.Pattern(`\b(and|then|fully) (tested|verified)\b|并(测试|验证)`), shown: terms.Pattern(`test|verif|validat|测|验`)},
+}
+
+// event matches a word where it asserts that something happened: "released", not "release notes".
+func event(past, order, chinese string, others ...string) outcome {
+	happened := `\b(` + past + `)\b|(已经?|并|成功|完成|正式|且)(` + chinese + `)|(` + chinese + `)(了|啦|完成|成功)|完成.{1,20}的(` + chinese + `)(工作|$|[,;。(])`
+	loosely := `(^|: )(` + order + `) (v?\d|to |the )|(` + chinese + `)(到|至|主干|$|[,;。)])|(^|[,;:])(` + chinese + `)([^说流脚文计方配冲]|$)`
+	o := state(`(?m)` + strings.Join(append(others, happened, loosely), "|"))
+	o.happened = terms.Pattern(happened)
+	return o
+}
+
+func state(pattern string) outcome {
+	said := terms.Pattern(pattern)
+	return outcome{said: said, shown: said}
+}
+
+// unsupported returns the words in which text claims the outcome without evidence.
+// A meeting on "Release 2.0" released nothing.
+func (o outcome) unsupported(text string, source Source) string {
+	if claim := o.said().FindString(text); claim == "" || !o.shown().MatchString(source.text) {
+		return claim
+	}
+	if o.happened != nil && !source.made && !o.happened().MatchString(source.text) {
+		return o.happened().FindString(text)
+	}
+	return ""
 }
 
 // strangeClaim returns an outcome that the source lacks, or a verb that it contradicts.
 func strangeClaim(text string, source Source) string {
 	folded, said := terms.Fold(text), terms.SetOf(text)
-	for _, pattern := range outcomes {
-		if claim := pattern().FindString(folded); claim != "" && !pattern().MatchString(source.text) {
+	for _, o := range outcomes {
+		if claim := o.unsupported(folded, source); claim != "" {
 			return claim
 		}
 	}
@@ -69,8 +103,20 @@ var roles = []struct {
 	{"in progress", terms.Pattern(`\((in progress|进行中)\)`), terms.Pattern(`progress|wip|start|began|work(ed|ing) on|continu|进行中|开始|推进|继续|开发中`)},
 }
 
+// A meeting's bare name claims nothing, so only a line with a deed in it must say that it was one.
+var (
+	meeting  = terms.Pattern(`^(meetings?:|参加会议)`)
+	deed     = terms.Pattern(`^(\w+ed|built|wrote|made)\b|完成|实现|搞定`)
+	attended = terms.Pattern(`meet|attend|join|participat|discuss|talk|sync|call|stand-?up|review|plann|interview|retro|demo|1:1|workshop|session|host|present|` +
+		`会|参加|参与|讨论|沟通|评审|面试|复盘|演示|培训|同步|交流`)
+)
+
 func lostRole(text string, sources []Source) string {
 	folded, said := terms.Fold(text), terms.SetOf(text)
+	otherWork := slices.ContainsFunc(sources, func(s Source) bool { return !meeting().MatchString(s.told) })
+	if !otherWork && deed().MatchString(folded) && !attended().MatchString(folded) {
+		return "discussed"
+	}
 	for i, source := range sources {
 		for _, role := range roles {
 			if !role.told().MatchString(source.told) || role.kept().MatchString(folded) {

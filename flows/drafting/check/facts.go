@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,14 +17,15 @@ var (
 	requestWord = terms.Pattern(`(?i)\b(?:PR|MR|issue|pull request|merge request)s? ?[#!]?(\d+)|!(\d+)`)
 	token       = terms.Pattern(`[#@]?[A-Za-z0-9](?:[\w.@+-]*[A-Za-z0-9])?`)
 	identifier  = terms.Pattern(`^[#@]|[A-Za-z].*[\d_@]|[A-Za-z]\.[A-Za-z]{2}|^\d+\.\d+\.|^\d+[a-f]+\d`)
-	quantity    = terms.Pattern(`(?:^|[^\w#.-])(\d+(?:[.,]\d+)*) ?-?(%|percent|x\b|倍|h\b|hours?|hrs?|个?小时|min|分钟|days?|天)?`)
+	quantity    = terms.Pattern(`(?:^|[^\w#.-])(\d+(?:[.,]\d+)*) ?-?(%|percent|x\b|倍|h\b|hours?|hrs?|个?小时|min|分钟|days?|天|ms\b|millis|毫秒|s\b|sec(?:ond)?s?\b|秒)?`)
+	date        = terms.Pattern(`(?i)\b((mon|tues|wednes|thurs|fri|satur|sun)day|yesterday)\b|(周|星期)[一二三四五六日]之?前|昨[天日]`)
 	countInHan  = terms.Pattern(`百分之|[两二三四五六七八九十百千万半几]+(?:个|次|项|处|条|倍|成|位|名|场|份|人|小时|分钟|天|周)|一半|一倍|一小时|翻倍|减半|数[十百千万]`)
-	nameInHan   = terms.Pattern(`(?:与|和|跟|同|帮助?|协助|配合|感谢|为|给|由)([小老]?[王李张刘陈杨黄赵吴徐孙朱胡郭何林郑谢韩冯邓曹彭曾肖董袁潘蒋蔡杜魏吕沈姚卢钟崔谭])|([王李张刘陈杨黄赵吴徐孙](?:总|经理|老师|工))`)
+	nameInHan   = terms.Pattern(`(?:与|和|跟|同|帮助?|协助|配合|感谢|为|给|由)([小老]?[王李张刘陈杨黄赵吴徐孙朱胡郭何林郑谢韩冯邓曹彭曾肖董袁潘蒋蔡杜魏吕沈姚卢钟崔谭])|([王李张刘陈杨黄赵吴徐孙](?:总|经理|老师|工))|[与和跟](\p{Han}{2,3})(?:一起|共同|合作)`)
 )
 
 const numberWords = "zero one two three four five six seven eight nine ten eleven twelve"
 
-// strangeFact returns a link, key, number or name that the source lacks.
+// strangeFact returns a link, key, number, day or name that the source lacks.
 func strangeFact(text string, source Source) string {
 	text = width.Fold.String(text)
 	if strings.Contains(text, mask.Mark) && !strings.Contains(source.text, mask.Mark) {
@@ -44,8 +44,13 @@ func strangeFact(text string, source Source) string {
 		}
 	}
 	for _, m := range nameInHan().FindAllStringSubmatch(text, -1) {
-		if !strings.Contains(known, m[1]+m[2]) {
+		if !strings.Contains(known, m[1]+m[2]+m[3]) {
 			return m[0]
+		}
+	}
+	for _, day := range date().FindAllString(text, -1) {
+		if !strings.Contains(known, strings.ToLower(day)) {
+			return day
 		}
 	}
 	return strangeQuantity(terms.Fold(text), known)
@@ -108,7 +113,6 @@ func strangeQuantity(text, known string) string {
 type amount struct{ written, number, unit string }
 
 func quantities(text string) (found []amount) {
-	units := map[rune]string{'%': "%", 'p': "%", 'x': "x", '倍': "x", 'h': "h", '个': "h", '小': "h", 'm': "m", '分': "m", 'd': "d", '天': "d"}
 	text = latinWord().ReplaceAllStringFunc(text, func(word string) string {
 		if n := slices.Index(strings.Fields(numberWords), word); n > 1 {
 			return strconv.Itoa(n)
@@ -129,7 +133,17 @@ func quantities(text string) (found []amount) {
 		return count
 	})
 	for _, m := range quantity().FindAllStringSubmatch(text, -1) {
-		found = append(found, amount{m[1] + m[2], strings.ReplaceAll(m[1], ",", ""), units[[]rune(cmp.Or(m[2], " "))[0]]})
+		found = append(found, amount{m[1] + m[2], strings.ReplaceAll(m[1], ",", ""), unitOf(m[2])})
 	}
 	return found
+}
+
+// unitOf is the same for a unit's spellings in both languages.
+func unitOf(written string) string {
+	for _, spellings := range []string{"% percent", "x 倍", "h 小时 个小时", "min 分钟", "d 天", "ms millis 毫秒", "s 秒"} {
+		if slices.ContainsFunc(strings.Fields(spellings), func(start string) bool { return strings.HasPrefix(written, start) }) {
+			return spellings
+		}
+	}
+	return ""
 }
