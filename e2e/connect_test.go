@@ -228,3 +228,44 @@ func TestConnectingFeishu(t *testing.T) {
 		require.Empty(w, tablesHolding(w, "three tiers"))
 	}, scenario.Feishu)
 }
+
+func TestAPrivateEventsMinutesDoNotGiveItsTitle(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, tenant := w.Person("mei"), w.Screen.(*fakefeishu.Workspace)
+		tenant.AddWork("mei", fakefeishu.Work{Events: []fakefeishu.Event{
+			{Title: "Layoff talk", Start: w.Time("10:00"), End: w.Time("11:00"), Private: true},
+			{Title: "Pricing review", Start: w.Time("10:30"), End: w.Time("11:30")},
+		}})
+		for _, m := range [][3]string{{"Layoff talk", "09:58", "List the leavers"}, {"Pricing review", "10:31", "Send the quote"}} {
+			tenant.AddMinute(fakefeishu.Minute{
+				Title: m[0], Summary: "Agreed", At: w.Time(m[1]), Participants: []string{"mei"}, Todos: map[string]string{"mei": m[2]},
+			})
+		}
+		startConnected(w)
+		mei.Says("/report connect")
+		mei.News()
+		for _, label := range []string{"Connect Feishu documents", "Connect Feishu calendar"} {
+			answerInvitation(w, mei, label, "mei", true)
+			mei.News()
+		}
+		mei.Says("/report")
+		mei.Sees("private event", "Pricing review", "Send the quote")
+		require.Empty(w, tablesHolding(w, "Layoff"))
+		require.Empty(w, tablesHolding(w, "leavers"))
+	}, scenario.Feishu)
+}
+
+func TestACalendarLinkInAFormIsNotKept(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		startConnected(w)
+		mei.Says("/checkin Fixed the build")
+		mei.News()
+		mei.Says("/report")
+		mei.News()
+		mei.Opens("Edit").Add("Done", "Shared the rota webcal://p1.example.com/published/2/quince").Save()
+		mei.Sees("looks like a calendar link")
+		mei.Sees("Shared the rota")
+		require.Empty(w, tablesHolding(w, "quince"))
+	}, scenario.Slack, scenario.Feishu)
+}

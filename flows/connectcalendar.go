@@ -2,6 +2,7 @@ package flows
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -122,4 +123,18 @@ func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLe
 
 func (t *turn) refuseAddress() {
 	t.send(chat.Text(t.Say("connect.address_pasted"), t.button("connect.show", "", chat.Action{Name: "connect.show"})))
+}
+
+// refuseAddressesInForm takes calendars' addresses out of every field but the one made for them.
+func (t *turn) refuseAddressesInForm() {
+	values := maps.Clone(t.step.Event.Values)
+	for name, value := range values {
+		if name != chat.SecretField {
+			values[name] = withoutCalendarAddresses(value)
+		}
+	}
+	if !maps.Equal(values, t.step.Event.Values) {
+		t.step.Event.Values = values
+		t.refuseAddress()
+	}
 }

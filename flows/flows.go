@@ -112,6 +112,7 @@ func (t *turn) acted(action chat.Action) {
 	case !known:
 		t.tell("access.old_button")
 	default:
+		t.refuseAddressesInForm()
 		act(t, action)
 		t.refreshMorning(action.Card)
 	}
