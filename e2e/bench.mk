@@ -7,7 +7,7 @@ peers := $(if $(wildcard $(BASELINES)/driver),$(BENCH_SCRATCH))
 
 .PHONY: bench
 bench: $(if $(peers),$(peers)/installed)
-	BENCH_BASELINES="$(peers)" go test -tags bench -count=1 -timeout 30m -v -run '$(ROWS)' ./e2e/bench
+	BENCH_BASELINES="$(peers)" go test -tags bench -count=1 -parallel 8 -timeout 30m -v -run '$(ROWS)' ./e2e/bench
 
 $(BENCH_SCRATCH)/installed: $(wildcard $(BASELINES)/*/*)
 	mkdir -p "$(@D)"

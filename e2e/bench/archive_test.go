@@ -22,7 +22,7 @@ import (
 const archivedPeople = 1000
 
 func TestArchive(t *testing.T) {
-	t.Parallel()
+	whileSlackWaits(t)
 	for _, days := range []int{100, 1000} {
 		t.Run(fmt.Sprint(days*archivedPeople, " reports"), func(t *testing.T) {
 			o := newOffice(t, plan{people: archivedPeople, over: slackSocket})

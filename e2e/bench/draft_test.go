@@ -121,12 +121,23 @@ func TestWhileTheModelHangs(t *testing.T) {
 	t.Logf("200 notes a second as 1,000 drafts start: p50 %.1f ms, p99 %.1f ms %s", took.ms(50), took.ms(99), against("50 ms", took.ms(99) < 50))
 }
 
-func TestRateLimitsOfFeishu(t *testing.T) { paced(t, feishuSocket, 50, time.Second) }
+func TestRateLimitsOfFeishu(t *testing.T) {
+	whileSlackWaits(t)
+	paced(t, feishuSocket, 50, time.Second)
+}
 
-// It mostly waits, so it runs beside TestArchive.
 func TestRateLimitsOfSlack(t *testing.T) {
 	t.Parallel()
 	paced(t, slackSocket, 300, time.Minute)
+}
+
+var longTest sync.Mutex
+
+// whileSlackWaits runs a long test in the three minutes that TestRateLimitsOfSlack spends idle, one such test at a time.
+func whileSlackWaits(t *testing.T) {
+	t.Parallel()
+	longTest.Lock()
+	t.Cleanup(longTest.Unlock)
 }
 
 func paced(t *testing.T, over transport, messages int, per time.Duration) {

@@ -15,6 +15,7 @@ import (
 
 // TestOperate times the commands that read traces and jobs, after a day on which everyone wrote notes and got a draft.
 func TestOperate(t *testing.T) {
+	whileSlackWaits(t)
 	for _, people := range []int{200, 2000} {
 		o := newOffice(t, plan{people: people, over: slackSocket})
 		bot := o.serve()
@@ -43,6 +44,7 @@ func TestOperate(t *testing.T) {
 }
 
 func TestPostgres(t *testing.T) {
+	whileSlackWaits(t)
 	server := pgtest.Server{Durable: true}
 	defer server.Stop()
 	for _, replicas := range []int{1, 3} {
