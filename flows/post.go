@@ -2,6 +2,7 @@ package flows
 
 import (
 	"strings"
+	"time"
 
 	"daybook/bot"
 	"daybook/bot/chat"
@@ -127,10 +128,17 @@ func tellAuthor(s *bot.Step, message, sentence string) {
 func digestName(days workday.Days) string { return "digest/" + days.String() }
 
 // digestChanged redraws in a job of its own, so that a burst of reports costs few updates.
+// A redraw reads every member while others wait to write, so a large team's keep to a beat.
 func (t *teamTurn) digestChanged(days workday.Days) {
-	if days.Single() {
-		digestTask.Now(t.step, t.step.Key(), days.String(), days.First)
+	if !days.Single() {
+		return
 	}
+	members := 0
+	for range t.Scan(string(rosters), t.step.Key(), store.Range{}) {
+		members++
+	}
+	beat := time.Duration(members/100) * 100 * time.Millisecond
+	digestTask.At(t.step, t.step.Key(), days.String(), t.step.Now.Truncate(beat).Add(beat), days.First)
 }
 
 func (t *teamTurn) redrawDigest(day workday.Date) {
