@@ -21,6 +21,7 @@ import (
 	"daybook/e2e/screen"
 	"daybook/flows"
 	"daybook/flows/export"
+	"daybook/flows/inspect"
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
@@ -251,14 +252,19 @@ func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 		files, _ := filepath.Glob(filepath.Join(folder, "*"))
 		require.Equal(w, []string{filepath.Join(folder, "daybook-20260311T090000Z.backup"), filepath.Join(folder, "daybook-20260312T090000Z.backup")}, files)
 
+		next := inspected(w, func(r store.Reader) store.JobRecord { job, _ := r.Job("backup/admins"); return job })
+		require.Equal(w, 24*time.Hour, next.Timeout)
+		next.State = store.Running
+		require.Equal(w, inspect.Running, inspect.JobOf(next, next.Changed.Add(time.Hour)).State)
+
 		require.NoError(w, os.RemoveAll(folder))
 		require.NoError(w, os.WriteFile(folder, nil, 0o600))
 		w.Reach("20:30")
-		mei.Sees("scheduled backup failed", "not a directory")
+		require.Contains(w, told(traceOn(w, mei.Sees("scheduled backup failed", "not a directory"))), "not a directory")
 		require.NoError(w, os.Remove(folder))
 		w.Reach("21:30")
 		mei.Sees("Backups are working again")
-	}, scenario.Terminal)
+	}, scenario.Terminal, scenario.Postgres)
 }
 
 func TestOnlyTheArchiveGrows(t *testing.T) {

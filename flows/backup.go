@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"daybook/bot"
+	"daybook/bot/mask"
+	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/backup"
@@ -22,19 +24,30 @@ type Backups struct {
 // BackupFailed is the incident of a scheduled backup.
 const BackupFailed IncidentKind = "backup"
 
-const backupTask bot.Task[bot.None] = "backup"
+const (
+	backupTask bot.Task[bot.None] = "backup"
+	backupJob                     = string(backupTask) + "/" + string(adminsKey)
+)
 
 func (f *Flows) registerBackups() { backupTask.Work(f.bot, bot.Scheduled, f.backUp) }
 
 // startBackups refuses a half-restored store, and keeps the next backup no further off than its interval.
 func (f *Flows) startBackups(ctx context.Context) error {
 	return f.bot.Update(ctx, adminsKey, func(s *bot.Step) {
-		next, _ := s.Job(string(backupTask) + "/" + string(adminsKey))
+		next, _ := s.Job(backupJob)
 		if err := backup.Whole(s); err != nil {
 			s.Fail(err)
 		} else if f.Backups.Folder != "" && (!backupTask.Pending(s, adminsKey, "") || next.At.Sub(s.Now) > f.Backups.Every) {
-			backupTask.Now(s, adminsKey, "", bot.None{})
+			f.planBackup(s, s.Now)
 		}
+	})
+}
+
+// planBackup lets a backup take as long as its interval, since its time grows with the archive.
+func (f *Flows) planBackup(s *bot.Step, at time.Time) {
+	s.Enqueue(store.Job{
+		ID: backupJob, Queue: bot.Scheduled, Kind: string(backupTask), Key: adminsKey, Args: []byte("{}"),
+		At: at, Timeout: max(f.Backups.Every, time.Hour),
 	})
 }
 
@@ -49,11 +62,13 @@ func (f *Flows) backUp(ctx context.Context, job *bot.Job, _ bot.None) error {
 	}
 	return job.Finish(context.WithoutCancel(ctx), func(s *bot.Step) {
 		if failed != nil {
+			reason, _ := mask.Text(failed.Error())
+			s.Trace(trace.Entry{Stage: trace.Verdict, Name: "backup", Outcome: "not written", Error: reason})
 			raise(s, Incident{ID: "backup", Kind: BackupFailed, Reason: failed.Error()})
-			backupTask.At(s, adminsKey, "", s.Now.Add(min(time.Hour, plan.Every)), bot.None{})
+			f.planBackup(s, s.Now.Add(min(time.Hour, plan.Every)))
 		} else {
 			resolve(s, "backup")
-			backupTask.At(s, adminsKey, "", began.Add(plan.Every), bot.None{})
+			f.planBackup(s, began.Add(plan.Every))
 		}
 	})
 }

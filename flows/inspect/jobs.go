@@ -44,7 +44,7 @@ func JobStates() []JobState {
 // GivenUp reports whether only an operator or a new request will run the job again.
 func (s JobState) GivenUp() bool { return s == Failed || s == NeedsPerson }
 
-// StuckAfter is how long a job may be due, or run. It is longer than any job's deadline.
+// StuckAfter is how long a job may be due, or run unless its deadline allows more.
 const StuckAfter = 15 * time.Minute
 
 // Jobs lists the jobs that are not done, the most pressing first.
@@ -70,6 +70,7 @@ func JobOf(record store.JobRecord, now time.Time) Job {
 	}
 	switch {
 	case job.State.GivenUp():
+	case record.State == store.Running && now.Sub(job.At) <= record.Timeout:
 	case now.Sub(job.At) > StuckAfter:
 		job.State = Stuck
 	case record.State == store.Running:
