@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/e2e/fakeslack"
+	"daybook/store/postgres/pgtest"
 )
 
 func TestDataCommandsOnOnePersonsStore(t *testing.T) {
@@ -87,4 +89,21 @@ func TestDataCommandsWhileServing(t *testing.T) {
 	p.exits(statusDone)
 	daybook(t, "restore", "--replace", "b").exits(statusDone)
 	assert.Equal(t, team, daybook(t, "export", "--team", "web", "--json").exits(statusDone))
+}
+
+func TestRestoreRefusesWhileAReplicaServes(t *testing.T) {
+	var database pgtest.Server
+	t.Cleanup(database.Stop)
+	address := database.Database(t)
+	o := newOffice(t, fakeslack.Options{})
+	writeFile(t, "daybook.yaml", o.config+"store: "+strconv.Quote(address)+"\n")
+	p := daybook(t, "serve")
+	asks(t, p, o.slack)
+	daybook(t, "backup", "b").exits(statusDone)
+	busy := daybook(t, "restore", "--replace", "b")
+	busy.exits(statusFailed)
+	assert.Contains(t, busy.errs.String(), "running replicas: 1")
+	p.terminate()
+	p.exits(statusDone)
+	daybook(t, "restore", "--replace", "b").exits(statusDone)
 }

@@ -90,6 +90,9 @@ func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
+	if err := app.Alone(ctx, db); err != nil {
+		return 0, err
+	}
 	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
 	flow := flows.New(b, flows.Config{Org: c.Org})
 	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {

@@ -15,6 +15,13 @@ const steadyBeats = 3
 // Replicas is how many stores were working jobs at the last heartbeat, and at least one. It does no I/O.
 func (s *Store) Replicas() int { return max(int(s.replicas.Load()), 1) }
 
+// Serving counts the other replicas that the database has heard from lately.
+func (s *Store) Serving(ctx context.Context) (count int, err error) {
+	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM daybook_replicas WHERE name <> $1 AND seen > now() - $2::interval`,
+		s.name, s.timing.silence).Scan(&count)
+	return count, err
+}
+
 // join makes this store a replica. One that only reads and writes, as a command does, is none.
 func (s *Store) join() {
 	var steady atomic.Int64
