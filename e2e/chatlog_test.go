@@ -141,3 +141,20 @@ func TestChatCatchesUpAfterDowntime(t *testing.T) {
 		}
 	}, scenario.Feishu)
 }
+
+func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		listChat(w)
+		startConnected(w)
+		turnsOnChat(w, mei)
+		regretted := writesIn(w, "platform", "mei", "", "Soon regretted")
+		w.Screen.(*fakefeishu.Workspace).LoseEvents(func() {
+			deletesPost(w, regretted)
+			writesIn(w, "platform", "mei", "", "Traced the checkout outage")
+		})
+		w.Pass(time.Hour)
+		mei.Says("/report")
+		mei.Sees("checkout outage").Without("regretted")
+	}, scenario.Feishu)
+}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/mask"
@@ -52,9 +54,10 @@ func (f *Flows) registerChatLog() {
 	onTurn(f, deletePostTask, func(t *turn, id string) { chatLog.Delete(t.step, id) })
 	f.registerCatchUp()
 	f.Sources = slices.Clip(f.Sources)
+	readings := new(singleflight.Group)
 	for _, team := range f.Org.Teams {
 		for _, channel := range team.Chat {
-			f.Sources = append(f.Sources, work.Listing{Source: channelSource{f.bot, channel}, Teams: work.Audience{team.Name}, Needs: work.ChatConsent})
+			f.Sources = append(f.Sources, work.Listing{Source: channelSource{f, readings, channel}, Teams: work.Audience{team.Name}, Needs: work.ChatConsent})
 		}
 	}
 }
@@ -137,8 +140,9 @@ func (t *turn) dropOldPosts() {
 
 // A channelSource is the work.Source of one channel's logged messages.
 type channelSource struct {
-	bot     *bot.Bot
-	channel work.ChannelID
+	*Flows
+	readings *singleflight.Group
+	channel  work.ChannelID
 }
 
 func (channelSource) Name() string { return "chat" }
@@ -147,6 +151,7 @@ func (c channelSource) Evidence(ctx context.Context, q work.Query) (found []work
 	if q.Who.ID == "" {
 		return nil, nil
 	}
+	c.freshen(ctx)
 	prefix, person := loggedID(c.channel, ""), work.Member{Person: work.Person{ID: q.Who.ID}, Identity: q.Who}.Address()
 	err = c.bot.Store.View(ctx, func(r store.Reader) error {
 		for id, post := range chatLog.Scan(r, store.Key(q.Who.ID), store.Range{Prefix: prefix}) {

@@ -39,8 +39,14 @@ type backlog struct {
 	Asked int       `json:"asked"` // grows with each request, so that a reading clears only those it saw
 }
 
-// overlap is read again after downtime, for the edits and deletions of recent messages.
-const overlap = 12 * time.Hour
+const (
+	// overlap is read again after downtime, for the edits and deletions of recent messages.
+	overlap = 12 * time.Hour
+	// A draft rereads a channel that was last read over freshFor ago. Its overlap is short, since Feishu bills each thread.
+	freshFor        = 30 * time.Minute
+	freshenOverlap  = time.Hour
+	freshenPatience = 10 * time.Second
+)
 
 func (f *Flows) registerCatchUp() {
 	missedTask.Step(f.bot, owe)
@@ -85,15 +91,67 @@ func owe(s *bot.Step, m missed) {
 }
 
 func (f *Flows) catchUp(ctx context.Context, job *bot.Job, channel work.ChannelID) error {
+	owed, err := f.backlog(ctx, channel)
+	if err != nil || owed.Since.IsZero() {
+		return err
+	}
+	began := f.bot.Now()
+	if err := f.readHistory(ctx, channel, owed.Since); errors.Is(err, chat.ErrShed) {
+		return job.Finish(ctx, func(s *bot.Step) { catchUpTask.At(s, chatKey, string(channel), s.Now.Add(24*time.Hour), channel) })
+	} else if err != nil {
+		return err
+	}
+	return job.Finish(ctx, func(s *bot.Step) {
+		b, _ := backlogs.Get(s, chatKey, string(channel))
+		if b.Read = began; b.Asked == owed.Asked {
+			b.Since = time.Time{}
+		}
+		backlogs.Put(s, string(channel), b)
+	})
+}
+
+// freshen reads what a channel has had since its last reading, since no platform tells of events that it
+// gave up on. Drafts that fall due together share one reading, and go on without it if it fails.
+func (c channelSource) freshen(ctx context.Context) {
+	_, err, _ := c.readings.Do(string(c.channel), func() (any, error) {
+		ctx, cancel := context.WithTimeout(ctx, freshenPatience)
+		defer cancel()
+		last, err := c.backlog(ctx, c.channel)
+		began := c.bot.Now()
+		if err != nil || last.Read.IsZero() || began.Sub(last.Read) < freshFor {
+			return nil, err
+		}
+		if err := c.readHistory(ctx, c.channel, last.Read.Add(-freshenOverlap)); err != nil {
+			return nil, err
+		}
+		return nil, c.bot.Update(ctx, chatKey, func(s *bot.Step) {
+			b, _ := backlogs.Get(s, chatKey, string(c.channel))
+			b.Read = latest(b.Read, began)
+			backlogs.Put(s, string(c.channel), b)
+		})
+	})
+	if err != nil && !errors.Is(err, chat.ErrShed) {
+		c.bot.Log.WarnContext(ctx, "a channel's history was not read", "channel", c.channel, "error", err)
+	}
+}
+
+func (f *Flows) backlog(ctx context.Context, channel work.ChannelID) (b backlog, err error) {
+	err = f.bot.Store.View(ctx, func(r store.Reader) error {
+		b, _ = backlogs.Get(r, chatKey, string(channel))
+		return nil
+	})
+	return b, err
+}
+
+// readHistory makes the log of everyone who consents agree with the channel from a time on.
+func (f *Flows) readHistory(ctx context.Context, channel work.ChannelID, since time.Time) error {
 	platform, _ := f.bot.Platform(string(channel))
 	history, kept := platform.(historian)
 	if !kept {
 		return nil
 	}
-	var owed backlog
 	var people []store.Key
 	err := f.bot.Store.View(ctx, func(r store.Reader) error {
-		owed, _ = backlogs.Get(r, chatKey, string(channel))
 		for key, person := range work.People.All(r) {
 			if person.ID = work.PersonID(key); isLogged(f.Org.Member(person), channel) {
 				people = append(people, key)
@@ -101,15 +159,13 @@ func (f *Flows) catchUp(ctx context.Context, job *bot.Job, channel work.ChannelI
 		}
 		return nil
 	})
-	if err != nil || owed.Since.IsZero() {
+	if err != nil {
 		return err
 	}
 	h := reread{channel: channel, began: f.bot.Now(), present: map[string]bool{}, written: map[work.PersonID][]chat.Event{}}
-	h.since = latest(owed.Since, h.began.Add(-keepPosts))
+	h.since = latest(since, h.began.Add(-keepPosts))
 	events, err := history.Posts(ctx, channel, h.since)
-	if errors.Is(err, chat.ErrShed) {
-		return job.Finish(ctx, func(s *bot.Step) { catchUpTask.At(s, chatKey, string(channel), s.Now.Add(24*time.Hour), channel) })
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	for _, event := range events {
@@ -120,13 +176,7 @@ func (f *Flows) catchUp(ctx context.Context, job *bot.Job, channel work.ChannelI
 			return err
 		}
 	}
-	return job.Finish(ctx, func(s *bot.Step) {
-		b, _ := backlogs.Get(s, chatKey, string(channel))
-		if b.Read = h.began; b.Asked == owed.Asked {
-			b.Since = time.Time{}
-		}
-		backlogs.Put(s, string(channel), b)
-	})
+	return nil
 }
 
 // A reread is a channel's history as it stood.
