@@ -126,3 +126,11 @@ func TestAMisconfiguredForgeIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, c[2])
 	}
 }
+
+func TestDraftReadsTheConfiguredForges(t *testing.T) {
+	forgeDay(t)
+	at := func(hours time.Duration) string { return time.Now().Add(hours * time.Hour).Format(time.RFC3339) }
+	args := []string{"draft", "--email", "mei@example.com", "--from", at(-2), "--to", at(1)}
+	assert.Regexp(t, `(?s)failed refunds.*PAY-7.*Redesign the cart`, daybook(t, args...).exits(statusDone))
+	assert.NotContains(t, daybook(t, append(args, "--notes", t.TempDir())...).exits(statusDone), "refunds")
+}

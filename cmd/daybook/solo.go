@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,8 @@ func (f *soloFlags) register(command *cobra.Command) {
 	offer(command, "lang", "en", "zh")
 }
 
-// load makes the one-person installation. Of the file it keeps the models, the tokens and the defaults.
+// load makes the one-person installation. Of the file it keeps the models, the tokens, the defaults,
+// the person's accounts and, if no flag names a source, the teams' forges and trackers.
 func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity, error) {
 	c, err := loadConfig(command)
 	if err != nil {
@@ -49,10 +51,15 @@ func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity,
 			"%[1]s came with this repository, and may name a model that would be sent your work; if you trust it, pass --config %[1]s", c.Path))
 	}
 	settings, settingsErr := f.settings(c.Org.Defaults)
-	own, sourcesErr := f.locate(command.Context())
+	own, sourcesErr := f.locate(command.Context(), c)
 	who, whoErr := f.identity(command.Context(), own.Git)
 	if err := errors.Join(settingsErr, sourcesErr, whoErr); err != nil {
 		return nil, who, refused(err)
+	}
+	for _, known := range c.People {
+		if slices.ContainsFunc(who.Emails, known.Uses) {
+			who.GitHub, who.GitLab, who.Jira = cmp.Or(known.GitHub, who.GitHub), cmp.Or(known.GitLab, who.GitLab), cmp.Or(known.Jira, who.Jira)
+		}
 	}
 	c.Own, c.Teams, c.Slack, c.Feishu = own, nil, nil, nil
 	c.Org = work.Org{Solo: true, Defaults: settings, People: map[work.PersonID]work.Identity{who.ID: who}}
@@ -79,17 +86,19 @@ func (f *soloFlags) settings(s work.Settings) (work.Settings, error) {
 }
 
 // locate checks the local paths now, since a mistyped one must not pass for a quiet day.
-func (f *soloFlags) locate(ctx context.Context) (own config.OwnSources, err error) {
+func (f *soloFlags) locate(ctx context.Context, c *config.Config) (own config.OwnSources, err error) {
 	here, err := os.Getwd()
 	if err != nil {
 		return own, err
 	}
 	if len(f.sources.Git)+len(f.sources.ICS)+len(f.sources.Notes) == 0 {
-		root, err := git.Root(ctx, here)
-		if err != nil {
+		if root, err := git.Root(ctx, here); err == nil {
+			own.Git = []string{root}
+		} else if len(c.Forges) == 0 {
 			return own, errors.New("this folder is not in a git repository; run daybook in one, or pass --repo, --ics or --notes")
 		}
-		return config.OwnSources{Git: []string{root}}, nil
+		own.Teams = c.Teams
+		return own, nil
 	}
 	var problems []error
 	check := func(flag, mend string, locations []string, usable func(path string, isFolder bool) bool) (found []string) {

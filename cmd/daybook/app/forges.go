@@ -16,13 +16,17 @@ import (
 // addForges lists what teams name in GitHub, GitLab and Jira. db may be nil.
 func (s *shelf) addForges(c *config.Config, db store.Store, repo func(location string) work.Source) {
 	options := feed.Options{Now: time.Now, Store: db, People: slices.Collect(maps.Values(c.People)), Commits: repo}
-	for _, team := range c.Teams {
+	for _, team := range slices.Concat(c.Teams, c.Own.Teams) {
 		options.Tickets = append(options.Tickets, team.Jira...)
 	}
 	for _, forge := range c.Forges {
 		site := feed.New(forge.Service, options)
+		open := func(name string) work.Source { return site.Source(name) }
 		for _, team := range c.Teams {
-			s.add(forge.Service.Name(), forge.Names(team), work.Audience{team.Name}, func(name string) work.Source { return site.Source(name) })
+			s.add(forge.Service.Name(), forge.Names(team), work.Audience{team.Name}, open)
+		}
+		for _, team := range c.Own.Teams {
+			s.add(forge.Service.Name(), forge.Names(team), nil, open)
 		}
 	}
 }

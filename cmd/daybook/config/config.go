@@ -119,4 +119,6 @@ type Service struct {
 // OwnSources are the locations that one person names on the command line.
 type OwnSources struct {
 	Git, ICS, Notes []string
+	// Teams are those whose GitHub, GitLab and Jira the person reads, when they name no source.
+	Teams []Team
 }
