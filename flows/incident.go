@@ -11,6 +11,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/mask"
+	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -49,6 +50,7 @@ const (
 	ModelDrift       IncidentKind = "drift"
 	SourceOutage     IncidentKind = "source"
 	PlatformTrouble  IncidentKind = "platform"
+	TokensSpent      IncidentKind = "tokens"
 	QuotaNear        IncidentKind = "quota"
 	HolidaysMissing  IncidentKind = "holidays"
 	ScheduleMismatch IncidentKind = "schedule"
@@ -129,6 +131,7 @@ func (f *Flows) troubled(s *bot.Step, trouble chat.Trouble) {
 		incident.Reason = strconv.Itoa(trouble.Used) + "/" + strconv.Itoa(trouble.Budget)
 		incident.Until = workday.DateOf(s.Now.UTC()).Month().Last.Add(1).Midnight()
 	}
+	s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(incident.Kind), Outcome: incident.Subject, Error: incident.Reason})
 	raise(s, incident)
 }
 

@@ -32,6 +32,8 @@ type PoolConfig struct {
 	// OnOutage is told the cause when the last model stops answering, and nil when one
 	// answers again. Its calls come one at a time, in order, and must not use the pool.
 	OnOutage func(ctx context.Context, cause error)
+	// OnSpent is told of each request that the day's budget refuses.
+	OnSpent func(ctx context.Context, cause error)
 }
 
 // Pool is a Model over several: it picks one, passes over those that are down, and bounds what they spend.
@@ -41,6 +43,7 @@ type Pool struct {
 	slots       chan struct{}
 	breakers    *breakers
 	budget      budget
+	onSpent     func(context.Context, error)
 }
 
 // shortWait is the longest Retry-After that a call sits out; a longer one rests the model.
@@ -66,6 +69,7 @@ func NewPool(config PoolConfig) *Pool {
 		slots:    make(chan struct{}, cmp.Or(max(config.Concurrency, 0), 8)),
 		breakers: &breakers{each: make([]breaker, len(config.Members)), now: config.Now, tell: config.OnOutage},
 		budget:   budget{config.Store, config.DailyTokens, cmp.Or(config.Zone, time.UTC), config.Now},
+		onSpent:  config.OnSpent,
 	}
 }
 
@@ -88,6 +92,9 @@ func (p *Pool) Complete(ctx context.Context, request Request) (Reply, error) {
 	run := poolRun{Pool: p, request: request, queued: time.Since(asked)}
 	held, err := p.budget.hold(ctx, request.Tokens()+request.MaxTokens)
 	if err != nil {
+		if errors.Is(err, ErrBudget) && p.onSpent != nil {
+			p.onSpent(ctx, err)
+		}
 		return Reply{}, refuse(ctx, err)
 	}
 	defer func() { p.budget.settle(ctx, held, run.spent) }()
@@ -96,7 +103,7 @@ func (p *Pool) Complete(ctx context.Context, request Request) (Reply, error) {
 
 // refuse traces a request that reached no model.
 func refuse(ctx context.Context, err error) error {
-	trace.Add(ctx, trace.Entry{Stage: trace.Model, Outcome: "not called", Error: errorClass(err)})
+	trace.Add(ctx, trace.Entry{Stage: trace.Model, Outcome: "not called", Error: ErrorClass(err)})
 	return err
 }
 
@@ -160,7 +167,7 @@ func (r *poolRun) call(ctx context.Context, member Member) (Reply, error) {
 		Took: time.Since(began), TokensIn: reply.TokensIn, TokensOut: reply.TokensOut,
 	}
 	if err != nil {
-		entry.Outcome, entry.Error = "failed", errorClass(err)
+		entry.Outcome, entry.Error = "failed", ErrorClass(err)
 		if ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) {
 			r.spent += r.request.Tokens() // providers bill for a prompt that they have read
 		}
@@ -182,8 +189,8 @@ func sleep(ctx context.Context, wait time.Duration) bool {
 	}
 }
 
-// errorClass names an error without the provider's words, which may quote the request.
-func errorClass(err error) string {
+// ErrorClass names an error without the provider's words, which may quote the request.
+func ErrorClass(err error) string {
 	for _, class := range []struct {
 		is   error
 		name string

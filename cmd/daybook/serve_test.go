@@ -81,3 +81,22 @@ func TestServeOutlastsAnOutageAndTellsAdminsOfTheModel(t *testing.T) {
 	assert.Contains(t, asks(t, p, o.slack).Text, "the invoice")
 	sees(t, p, o.slack, "mei", "drafts are plain for now")
 }
+
+func TestAdminsHearOfTheModelWithATraceAndNoOnesWork(t *testing.T) {
+	for want, budget := range map[string]string{"isn't answering (setup)": "", "budget of 10 model tokens": "daily_tokens: 10\n"} {
+		t.Run(want, func(t *testing.T) {
+			o, model := newOffice(t, fakeslack.Options{}), fakemodel.New(t)
+			model.AnswerWith(fakemodel.Always(fakemodel.Fail(http.StatusForbidden, "policy", "Not allowed: [e1] the secret merger")))
+			writeFile(t, "daybook.yaml", o.config+budget+fmt.Sprintf("model: {url: %q, name: fake}\n", model.URL))
+			p := daybook(t, "serve")
+			asks(t, p, o.slack)
+			news := sees(t, p, o.slack, "mei", want).Text
+			_, id, _ := strings.Cut(news, "Trace id: ")
+			timeline := daybook(t, "trace", strings.TrimSpace(id)).exits(statusDone)
+			assert.Contains(t, timeline, "ERROR")
+			p.terminate()
+			p.exits(statusDone)
+			assert.NotContains(t, news+timeline+p.errs.String(), "merger")
+		})
+	}
+}

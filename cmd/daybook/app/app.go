@@ -30,13 +30,13 @@ type App struct {
 	Models    Models
 
 	drift   *eval.Watch
-	outages chan error // the models' latest news: a cause, or nil for a recovery
+	outages chan outage // the models' latest news
 }
 
 // New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts and its key, so its
 // errors are the configuration's. Local platforms, such as the terminal, join those that are configured.
 func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
-	a = &App{Config: c, outages: make(chan error, 1)}
+	a = &App{Config: c, outages: make(chan outage, 1)}
 	if a.Platforms, err = Platforms(c, db, log); err != nil {
 		return nil, err
 	}
@@ -98,34 +98,4 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 		group.Go(func() error { return serveHTTP(ctx, listener, routes) })
 	}
 	return group.Wait()
-}
-
-// noteOutage never blocks: the pool calls it one at a time, and newer news replaces unread news.
-func (a *App) noteOutage(_ context.Context, cause error) {
-	select {
-	case <-a.outages:
-	default:
-	}
-	a.outages <- cause
-}
-
-func (a *App) relayOutages(ctx context.Context) {
-	const id = "model"
-	for {
-		var err error
-		select {
-		case <-ctx.Done():
-			return
-		case cause := <-a.outages:
-			if cause == nil {
-				err = a.Flows.Resolve(ctx, id)
-			} else {
-				a.Bot.Log.WarnContext(ctx, "no model is answering", "error", cause)
-				err = a.Flows.Raise(ctx, flows.Incident{ID: id, Kind: flows.ModelOutage, Reason: cause.Error()})
-			}
-		}
-		if err != nil && ctx.Err() == nil {
-			a.Bot.Log.ErrorContext(ctx, "admins were not told of the model", "error", err)
-		}
-	}
 }

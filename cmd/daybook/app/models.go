@@ -22,7 +22,7 @@ type Models struct {
 	Drafter drafting.Drafter
 }
 
-// NewModels makes no call. With no store there is no daily budget; onOutage may be nil.
+// NewModels makes no call. With no store there is no daily budget; onOutage, which also hears of a spent budget, may be nil.
 func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Context, cause error)) (m Models, err error) {
 	if m.Prompts, err = prompts.Load(c.Prompts); err != nil {
 		return m, fmt.Errorf("prompts: %w", err)
@@ -45,7 +45,7 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 			return nil
 		}
 		return prompts.NewPool(prompts.PoolConfig{
-			Members: members, Concurrency: c.Concurrency, OnOutage: onOutage,
+			Members: members, Concurrency: c.Concurrency, OnOutage: onOutage, OnSpent: onOutage,
 			Store: db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Rhythm().Zone, Now: time.Now,
 		})
 	}
