@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,12 +26,20 @@ import (
 // startConnected starts a bot whose people can connect their own sources.
 func startConnected(w *scenario.World, calendarHosts ...string) {
 	w.Helper()
+	w.Config.Sources = nil
+	startConnectedWithSources(w, calendarHosts...)
+}
+
+// startConnectedWithSources keeps the teams' sources too.
+func startConnectedWithSources(w *scenario.World, calendarHosts ...string) {
+	w.Helper()
+	shared := slices.Clip(w.Config.Sources)
 	w.OnStart = func() {
 		secrets, err := vault.New(w.Store, w.Now, strings.Repeat("k", 32))
 		require.NoError(w, err)
 		calendars := ics.NewPersonal(secrets, calendarHosts)
 		w.Config.Connections = flows.Connections{Vault: secrets, Calendars: calendars}
-		w.Config.Sources = work.Catalog{{Source: calendars, Needs: work.CalendarConsent}}
+		w.Config.Sources = append(shared, work.Listing{Source: calendars, Needs: work.CalendarConsent})
 		if platform, err := w.Bot.Platform(feishu.Name); err == nil {
 			tenant := evidence.New(platform.(*feishu.Platform).API(), secrets, w.Now)
 			w.Config.Connections.Issuers = map[string]vault.Issuer{feishu.Name: tenant}

@@ -92,7 +92,7 @@ func (f *Folder) evidence(file string, n note, p person, q work.Query) (found []
 		if n.owns(p, item) {
 			// An item that is copied from one day's notes to the next stays one item.
 			open := e
-			open.ID, open.Kind, open.Title = id(e.Person, item), work.OpenWork, item
+			open.ID, open.Kind, open.Title, open.Ref = id(e.Person, item), work.OpenWork, p.unaddressed(item), ""
 			found = append(found, open)
 		}
 	}

@@ -142,7 +142,7 @@ func TestActionItems(t *testing.T) {
 		"2026-03-02.md", "- [ ] renew the certificate\n- [ ] deploy @li",
 		"2026-03-03.md", "- [ ] renew the certificate",
 		"2026-01-05.md", "- [ ] stale", "2026-03-11.md", "- [ ] tomorrow's")
-	assert.Equal(t, "open_work renew the certificate; meeting Review; open_work Mei: write it; open_work test it (Li, Mei Chen)", listed(t, f, mei))
+	assert.Equal(t, "open_work renew the certificate; meeting Review; open_work write it; open_work test it (Li, Mei Chen)", listed(t, f, mei))
 	assert.Equal(t, "open_work renew the certificate; meeting Review; open_work 补文档 @王明", listed(t, f, ming))
 }
 

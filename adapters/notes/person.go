@@ -83,6 +83,16 @@ func (n note) owns(p person, item string) bool {
 	return p != person{} && slices.ContainsFunc(places, func(place string) bool { return n.opensWith(strings.TrimSpace(place)) == p })
 }
 
+// unaddressed takes "Mei: " off the front of Mei's item, since her plan need not address her.
+func (p person) unaddressed(item string) string {
+	label, task, _ := strings.Cut(strings.Replace(item, "：", ":", 1), ":")
+	first, _, _ := strings.Cut(p.name, " ")
+	if task = strings.TrimSpace(task); task != "" && p.name != "" && slices.Contains([]string{squeezed(p.name), squeezed(first)}, squeezed(label)) {
+		return task
+	}
+	return item
+}
+
 // opensWith finds the one participant whose name, first name or address begins text.
 // The longest wins, so 王明华 is not 王明.
 func (n note) opensWith(text string) (found person) {

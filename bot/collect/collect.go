@@ -48,7 +48,7 @@ func From(ctx context.Context, catalog work.Catalog, q work.Query) (evidence []w
 			gaps = append(gaps, gap)
 		}
 	}
-	return withoutPrivateMinutes(distinct(evidence)), gaps
+	return joinMinutes(distinct(evidence)), gaps
 }
 
 func read(ctx context.Context, listing work.Listing, q work.Query) reading {

@@ -59,3 +59,19 @@ func (p passed) supportedTags() []string {
 	}
 	return nil
 }
+
+// shortest keeps a long day readable: where the model gave meetings, reviews and their like a line each, code lists them.
+func (r *run) shortest(mode work.Mode, good []passed, summary string) Result {
+	const mostLines = 7
+	length := func(result Result) int { return len(work.In(work.Done, result.Lines)) }
+	whole := r.result(mode, r.linesOf(good), summary)
+	made := slices.DeleteFunc(slices.Clone(good), func(p passed) bool {
+		return p.section == work.Done && !slices.ContainsFunc(p.cited, func(it item) bool { return it.Made() })
+	})
+	if length(whole) > mostLines && len(made) > 0 {
+		if listed := r.result(mode, r.linesOf(made), summary); length(listed) < length(whole) {
+			return listed
+		}
+	}
+	return whole
+}

@@ -45,7 +45,7 @@ func (r *run) draft(ctx context.Context) Result {
 	}
 	good, summary := r.review(ctx, good, cmp.Or(second.summary, first.summary))
 	if len(good) > 0 {
-		return r.result(mode, r.linesOf(good), summary)
+		return r.shortest(mode, good, summary)
 	}
 	if lines := r.earlierLines(); len(lines) > 0 {
 		return r.result(work.ModeEarlier, lines, "")
