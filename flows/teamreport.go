@@ -17,7 +17,9 @@ const teamReportTask bot.Task[workday.Days] = "team.report"
 
 func (f *Flows) registerTeamReport() {
 	f.onCommand("team digest 团队 團隊", func(t *turn, text string) {
-		if len(t.me.Readable) == 0 {
+		if t.Org.Solo {
+			t.tell("access.solo")
+		} else if len(t.me.Readable) == 0 {
 			t.tell("access.no_team")
 		} else if days, ok := t.readDays(text, phrase.Past); ok {
 			teamReportTask.Now(t.step, t.key, days.String(), days)
