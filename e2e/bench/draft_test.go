@@ -38,8 +38,8 @@ func TestReport(t *testing.T) {
 func dueSoon(t *testing.T, p plan, replicas int) (o *office, bots []*binary.Process, due time.Time) {
 	p.repos, p.more = 1, map[string]any{"evening": "every day at 23:30"}
 	o = newOffice(t, p)
-	require.NoError(t, o.serve().Stop())
-	due = time.Now().Add(2*time.Second + time.Duration(p.people)*400*time.Microsecond + time.Duration(replicas)*time.Second)
+	start := timed(func() { require.NoError(t, o.serve().Stop()) })
+	due = time.Now().Add(start + time.Duration(replicas)*time.Second + time.Second)
 	moved := 0
 	o.stored(func(db store.Store) {
 		require.NoError(t, db.Update(t.Context(), "bench", func(tx store.Tx) error {
