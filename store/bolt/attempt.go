@@ -13,6 +13,8 @@ type attempt struct {
 	store.Claim
 	ctx    context.Context
 	cancel context.CancelCauseFunc
+	// completed is set once its handler has ended the job, which leaves no outcome to record.
+	completed atomic.Bool
 }
 
 // attempts knows which handlers are at work. The file cannot say:

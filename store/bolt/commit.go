@@ -125,6 +125,9 @@ func (s *Store) announce(t *tx) {
 	for _, a := range t.cancelled {
 		s.live.interrupt(a)
 	}
+	for _, a := range t.completed {
+		a.completed.Store(true)
+	}
 	if t.movedJobs {
 		s.jobsMoved()
 	}

@@ -29,6 +29,8 @@ func (t *tx) Hold(claim store.Claim) {
 func (t *tx) Complete(claim store.Claim) {
 	if !t.finish(claim, nil) {
 		t.Fail(store.ErrStale)
+	} else if a := t.live.find(claim.ID); a != nil && a.Token == claim.Token {
+		t.completed = append(t.completed, a)
 	}
 }
 

@@ -20,6 +20,7 @@ type tx struct {
 
 	movedJobs bool
 	cancelled []*attempt // to interrupt once this commits
+	completed []*attempt // to mark once this commits
 }
 
 func (t *tx) Key() store.Key { return t.key }

@@ -133,7 +133,7 @@ func (p *pool) work(a *attempt) {
 	// The worker is free now, so its next claim can share a commit with this outcome.
 	p.idle.Add(1)
 	p.wake.Send()
-	for {
+	for !a.completed.Load() {
 		err := p.change(func(t *tx) error {
 			t.finish(a.Claim, outcome)
 			return nil
