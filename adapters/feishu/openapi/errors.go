@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
@@ -59,6 +60,8 @@ func failure(call string, resp *larkcore.ApiResp) error {
 	} else if body.Code == 0 && resp.StatusCode == http.StatusOK {
 		return nil
 	}
+	// A refused card's value may be someone's draft, and errors reach logs and admins.
+	body.Msg, _, _ = strings.Cut(body.Msg, "ErrorValue:")
 	err := Error{call, resp.StatusCode, body.Code, body.Msg}
 	means := func(outcome error) error { return fmt.Errorf("%w: %w", outcome, err) }
 	switch err.Code {

@@ -50,3 +50,10 @@ func TestEachCodeCarriesItsAdvice(t *testing.T) {
 	}
 	assert.Error(t, failure("GET x", &larkcore.ApiResp{StatusCode: 200, RawBody: []byte("<html>Sign in</html>")}))
 }
+
+func TestARefusalDoesNotQuoteTheCard(t *testing.T) {
+	err := failure("POST x", &larkcore.ApiResp{StatusCode: 400, RawBody: []byte(
+		`{"code":230099,"msg":"Failed to create card content, ext=ErrCode: 11310; ErrMsg: too long; ErrorValue: the merger;"}`)})
+	assert.ErrorContains(t, err, "too long")
+	assert.NotContains(t, err.Error(), "merger")
+}
