@@ -158,3 +158,29 @@ func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
 		mei.Sees("checkout outage").Without("regretted")
 	}, scenario.Feishu)
 }
+
+func TestAModelsSummaryGoesWithThePrivateLineThatItDrewOn(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, model := w.Person("mei"), w.UseModel()
+		w.Config.Drafter.Model = nil
+		listChat(w)
+		startConnected(w)
+		turnsOnChat(w, mei)
+		writesIn(w, "platform", "mei", "", "Agreed the acquisition terms")
+		mei.Says("/checkin Fixed the build")
+		mei.News()
+		mei.Says("/report")
+		mei.Sees("1. Discussed", "2. Fixed the build")
+		model.Next(calls(`{"tool": "rewrite_summary", "text": "Fixed the build and discussed acquisition terms"}`))
+		mei.Says("make the summary shorter")
+		mei.Sees("Fixed the build and discussed acquisition terms")
+		model.Next(calls(`{"tool": "remove_lines", "lines": [1]}`))
+		mei.Says("drop the first line")
+		mei.News()
+		mei.Taps("Confirm")
+		mei.Sees("Confirmed")
+		w.Team.News()
+		require.Contains(w, w.Team.Shown(), "Fixed the build")
+		require.NotContains(w, w.Team.Shown(), "acquisition")
+	}, scenario.Feishu)
+}

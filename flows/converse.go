@@ -215,6 +215,12 @@ func (t *turn) editAsAsked(h handled, edit work.Edit) {
 	}
 	t.allowUndo(t.draft(h.Days), h.ID)
 	t.applyEdit(h.Days, edit)
+	// A model's summary may draw on a line that some team must not see, so it goes when that line does.
+	narrower := func(l work.Line) bool { return !slices.Equal(l.Audience, t.me.Audience()) }
+	if d := t.draft(h.Days); edit.Summary != nil && slices.ContainsFunc(d.Lines, narrower) {
+		d.OwnSummary = false
+		work.Drafts.Put(t.step, d.Days.String(), d)
+	}
 }
 
 // tooLate changes no line: new ones become notes, and any other edit waits for a tap.
