@@ -56,6 +56,8 @@ func TestEditingByConversationWithUndo(t *testing.T) {
 			}
 		}))
 		require.Len(w, tools, 2)
+		require.Equal(w, 1, tools[0].Attempt)
+		require.Regexp(w, `(?s)prompt.*assistant.*reply.*assistant.*tool.*remove_lines`, told(runsToday(w, mei)...))
 		require.Equal(w, `{"tool":"remove_lines","lines":[2]}`, tools[0].Text)
 	})
 }

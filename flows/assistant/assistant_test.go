@@ -169,7 +169,9 @@ func TestOnlyAnIdempotentToolRunsAgain(t *testing.T) {
 			runs++
 			return errors.New("the store is away")
 		}}
-		require.Error(t, newAttempt(idle("")).run(t.Context(), failing, Call{}))
+		tries, err := newAttempt(idle("")).run(t.Context(), failing, Call{})
+		require.Error(t, err)
+		assert.Equal(t, want, tries)
 		assert.Equal(t, want, runs)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"daybook/bot/mask"
 	"daybook/bot/trace"
@@ -41,14 +42,14 @@ func (a Assistant) loop(ctx context.Context, s Situation) Outcome {
 		end                    = OverBudget
 		best                   *attempt // accepted, but its search found nothing
 	)
-	for range maxSteps {
+	for step := range maxSteps {
 		request, err := a.request(s, earlier)
 		if err == nil && spent+request.Tokens() > maxTokens {
 			break
 		}
 		var reply prompts.Reply
 		if err == nil {
-			reply, err = a.Model.Complete(ctx, request)
+			reply, err = prompts.Ask(ctx, a.Model, request, step+1)
 		}
 		if err != nil {
 			end = NoAnswer
@@ -117,7 +118,9 @@ func (a *attempt) runAll(ctx context.Context, calls []Call) (faults []string, er
 		entry.Text, _ = mask.Text(spell(call))
 		t, known := toolNamed(call.Tool)
 		if err = fault("there is no such tool"); known {
-			entry.Name, err = t.name, a.run(ctx, t, call)
+			began := time.Now()
+			entry.Attempt, err = a.run(ctx, t, call)
+			entry.Name, entry.Took = t.name, time.Since(began)
 		}
 		_, blocked := errors.AsType[fault](err)
 		switch {
@@ -126,7 +129,7 @@ func (a *attempt) runAll(ctx context.Context, calls []Call) (faults []string, er
 			entry.Outcome, entry.Text = "blocked", entry.Text+"\n"+why
 			faults = append(faults, call.Tool+": "+why)
 		case err != nil:
-			entry.Outcome = "failed"
+			entry.Outcome, entry.Error = "failed", prompts.ErrorClass(err)
 			trace.Add(ctx, entry)
 			return nil, err
 		}
@@ -136,33 +139,33 @@ func (a *attempt) runAll(ctx context.Context, calls []Call) (faults []string, er
 }
 
 // run holds a call to what its tool declares.
-func (a *attempt) run(ctx context.Context, t tool, call Call) error {
+func (a *attempt) run(ctx context.Context, t tool, call Call) (tries int, err error) {
 	call.Tool = t.name
 	switch {
 	case !slices.Contains(t.roles, a.Role):
-		return fault("this person may not use it")
+		return 0, fault("this person may not use it")
 	case !slices.Contains(t.stages, a.stage()):
-		return fault("no draft is open")
+		return 0, fault("no draft is open")
 	case t.cue != nil && !t.cue.in(a.Message):
-		return fault("the message does not ask for that")
+		return 0, fault("the message does not ask for that")
 	case slices.ContainsFunc(a.calls, func(c Call) bool { return spell(c) == spell(call) }):
-		return nil
+		return 0, nil
 	}
 	for _, arg := range t.args {
 		if !arg.optional && !arg.given(call) {
-			return faultf("%q is missing", arg.name)
+			return 0, faultf("%q is missing", arg.name)
 		}
 	}
 	plan := &a.now
 	if t.needsTap {
 		plan = &a.afterTap
 	}
-	err := t.run(a, ctx, call, plan)
+	tries, err = 1, t.run(a, ctx, call, plan)
 	if _, blocked := errors.AsType[fault](err); err != nil && !blocked && t.idempotent {
-		err = t.run(a, ctx, call, plan)
+		tries, err = 2, t.run(a, ctx, call, plan)
 	}
 	if err == nil {
 		a.calls = append(a.calls, call)
 	}
-	return err
+	return tries, err
 }

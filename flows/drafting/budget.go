@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"strings"
 	"time"
 
-	"daybook/bot/mask"
 	"daybook/bot/trace"
 	"daybook/prompts"
 )
@@ -37,27 +35,11 @@ func (r *run) call(ctx context.Context, model prompts.Model, name string, data a
 		return prompts.Reply{}, false
 	}
 	r.counts.Calls++
-	var texts []string
-	for _, message := range request.Messages {
-		texts = append(texts, message.Text)
-	}
-	trace.Add(ctx, trace.Entry{Stage: trace.Prompt, Name: request.Name, Attempt: r.counts.Calls, Count: size, Text: strings.Join(texts, "\n\n")})
-	reply, err := model.Complete(ctx, request)
+	reply, err := prompts.Ask(ctx, model, request, r.counts.Calls)
 	if err != nil {
 		return reply, false
 	}
 	r.counts.TokensIn += cmp.Or(reply.TokensIn, size)
 	r.counts.TokensOut += cmp.Or(reply.TokensOut, prompts.Tokens(reply.Text))
-	entry := trace.Entry{Stage: trace.Reply, Name: request.Name, Attempt: r.counts.Calls, Text: reply.Text}
-	if reply.Truncated {
-		entry.Outcome = truncated
-	} else if strings.TrimSpace(reply.Text) == "" {
-		entry.Text = reply.Reasoning
-	}
-	entry.Text, _ = mask.Text(entry.Text)
-	trace.Add(ctx, entry)
 	return reply, true
 }
-
-// truncated is the Outcome of a traced reply that stopped at the token cap.
-const truncated = "truncated"

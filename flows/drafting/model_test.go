@@ -231,7 +231,7 @@ func TestATraceReplays(t *testing.T) {
 		case trace.Input:
 			require.NoError(t, json.Unmarshal([]byte(entry.Text), &in))
 		case trace.Reply:
-			recorded.Replies = append(recorded.Replies, prompts.Reply{Text: entry.Text, Truncated: entry.Outcome == truncated})
+			recorded.Replies = append(recorded.Replies, prompts.Reply{Text: entry.Text, Truncated: entry.Outcome == prompts.Truncated})
 		}
 		assert.NotContains(t, entry.Text, "hunter2")
 		entry.Text = ""

@@ -106,7 +106,7 @@ func (t Timeline) recordings() (all []*recording) {
 			r.partOf(e.Name).present = true
 		case e.Stage == trace.Reply:
 			p := r.partOf(e.Name)
-			p.replies = append(p.replies, prompts.Reply{Text: e.Text, Truncated: e.Outcome == "truncated"})
+			p.replies = append(p.replies, prompts.Reply{Text: e.Text, Truncated: e.Outcome == prompts.Truncated})
 		case e.Stage == trace.Drafted:
 			r.drafted = e.Entry
 			delete(open, e.Key)

@@ -45,7 +45,7 @@ func Understand(ctx context.Context, model prompts.Model, library prompts.Librar
 			return result, err
 		}
 		request.Schema, request.MaxTokens, request.Hard = prompts.SchemaOf[Meaning](), 2000, try > 0
-		reply, err := model.Complete(ctx, request)
+		reply, err := prompts.Ask(ctx, model, request, try+1)
 		if err != nil {
 			return result, fmt.Errorf("ask the model about a schedule: %w", err)
 		}
