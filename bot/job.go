@@ -87,7 +87,8 @@ func (j *Job) attempt(ctx context.Context) (err error) {
 	switch {
 	case !known:
 		return retry.NeedsPerson(fmt.Errorf("this version has no task %s", j.claim.Kind))
-	case j.claim.Attempt > store.MaxAttempts:
+	// A step cannot be what kills its workers, and nothing would make up for it.
+	case j.claim.Attempt > store.MaxAttempts && registered.queue != Steps:
 		return retry.Never(errors.New("its workers kept dying or overrunning"))
 	case registered.queue == Interactive:
 		done, err := j.bot.shares.take(j.Key)
@@ -105,6 +106,12 @@ func (j *Job) recordFailure(s *Step, err error) {
 		return
 	}
 	s.Trace(j.entry(string(store.Failed), err))
+	// The store ends the job in a later commit, and a crash between the two runs it again.
+	failure := "failed/" + j.claim.ID + "/" + j.claim.Trace + "/" + Stamp(j.claim.At)
+	if j.claim.Attempt > 1 && seenEvents.Has(s, j.Key, failure) {
+		return
+	}
+	seenEvents.Put(s, failure, s.Now)
 	if failed := j.bot.tasks[j.claim.Kind].failed; failed != nil {
 		failed(s, j.claim.Args)
 	}

@@ -37,7 +37,14 @@ type pastRun struct {
 // onTime is how late a run may be and still go out as if nothing had happened.
 const onTime = time.Hour
 
-func (f *Flows) registerRoutines() { onTurn(f, routineTask, (*turn).fire) }
+func (f *Flows) registerRoutines() {
+	onTurn(f, routineTask, (*turn).fire)
+	routineTask.OnFailure(f.bot, func(s *bot.Step, due timer) { // one bad run must not end the schedule
+		t := f.turn(s)
+		t.recordRun(due, "failed")
+		t.arm(due.Routine, latest(t.now, due.Due))
+	})
+}
 
 func (r *reading) nextRun(routine work.Routine, after time.Time) (timer, bool) {
 	rhythm := r.me.Rhythm

@@ -85,7 +85,7 @@ func overrunIsClaimedAgain(r *rig) {
 func deadJobsResume(r *rig) {
 	r.enqueue(job("a", ""))
 	var earlier store.Claim
-	for attempt := 1; attempt <= store.MaxAttempts+1; attempt++ {
+	for attempt := 1; attempt <= store.MaxAttempts+2; attempt++ {
 		calls := r.hold(1)
 		c := receive(r, calls)
 		require.Equal(r, attempt, c.Attempt)
@@ -97,7 +97,7 @@ func deadJobsResume(r *rig) {
 	}
 	r.record(succeed)
 	r.settle()
-	assert.Equal(r, store.Failed, r.job("a").State)
+	assert.Equal(r, store.Done, r.job("a").State, "only the handler may give the job up")
 }
 
 func shutdownDrains(r *rig) {

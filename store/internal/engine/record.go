@@ -64,11 +64,11 @@ func (r Record) Runs(claim store.Claim) bool {
 // Finished is a running job once its attempt has ended with outcome.
 func (r Record) Finished(outcome error, now time.Time) Record {
 	advice := retry.AdviceOf(outcome)
-	unanswered := errors.Is(outcome, errOverran) || errors.Is(outcome, ErrDied)
 	switch {
 	case outcome == nil, errors.Is(outcome, store.ErrStale):
 		return r.ended(store.Done, "", now)
-	case unanswered && r.Attempt <= store.MaxAttempts:
+	// A death never ends a job, or its handler would not hear that it was given up.
+	case errors.Is(outcome, ErrDied), errors.Is(outcome, errOverran) && r.Attempt <= store.MaxAttempts:
 		return r.requeued(0, outcome, now)
 	case advice.Verdict == retry.Later:
 		r.Attempt--
