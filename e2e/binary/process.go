@@ -49,9 +49,6 @@ func (in *Installation) Serve() *Process {
 	return p
 }
 
-// Serving is closed once the process says that it is serving.
-func (p *Process) Serving() <-chan struct{} { return p.log.serving }
-
 // Ready waits until the process says that it is serving.
 func (p *Process) Ready() error {
 	select {

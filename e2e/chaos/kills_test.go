@@ -82,21 +82,22 @@ func (r *replica) restart() {
 	r.start()
 }
 
-// killAlone gives most lives a moment of work. Some end during start-up, and some last long enough for retries.
+// killAlone ends most lives amid their first few calls, so that a slow machine does as much in each
+// as a quick one. Some end during start-up, and some last long enough for retries.
 func (o *office) killAlone(count int) {
 	r, d := o.replicas[0], newDice(kills, 0)
 	for range count {
-		if d.oneIn(10) {
+		switch d.below(20) {
+		case 0, 1:
 			d.pause(50 * time.Millisecond)
-			r.restart()
-			continue
-		}
-		select {
-		case <-r.Serving():
-		case <-time.After(2 * time.Second): // a platform hangs
-		}
-		if d.pause(150 * time.Millisecond); d.oneIn(20) {
+		case 2:
 			d.pause(2 * time.Second)
+		default:
+			enough := o.writes.Load() + int64(1+d.below(8))
+			for o.writes.Load() < enough && time.Since(r.Started) < time.Second {
+				time.Sleep(200 * time.Microsecond)
+			}
+			d.pause(time.Duration(1+d.below(2)*50) * time.Millisecond)
 		}
 		r.restart()
 	}

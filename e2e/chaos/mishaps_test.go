@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -56,14 +57,20 @@ func mishap[T any](o *office, d *dice, service string, choices ...T) (none T, ha
 
 func (o *office) arrangeMishaps() {
 	slack, feishu, model := newDice(calls, 0), newDice(calls, 1), newDice(calls, 2)
-	o.slack.Chaos(func(string) fakeslack.Fault {
+	o.slack.Chaos(func(method string) fakeslack.Fault {
+		if strings.HasPrefix(method, "chat.") {
+			o.writes.Add(1)
+		}
 		fault, _ := mishap(o, slack, "Slack", []fakeslack.Fault{
 			{Status: http.StatusTooManyRequests, RetryAfter: time.Second}, {Status: http.StatusServiceUnavailable}, {Cut: true},
 			{TakesEffect: true, Cut: true}, {TakesEffect: true, Error: "fatal_error"}, {TakesEffect: true, Hang: true},
 		}...)
 		return fault
 	})
-	o.feishu.Disrupt(func(string) fakefeishu.Mishap {
+	o.feishu.Disrupt(func(route string) fakefeishu.Mishap {
+		if strings.Contains(route, "/messages") {
+			o.writes.Add(1)
+		}
 		fault, _ := mishap(o, feishu, "Feishu", fakefeishu.RateLimited, fakefeishu.ServerError, fakefeishu.TokenRevoked, fakefeishu.TimedOut, fakefeishu.Hung)
 		return fault
 	})

@@ -40,8 +40,9 @@ type office struct {
 	today    workday.Date
 
 	began     time.Time
-	stormy    atomic.Bool // calls fail, and people start new work
-	ended     atomic.Bool // people stop waiting
+	stormy    atomic.Bool  // calls fail, and people start new work
+	ended     atomic.Bool  // people stop waiting
+	writes    atomic.Int64 // calls that send, change or delete a message
 	tally     tally
 	tolerated promise // not worth waiting for
 }

@@ -117,9 +117,15 @@ func (p *person) writeNotes() {
 	}
 }
 
+func (p *person) count(acts string) {
+	if p.stuck == "" {
+		p.o.tally.add(acts + " acknowledged")
+	}
+}
+
 func (p *person) cancel(r *report) {
 	p.press(r, "Cancel", "Cancelled", func(string) {})
-	p.o.tally.add("cancels acknowledged")
+	p.count("cancels")
 }
 
 func (p *person) edit(r *report) {
@@ -137,7 +143,7 @@ func (p *person) edit(r *report) {
 	form.Fields[len(form.Fields)-2].Value += "\nShip the " + mark + " change"
 	p.insist(func() (screen.Ack, error) { return p.Submit(p.handle, *form) })
 	r.marks = append(r.marks, mark)
-	p.o.tally.add("edits acknowledged")
+	p.count("edits")
 	if p.dice.oneIn(4) { // from a device that has not caught up
 		p.tap(before, "Confirm")
 	}
@@ -146,7 +152,7 @@ func (p *person) edit(r *report) {
 
 func (p *person) confirm(r *report) {
 	p.press(r, "Confirm", "Confirmed and shared", func(payload string) { r.confirms[payload] = true })
-	p.o.tally.add("confirms acknowledged")
+	p.count("confirms")
 }
 
 // press taps a button, now and then twice, and waits for its outcome. Only a draft that has changed needs another tap.
