@@ -107,7 +107,7 @@ var roles = []struct {
 var (
 	meeting  = terms.Pattern(`^(meetings?:|参加会议)`)
 	deed     = terms.Pattern(`^(\w+ed|built|wrote|made)\b|完成|实现|搞定`)
-	attended = terms.Pattern(`meet|attend|join|participat|discuss|talk|sync|call|stand-?up|review|plann|interview|retro|demo|1:1|workshop|session|host|present|` +
+	attended = terms.Pattern(`meet|attend|join|participate|discuss|talk|sync|call|stand-?up|review|plann|interview|retro|demo|1:1|workshop|session|host|present|` +
 		`会|参加|参与|讨论|沟通|评审|面试|复盘|演示|培训|同步|交流`)
 )
 
