@@ -109,6 +109,7 @@ func (t *turn) acted(action chat.Action) {
 	act, known := t.actions[action.Name]
 	switch {
 	case !t.admitted():
+	case t.step.Event.Kind == chat.Submitted && len(t.step.Event.Values) == 0: // lost answers must not read as cleared fields
 	case !known:
 		t.tell("access.old_button")
 	default:

@@ -16,7 +16,7 @@ func (r *reading) helpCard() chat.Card {
 	if !r.Org.Solo {
 		topics = append(topics, "team", "schedule", "away", "pause")
 	}
-	topics = append(topics, "settings", "export", "forget")
+	topics = append(topics, "settings", "connect", "export", "forget")
 	var items []chat.Item
 	for _, topic := range topics {
 		typed, effect, _ := strings.Cut(r.Say("help."+topic), " | ")

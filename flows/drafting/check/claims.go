@@ -23,6 +23,10 @@ var outcomes = []outcome{
 	state(`\b(blocked (on|by)|is blocked|waiting (on|for))\b|受阻|被.{0,12}阻塞|有阻塞|卡在`),
 	state(`\b(tomorrow|next week|plans? to|planning to|i will|i'll)\b|明天|明日|下周|下一步|后续将|接下来`),
 	{
+		said:  terms.Pattern(`\b((did|could|have|has) ?(not|n't)|failed to|unable to|not yet)\b|未能|没能|尚未|还没`),
+		shown: terms.Pattern(`\b(not|no|never|cannot|fail\w*|unable|un\w+(ed|ive)|missing|broken)\b|n't|[不未没无]|失败`),
+	},
+	{
 		said:  terms.Pattern(`\b(closed|(moved to|marked( as)?) done)\b|已关闭|关闭了? ?[a-z]+-\d`),
 		shown: terms.Pattern(`\b(clos(e[sd]?|ing)|done|resolved|completed?|released)\b|关闭|完成|已解决`),
 	},
@@ -43,6 +47,10 @@ func state(pattern string) outcome {
 	return outcome{said: said, shown: said}
 }
 
+// notAnEvent matches an outcome's word where it is denied, awaited or an adjective: "not deployed yet", "for merged cells".
+var notAnEvent = terms.Pattern(`(\bnot|n't|\bnever|\buntil|\bonce|\b(to|will) be|\b(for|of|in|on|with|the))( yet| been| be)* ` +
+	`(merged|released|shipped|launched|deployed|published|approved)\b|(未|没有?|待)(合并|合入|发布|上线|部署|发版|批准)`)
+
 // unsupported returns the words in which text claims the outcome without evidence.
 // A meeting on "Release 2.0" released nothing.
 func (o outcome) unsupported(text string, source Source) string {
@@ -58,6 +66,10 @@ func (o outcome) unsupported(text string, source Source) string {
 // strangeClaim returns an outcome that the source lacks, or a verb that it contradicts.
 func strangeClaim(text string, source Source) string {
 	folded, said := terms.Fold(text), terms.SetOf(text)
+	if mention := notAnEvent(); mention.MatchString(source.text) {
+		const withoutOutcome = "${1}${4}${6}"
+		source.text, folded = mention.ReplaceAllString(source.text, withoutOutcome), mention.ReplaceAllString(folded, withoutOutcome)
+	}
 	for _, o := range outcomes {
 		if claim := o.unsupported(folded, source); claim != "" {
 			return claim

@@ -34,7 +34,7 @@ func Summary(lang work.Language, lines []work.Line) string {
 
 	var summary string
 	switch {
-	case len(main) > 0 && (len(done) <= mostLines || len(topics) < 2): // one statement cannot stand for a long report
+	case len(main) > 0 && (len(done) <= 2*mostLines || len(topics) < 2): // one statement cannot stand for a long report
 		own := strings.Split(strings.ToLower(main[0].label+"/"+topicOf(o.voice, main[0].line)), "/")
 		summary = o.lead(main, filter(others, func(topic string) bool { return !slices.Contains(own, strings.ToLower(topic)) }))
 	case len(topics) > 0:
