@@ -66,6 +66,8 @@ func (row *shown) begin(c call) {
 		p.Digest = ""
 	case c.verb == send && p.Tried.IsZero():
 		p.Tried, p.Digest = time.Now(), digest(c.outgoing.Card)
+	case c.verb == send && p.Digest != digest(c.outgoing.Card):
+		p.Digest = "" // whichever attempt arrives is the one that shows
 	}
 }
 
@@ -78,10 +80,7 @@ func (row *shown) succeed(c call, id chat.MessageID, now time.Time) {
 	case c.verb == update && !row.FormOpen:
 		p.Digest = digest(c.outgoing.Card)
 	case c.verb == send:
-		// A repeated send shows either the first attempt's card or this one's.
-		if p.ID, p.Sent = id, now; p.Digest != digest(c.outgoing.Card) {
-			p.Digest = ""
-		}
+		p.ID, p.Sent = id, now
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // A mark is a word that says whose line it is in, and is used once: zq, the handle, a kind and a number.
-var marks = regexp.MustCompile(`zq([a-z]{2})([a-z])\d+`)
+var marks = regexp.MustCompile(`\bzq([sf][a-j])[gmse]\d+\b`)
 
 const (
 	committed = 'g'
@@ -99,6 +99,9 @@ func (p *person) work() {
 
 // writeNotes sends a few at once, so that they may overtake each other. None is sent again.
 func (p *person) writeNotes() {
+	if p.stuck != "" {
+		return
+	}
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	for range 1 + p.dice.below(3) {
@@ -177,17 +180,15 @@ func (p *person) awaitButton(r *report, label string) screen.Message {
 	const again = "Start again"
 	for tried := ""; ; {
 		card := p.await(r, "a button "+label, func(card screen.Message) bool {
-			return payload(card, label) != "" && !strings.Contains(card.Text, "Drafting…") || payload(card, again) != "" && version(card) != tried
+			return payload(card, label) != "" && !strings.Contains(card.Text, "Drafting…") || payload(card, again) != "" && card.Text != tried
 		})
 		if payload(card, again) == "" || p.stuck != "" {
 			return card
 		}
 		p.tap(card, again)
-		tried = version(card)
+		tried = card.Text
 	}
 }
-
-func version(m screen.Message) string { return fmt.Sprint(m.ID, " ", m.Version) }
 
 func (p *person) await(r *report, what string, holds func(screen.Message) bool) (card screen.Message) {
 	for ; p.stuck == ""; time.Sleep(20 * time.Millisecond) {
