@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -63,7 +64,7 @@ func TestDuplicatesAreFoundWithoutDeduplication(t *testing.T) {
 	o := newOffice(t, "", 1)
 	program := buildWith(t, "../../bot/call.go",
 		"c.outgoing.Key, c.outgoing.Tried = c.part.Key, c.part.Tried", `c.outgoing.Key = c.part.Key + time.Now().Format("05.000000")`)
-	o.replicas[0].Program, o.tolerated = program, twice
+	o.replicas[0].Program, o.recovery = program, 15*time.Second
 	found := o.endure(func() { o.killAlone(100) })
 	for _, site := range o.sites {
 		count := 0

@@ -39,12 +39,14 @@ type office struct {
 	replicas []*replica
 	today    workday.Date
 
-	began     time.Time
-	stormy    atomic.Bool  // calls fail, and people start new work
-	ended     atomic.Bool  // people stop waiting
-	writes    atomic.Int64 // calls that send, change or delete a message
-	tally     tally
-	tolerated promise // not worth waiting for
+	began  time.Time
+	stormy atomic.Bool  // calls fail, and people start new work
+	ended  atomic.Bool  // people stop waiting
+	writes atomic.Int64 // calls that send, change or delete a message
+	tally  tally
+	// recovery is how long the bot has, after the storm, to finish what it owes.
+	// It covers a job's longest likely backoff on a busy machine.
+	recovery time.Duration
 }
 
 // A site is a platform. The names of its people and teams start with its letter.
@@ -61,7 +63,7 @@ func newOffice(t *testing.T, store string, replicas int) *office {
 		store = filepath.Join(t.TempDir(), "data")
 	}
 	o := &office{
-		T: t, store: store, model: fakemodel.New(t),
+		T: t, store: store, model: fakemodel.New(t), recovery: 3 * time.Minute,
 		slack: fakeslack.New(t, fakeslack.Options{FormWait: -1}), feishu: fakefeishu.New(t, fakefeishu.Options{}),
 	}
 	o.sites = []*site{
@@ -130,10 +132,6 @@ func (o *office) open() {
 	}, binary.Patience, 10*time.Millisecond, "not everyone was welcomed")
 }
 
-// recovery is how long the bot has, after the storm, to finish what it owes. It covers
-// a job's longest likely backoff on a busy machine; a healthy run needs a few seconds.
-const recovery = 3 * time.Minute
-
 // endure keeps people at work during a storm, lets the bot recover, and returns the promises that it broke.
 func (o *office) endure(storm func()) []finding {
 	o.open()
@@ -153,11 +151,11 @@ func (o *office) endure(storm func()) []finding {
 	o.stormy.Store(false)
 
 	calm := time.Now()
-	timeUp := time.AfterFunc(recovery, func() { o.ended.Store(true) })
+	timeUp := time.AfterFunc(o.recovery, func() { o.ended.Store(true) })
 	defer timeUp.Stop()
 	working.Wait()
 	found := o.checkScreens()
-	for !o.ended.Load() && slices.ContainsFunc(found, func(f finding) bool { return f.broken != o.tolerated }) {
+	for !o.ended.Load() && len(found) > 0 {
 		time.Sleep(200 * time.Millisecond)
 		found = o.checkScreens()
 	}
