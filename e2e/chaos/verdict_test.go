@@ -140,7 +140,7 @@ func (p *person) confirmed(mark string) bool {
 // notesAnsweredByMessage leaves out Slack's slash commands, whose answer is in the acknowledgement.
 func (p *person) notesAnsweredByMessage() (sent, acknowledged int) {
 	for _, n := range p.notes {
-		if p.site.name == "Slack" && strings.HasPrefix(n.text, "/") {
+		if p.name == "Slack" && strings.HasPrefix(n.text, "/") {
 			continue
 		}
 		if sent++; n.acknowledged {
