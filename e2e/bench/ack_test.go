@@ -36,10 +36,10 @@ func baselines(t *testing.T) string {
 	return dir
 }
 
-// drive sends signed commands from 1,000 people for three seconds.
-func drive(t *testing.T, url, command string, connections int) (result load) {
+// drive sends signed commands from 1,000 people over 64 connections for three seconds.
+func drive(t *testing.T, url, command string) (result load) {
 	out := runIn(t, baselines(t), "driver/driver", "-json", "-url", url, "-secret", fakeslack.SigningSecret,
-		"-command", command, "-text", note, "-users", "1000", "-c", fmt.Sprint(connections), "-t", "3s", "-n", "1000000")
+		"-command", command, "-text", note, "-users", "1000", "-c", "64", "-t", "3s", "-n", "1000000")
 	require.NoError(t, json.Unmarshal([]byte(out), &result))
 	return result
 }
@@ -70,8 +70,8 @@ func TestCheckinBesideBolt(t *testing.T) {
 	var ours, sqlite, nothing []load
 	acks, before := 0, cpuTime(t, bot.ID())
 	for round := range rounds {
-		ours = append(ours, drive(t, bot.URL("/slack/events"), "/checkin", 64))
-		sqlite, nothing = append(sqlite, drive(t, durable, "/standup", 64)), append(nothing, drive(t, bare, "/standup", 64))
+		ours = append(ours, drive(t, bot.URL("/slack/events"), "/checkin"))
+		sqlite, nothing = append(sqlite, drive(t, durable, "/standup")), append(nothing, drive(t, bare, "/standup"))
 		acks += ours[round].Acks
 	}
 	cpu := cpuTime(t, bot.ID()) - before

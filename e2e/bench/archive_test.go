@@ -5,7 +5,6 @@ package bench
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -39,9 +38,7 @@ func TestArchive(t *testing.T) {
 			o.stream(t, bot, &csv, "export", "--format", "csv")
 			assert.Greater(t, int(csv), days*archivedPeople)
 			o.stream(t, bot, new(lineCount), "backup", filepath.Join(t.TempDir(), "backup"))
-			file, err := os.Stat(filepath.Join(o.store, "daybook.db"))
-			require.NoError(t, err)
-			t.Logf("the store's file: %d MiB", file.Size()>>20)
+			t.Logf("the store's file: %d MiB", o.fileSize()>>20)
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -25,6 +26,7 @@ import (
 	"daybook/e2e/gitrepo"
 	"daybook/e2e/screen"
 	"daybook/store"
+	"daybook/store/bolt"
 )
 
 const (
@@ -161,6 +163,12 @@ func (o *office) view(read func(store.Reader)) {
 			return nil
 		}))
 	})
+}
+
+func (o *office) fileSize() int64 {
+	file, err := os.Stat(filepath.Join(o.store, bolt.FileName))
+	require.NoError(o.t, err)
+	return file.Size()
 }
 
 func (o *office) count(table string) (rows int) {

@@ -34,7 +34,7 @@ func TestOperate(t *testing.T) {
 		awaitRest(t, bot)
 		id := regexp.MustCompile(`"id": "(\w+)"`).FindStringSubmatch(run(t, o.Installation, "trace", "--json", "--person", email(0)))
 		require.NotNil(t, id)
-		result := fmt.Sprint(people, " people")
+		result := fmt.Sprintf("%d people; %d KiB of the file each", people, o.fileSize()>>10/int64(people))
 		for _, args := range [][]string{{"status"}, {"jobs"}, {"trace", id[1]}, {"stats"}} {
 			result += fmt.Sprintf("; %s %.0f ms", args[0], repeat(3, func(int) { run(t, o.Installation, args...) }).ms(50))
 		}
