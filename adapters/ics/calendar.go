@@ -83,7 +83,7 @@ func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence,
 		}
 	}
 	slices.SortFunc(found, func(a, b work.Evidence) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
-	return slices.CompactFunc(found, func(a, b work.Evidence) bool { return a.ID == b.ID }), summarise(problems)
+	return slices.CompactFunc(found, func(a, b work.Evidence) bool { return a.ID == b.ID }), retry.NeverAny(problems)
 }
 
 func (c *Calendar) evidence(o occurrence, who work.Identity, zone *time.Location) work.Evidence {
@@ -102,16 +102,6 @@ func (c *Calendar) evidence(o occurrence, who work.Identity, zone *time.Location
 		e.Kind = work.Leave
 	}
 	return e
-}
-
-func summarise(problems []error) error {
-	switch len(problems) {
-	case 0:
-		return nil
-	case 1:
-		return retry.Never(problems[0])
-	}
-	return retry.Never(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
 }
 
 // Check reads the calendar, and works out the week ahead.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daybook/bot/workday"
+	"daybook/store/retry"
 )
 
 // An availability is a set of working periods, which holds between two moments if they are given.
@@ -49,7 +50,7 @@ func (f *feed) statedHours(ctx context.Context, now time.Time) (hours workday.Ho
 			}
 			found, err := s.within(a.clip(weekFrom(now)))
 			if err != nil {
-				return hours, false, summarise([]error{err})
+				return hours, false, retry.NeverAny([]error{err})
 			}
 			periods = append(periods, found...)
 		}

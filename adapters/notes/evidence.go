@@ -12,6 +12,7 @@ import (
 
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/store/retry"
 )
 
 // openDays is how long an unchecked action item stays a candidate for the plan.
@@ -55,7 +56,7 @@ func (f *Folder) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		again := seen[e.ID]
 		seen[e.ID] = true
 		return again
-	}), summarise(problems)
+	}), retry.NeverAny(problems)
 }
 
 func (f *file) mayBeIn(span workday.Span) bool {

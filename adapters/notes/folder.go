@@ -150,7 +150,7 @@ func (f *Folder) Check(ctx context.Context) []work.Check {
 	if len(problems) == 0 {
 		return []work.Check{{Subject: f.Name()}}
 	}
-	return []work.Check{{Subject: f.Name(), Problem: summarise(problems).Error(), Warning: true,
+	return []work.Check{{Subject: f.Name(), Problem: retry.NeverAny(problems).Error(), Warning: true,
 		Mend: `Name notes like "2026-03-10 Design review.md", and give each an "Attendees:" or "Author:" line.`}}
 }
 
@@ -167,14 +167,4 @@ func (f *Folder) fault(file *file) error {
 		}
 	}
 	return file.problem
-}
-
-func summarise(problems []error) error {
-	switch len(problems) {
-	case 0:
-		return nil
-	case 1:
-		return retry.Never(problems[0])
-	}
-	return retry.Never(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
 }

@@ -3,6 +3,7 @@ package retry
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"time"
 )
@@ -56,4 +57,16 @@ func (a Advice) Delay(attempt int) time.Duration {
 	}
 	ceiling := min(time.Second<<min(max(attempt-1, 0), 10), 10*time.Minute)
 	return max(a.Wait, ceiling/2+rand.N(ceiling/2))
+}
+
+// NeverAny is nil for no problems, and otherwise names the first, permanently, and counts the rest.
+func NeverAny(problems []error) error {
+	switch len(problems) {
+	case 0:
+		return nil
+	case 1:
+		return Never(problems[0])
+	default:
+		return Never(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
+	}
 }
