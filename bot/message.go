@@ -25,6 +25,8 @@ type Message struct {
 	Thread string `json:"thread,omitempty"`
 	// Until is when it stops being worth sending, if ever.
 	Until time.Time `json:"until,omitzero"`
+	// Unasked marks a message that a schedule brings, rather than the person.
+	Unasked bool `json:"-"`
 	// InPlace leaves a message as it is, rather than sending it anew, once it is too old to change.
 	InPlace bool `json:"in_place,omitempty"`
 }
@@ -122,7 +124,7 @@ func (s *Step) want(m Message, fresh bool) {
 		row.retire()
 	}
 	// Only the person's own act may take away a form that they could still be typing in.
-	typing := row.FormOpen && s.Event.Kind == "" && s.Now.Sub(row.FormOpened) < typingTime
+	typing := row.FormOpen && m.Unasked && s.Now.Sub(row.FormOpened) < typingTime
 	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
 	if fresh && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {

@@ -330,3 +330,12 @@ func TestLongReportsAreShownEditedAndPostedWhole(t *testing.T) {
 		require.True(w, strings.Contains(posted.String(), lines[0]), "the long line was cut")
 	})
 }
+
+func TestReportBringsTheDraftPastAnAbandonedForm(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, _ := drafted(w)
+		mei.Opens("Edit")
+		mei.Says("/report")
+		mei.Sees("Draft.", "redirect loop")
+	})
+}

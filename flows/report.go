@@ -156,7 +156,9 @@ func (t *turn) runDone(d work.Draft, r run) {
 		t.step.Refresh(t.draftMessage(d))
 	default:
 		currentDraft.Put(t.step, "", d.Days)
-		t.step.Bring(t.draftMessage(d))
+		message := t.draftMessage(d)
+		message.Unasked = r.Occasion == onSchedule && wanted != r.Number
+		t.step.Bring(message)
 	}
 }
 
