@@ -76,7 +76,7 @@ func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...ch
 	}
 	deliverTask.Work(b, Delivery, b.deliver)
 	deliverTask.OnFailure(b, b.deliverLater)
-	mendTask.Work(b, Delivery, b.mend)
+	reconcileTask.Work(b, Delivery, b.reconcile)
 	resumeTask.Work(b, Scheduled, b.resumeDeliveries)
 	pruneTask.Work(b, Scheduled, b.prune)
 	return b
@@ -91,7 +91,7 @@ func (b *Bot) Platform(id string) (chat.Platform, error) {
 	if p, ok := b.platforms[name]; ok {
 		return p, nil
 	}
-	return nil, retry.NeedsPerson(fmt.Errorf("%s is not configured", name))
+	return nil, retry.NeedsOperator(fmt.Errorf("%s is not configured", name))
 }
 
 // Start enqueues the start-up jobs. Call it once, before Run.

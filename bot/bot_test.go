@@ -22,7 +22,7 @@ import (
 	"daybook/store/retry"
 )
 
-const chore bot.Task[string] = "chore"
+var chore = bot.NewTask[string]("chore", bot.Silent)
 
 // echo turns each message into a chore, and reports the ones that fail.
 type echo struct{}
@@ -57,7 +57,7 @@ func TestAFailedJobIsToldUnderItsEventsTrace(t *testing.T) {
 		case "panic":
 			panic("boom")
 		case "refuse":
-			return retry.Never(errors.New("no"))
+			return retry.Permanent(errors.New("no"))
 		default:
 			return job.Finish(ctx, func(s *bot.Step) { s.Tell("did " + text) })
 		}
@@ -66,7 +66,7 @@ func TestAFailedJobIsToldUnderItsEventsTrace(t *testing.T) {
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(t, b.Run(ctx)) })
 	for _, text := range []string{"panic", "refuse", "this", "this"} {
-		_, err := b.Handle(ctx, chat.Event{ID: text, Kind: chat.Said, From: mei, Text: text})
+		_, err := b.Handle(ctx, chat.Event{ID: text, Kind: chat.Message, From: mei, Text: text})
 		require.NoError(t, err)
 		require.NoError(t, db.Settle(ctx))
 	}

@@ -31,7 +31,7 @@ type call struct {
 }
 
 // nextCall compares the parts as they stand with the cards wanted.
-func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
+func (row *messageState) nextCall(wanted []chat.Card) (call, bool) {
 	if len(row.Parts) > len(wanted) {
 		row.Retired, row.Parts = append(row.Retired, row.Parts[len(wanted):]...), row.Parts[:len(wanted)]
 	}
@@ -59,7 +59,7 @@ func (row *shown) nextCall(wanted []chat.Card) (call, bool) {
 }
 
 // begin notes on the row that the call may take effect without our hearing of it.
-func (row *shown) begin(c call) {
+func (row *messageState) begin(c call) {
 	p := row.part(c.part.Key)
 	switch {
 	case c.verb == update:
@@ -72,7 +72,7 @@ func (row *shown) begin(c call) {
 }
 
 // succeed records a call's effect.
-func (row *shown) succeed(c call, id chat.MessageID, now time.Time) {
+func (row *messageState) succeed(c call, id chat.MessageID, now time.Time) {
 	p := row.part(c.part.Key)
 	switch {
 	case c.verb == remove:
@@ -84,7 +84,7 @@ func (row *shown) succeed(c call, id chat.MessageID, now time.Time) {
 	}
 }
 
-func (row *shown) part(key string) *part {
+func (row *messageState) part(key string) *part {
 	for _, parts := range [][]part{row.Parts, row.Retired} {
 		if i := slices.IndexFunc(parts, func(p part) bool { return p.Key == key }); i >= 0 {
 			return &parts[i]
@@ -93,7 +93,7 @@ func (row *shown) part(key string) *part {
 	return &part{}
 }
 
-func (row *shown) drop(key string) {
+func (row *messageState) drop(key string) {
 	is := func(p part) bool { return p.Key == key }
 	row.Parts, row.Retired = slices.DeleteFunc(row.Parts, is), slices.DeleteFunc(row.Retired, is)
 }

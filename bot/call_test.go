@@ -11,7 +11,7 @@ import (
 
 // The card changes and changes back between attempts, of which the middle one may be what arrived.
 func TestASendOfUnknownContentIsDrawnAgain(t *testing.T) {
-	var row shown
+	var row messageState
 	var c call
 	for _, text := range []string{"draft", "busy", "draft"} {
 		c, _ = row.nextCall([]chat.Card{chat.Text(text)})

@@ -13,10 +13,10 @@ import (
 	"daybook/store/retry"
 )
 
-const (
+var (
 	// deliverTask drains one key's outbox, so each conversation keeps its order and holds up no other.
-	deliverTask Task[None] = "deliver"
-	resumeTask  Task[None] = "deliver.resume"
+	deliverTask = NewTask[None]("deliver", Silent)
+	resumeTask  = NewTask[None]("deliver.resume", Silent)
 )
 
 // deliver alternates steps and calls. Each step records the last call and notes
@@ -24,8 +24,8 @@ const (
 func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
 	var last call
 	defer func() {
-		if err != nil && last.verb != "" && retry.AdviceOf(err).Verdict != retry.Later {
-			b.ownUp(ctx, job, last)
+		if err != nil && last.verb != "" && retry.AdviceOf(err).Kind != retry.KindSnooze {
+			b.reconcileIfStale(ctx, job, last)
 		}
 	}()
 	record := func(*Step) {}
@@ -48,7 +48,7 @@ func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
 		id, err := next.do(ctx)
 		if mustWait(next, err) {
 			// Pacing sent nothing, so the next attempt need not search the history.
-			if next.verb == send && next.part.Tried.IsZero() && retry.AdviceOf(err).Verdict == retry.Later {
+			if next.verb == send && next.part.Tried.IsZero() && retry.AdviceOf(err).Kind == retry.KindSnooze {
 				return cmp.Or(job.Step(ctx, next.untry), err)
 			}
 			return err
@@ -67,7 +67,7 @@ func mustWait(c call, err error) bool {
 		// A team's posts wait for the bot to be invited back.
 		return c.outgoing.Channel != "" && c.verb != remove
 	default:
-		return retry.AdviceOf(err).Verdict != retry.Stop
+		return retry.AdviceOf(err).Kind != retry.KindPermanent
 	}
 }
 
@@ -105,13 +105,13 @@ func destination(channel work.ChannelID, key store.Key) string {
 	return cmp.Or(string(channel), string(key))
 }
 
-func (s *Step) worthSending(row shown) bool {
+func (s *Step) worthSending(row messageState) bool {
 	overdue := !row.Until.IsZero() && s.Now.After(row.Until) && len(row.Retired) == 0 &&
 		(len(row.Parts) == 0 || row.Parts[0].ID == "")
 	return !overdue && !Unreachable(s, s.Key())
 }
 
-func (s *Step) address(c call, row shown, platform chat.Platform) call {
+func (s *Step) address(c call, row messageState, platform chat.Platform) call {
 	c.name, c.platform, c.outgoing.Channel = row.Name, platform, row.Channel
 	c.once, c.began = row.Once, row.part(c.part.Key).Tried
 	if row.Channel == "" {
@@ -130,7 +130,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	}
 	s.Trace(entry)
 	if c.verb == send && !c.part.Tried.IsZero() {
-		s.mendLater(c) // the earlier attempt may yet arrive
+		s.reconcileLater(c) // the earlier attempt may yet arrive
 	}
 	row, found := messages.Get(s, s.Key(), c.name)
 	if !found {
@@ -174,7 +174,7 @@ func (b *Bot) deliverLater(s *Step, _ None) {
 
 func (b *Bot) resumeDeliveries(ctx context.Context, job *Job, _ None) error {
 	return job.Finish(ctx, func(s *Step) {
-		for stopped := range s.Jobs(store.Failed, store.NeedsPerson) {
+		for stopped := range s.Jobs(store.Failed, store.NeedsOperator) {
 			if stopped.Kind == string(deliverTask) {
 				deliverTask.Now(s, stopped.Key, "", None{})
 			}

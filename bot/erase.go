@@ -42,9 +42,9 @@ func (s *Step) Discard(name string) {
 	}
 }
 
-// AwaitOutbox waits, no longer than patience, until the key has nothing left to deliver.
-func (b *Bot) AwaitOutbox(ctx context.Context, key store.Key, patience time.Duration) {
-	for deadline, waiting := time.Now().Add(patience), true; time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+// AwaitOutbox waits, no longer than timeout, until the key has nothing left to deliver.
+func (b *Bot) AwaitOutbox(ctx context.Context, key store.Key, timeout time.Duration) {
+	for deadline, waiting := time.Now().Add(timeout), true; time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
 		err := b.Store.View(ctx, func(r store.Reader) error {
 			waiting = deliverTask.Pending(r, key, "")
 			return nil
@@ -55,15 +55,15 @@ func (b *Bot) AwaitOutbox(ctx context.Context, key store.Key, patience time.Dura
 	}
 }
 
-// Erase drops the key's jobs, and its rows in every table but those kept.
-func (s *Step) Erase(kept ...string) {
+// Erase drops the key's jobs, and its rows in every table but those whose policy is one of kept.
+func (s *Step) Erase(kept ...store.Erasure) {
 	for job := range s.Jobs() {
 		if job.Key == s.Key() {
 			s.Cancel(job.ID)
 		}
 	}
 	for _, table := range s.Tables() {
-		if !slices.Contains(kept, table) {
+		if !slices.Contains(kept, store.PolicyOf(table).Erase) {
 			store.Table[None](table).Clear(s, store.Range{})
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // seenEvents holds when each event id was handled.
-const seenEvents store.Table[time.Time] = "events"
+var seenEvents = store.Declare[time.Time]("events", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // Handle is the chat.Handler: it stores the event's effects once, and only then answers.
 func (b *Bot) Handle(ctx context.Context, event chat.Event) (chat.Reply, error) {

@@ -14,7 +14,7 @@ func (s *Step) answerInPlace() {
 	if !event.CanReplace || event.Action.Owner == "" || s.reply.Invalid != nil || s.ignored {
 		return
 	}
-	closingForm := event.Kind != chat.Tapped
+	closingForm := event.Kind != chat.Click
 	row, _ := messages.Get(s, s.Key(), event.Action.Card)
 	at := slices.IndexFunc(row.Parts, func(p part) bool { return p.ID == event.Message })
 	platform, err := s.bot.Platform(string(s.Key()))

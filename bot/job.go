@@ -65,7 +65,7 @@ func (b *Bot) runJob(ctx context.Context, claim store.Claim) error {
 	job := &Job{Key: claim.Key, bot: b, claim: claim, run: run, started: time.Now(), waited: max(b.Now().Sub(claim.At), 0)}
 	err := job.attempt(ctx)
 	interrupted := errors.Is(err, store.ErrStale) || errors.Is(ctx.Err(), context.Canceled)
-	if err == nil || interrupted || retry.AdviceOf(err).Verdict == retry.Later {
+	if err == nil || interrupted || retry.AdviceOf(err).Kind == retry.KindSnooze {
 		b.Log.DebugContext(ctx, "job", "id", claim.ID, "took", time.Since(job.started), "error", err)
 		return err
 	}
@@ -80,16 +80,16 @@ func (j *Job) attempt(ctx context.Context) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			j.bot.Log.ErrorContext(ctx, "job panicked", "id", j.claim.ID, "stack", string(debug.Stack()))
-			err = retry.Never(fmt.Errorf("panic: %v", cause))
+			err = retry.Permanent(fmt.Errorf("panic: %v", cause))
 		}
 	}()
 	registered, known := j.bot.tasks[j.claim.Kind]
 	switch {
 	case !known:
-		return retry.NeedsPerson(fmt.Errorf("this version has no task %s", j.claim.Kind))
+		return retry.NeedsOperator(fmt.Errorf("this version has no task %s", j.claim.Kind))
 	// A step cannot be what kills its workers, and nothing would make up for it.
 	case j.claim.Attempt > store.MaxAttempts && registered.queue != Steps:
-		return retry.Never(errors.New("its workers kept dying or overrunning"))
+		return retry.Permanent(errors.New("its workers kept dying or overrunning"))
 	case registered.queue == Interactive:
 		done, err := j.bot.shares.take(j.Key)
 		if err != nil {
@@ -107,7 +107,7 @@ func (j *Job) recordFailure(s *Step, err error) {
 	}
 	s.Trace(j.entry(string(store.Failed), err))
 	// The store ends the job in a later commit, and a crash between the two runs it again.
-	failure := "failed/" + j.claim.ID + "/" + j.claim.Trace + "/" + Stamp(j.claim.At)
+	failure := "failed/" + j.claim.ID + "/" + j.claim.Trace + "/" + store.Stamp(j.claim.At)
 	if j.claim.Attempt > 1 && seenEvents.Has(s, j.Key, failure) {
 		return
 	}

@@ -31,9 +31,9 @@ type Message struct {
 	InPlace bool `json:"in_place,omitempty"`
 }
 
-// A shown row holds a message as it is wanted, and its parts as they stand.
+// A messageState row holds a message as it is wanted, and its parts as they stand.
 // Delivery works on it until they match.
-type shown struct {
+type messageState struct {
 	Message
 	seed
 	Parts      []part    `json:"parts,omitempty"`
@@ -55,20 +55,20 @@ type part struct {
 	Digest string         `json:"digest,omitempty"` // of what it shows; empty when unknown
 }
 
-const (
-	messages store.Table[shown] = "messages"
+var (
+	messages = store.Declare[messageState]("messages", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// outbox numbers the messages that wait for delivery, which keeps their order.
-	outbox store.Table[string] = "outbox"
+	outbox = store.Declare[string]("outbox", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// unreachable marks a person who left or blocked the bot.
-	unreachable store.Table[time.Time] = "unreachable"
+	unreachable = store.Declare[time.Time]("unreachable", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
 
 // Send shows a message, changing in place any earlier one of its name.
 func (s *Step) Send(m Message) { s.want(m, false) }
 
-// Bring shows a message where the person is looking: in place if they just
+// Repost shows a message where the person is looking: in place if they just
 // tapped it, and else moved to the end of the conversation.
-func (s *Step) Bring(m Message) { s.want(m, s.Event.Action.Card != m.Name) }
+func (s *Step) Repost(m Message) { s.want(m, s.Event.Action.Card != m.Name) }
 
 // Refresh changes a message in place, if it was ever shown.
 func (s *Step) Refresh(m Message) {
@@ -134,11 +134,11 @@ func (s *Step) want(m Message, fresh bool) {
 	s.touch(row)
 }
 
-func (row *shown) retire() {
+func (row *messageState) retire() {
 	row.Retired, row.Parts, row.FormOpen = append(row.Retired, row.Parts...), nil, false
 }
 
-func (s *Step) touch(row shown) {
+func (s *Step) touch(row messageState) {
 	row.Changed = s.Now
 	messages.Put(s, row.Name, row)
 	if !slices.Contains(s.touched, row.Name) {

@@ -7,7 +7,7 @@ import (
 	"daybook/store"
 )
 
-const pruneTask Task[None] = "prune"
+var pruneTask = NewTask[None]("prune", Silent)
 
 const (
 	// keepEvents outlasts every platform's redelivery.
@@ -44,7 +44,7 @@ func (b *Bot) prune(ctx context.Context, job *Job, _ None) error {
 
 func (s *Step) prune() {
 	older := func(t time.Time, age time.Duration) bool { return s.Now.Sub(t) > age }
-	Traces.Clear(s, store.Range{To: Stamp(s.Now.Add(-s.bot.KeepTraces))})
+	Traces.Clear(s, store.Range{To: store.Stamp(s.Now.Add(-s.bot.KeepTraces))})
 	for id, at := range seenEvents.Scan(s, s.Key(), store.Range{}) {
 		if older(at, keepEvents) {
 			seenEvents.Delete(s, id)

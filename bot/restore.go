@@ -25,7 +25,7 @@ func newSeed() seed { return seed{Seed: rand.Text()} }
 // after keeps the keys that follow a retired part from repeating earlier ones.
 func (s *seed) after(retired part) { s.Seed = retired.Key }
 
-func (row *shown) newPart(card chat.Card) part {
+func (row *messageState) newPart(card chat.Card) part {
 	sum := sha256.Sum256([]byte(row.Seed + "/" + strconv.Itoa(len(row.Parts))))
 	p := part{Key: hex.EncodeToString(sum[:13]), Tried: row.Since}
 	if row.File != nil {

@@ -10,9 +10,34 @@ import (
 	"daybook/store/retry"
 )
 
-// Task names a kind of job whose arguments are an A. Declare it as a constant.
+// Task names a kind of job whose arguments are an A. Make one with NewTask.
 // A job is identified by its task, its key and a name; enqueueing it again replaces it.
 type Task[A any] string
+
+// Speech says whether running a job a second time would show someone a second message.
+// A restore skips the overdue jobs that would, since the old bot may have run them.
+type Speech int
+
+// The kinds of speech.
+const (
+	Silent Speech = iota + 1
+	SendsMessage
+)
+
+// declared is written only while packages are initialised.
+var declared = map[string]Speech{}
+
+// NewTask declares a kind of job. Assign it to a package-level variable.
+func NewTask[A any](kind string, speech Speech) Task[A] {
+	if declared[kind] != 0 {
+		panic("task " + kind + " is declared twice")
+	}
+	declared[kind] = speech
+	return Task[A](kind)
+}
+
+// SpeechOf returns what a kind of job declared, or zero.
+func SpeechOf(kind string) Speech { return declared[kind] }
 
 // None is the argument of a task that needs none.
 type None struct{}
@@ -26,10 +51,13 @@ type task struct {
 // Work registers slow work, which runs outside any transaction. It may run
 // twice, so it reloads state first, and commits its result with Job.Finish.
 func (t Task[A]) Work(b *Bot, queue store.Queue, work func(context.Context, *Job, A) error) {
+	if SpeechOf(string(t)) == 0 {
+		panic("task " + string(t) + " does not declare whether it sends a message; make it with NewTask")
+	}
 	b.tasks[string(t)] = task{queue: queue, run: func(ctx context.Context, job *Job) error {
 		var args A
 		if err := json.Unmarshal(job.claim.Args, &args); err != nil {
-			return retry.Never(fmt.Errorf("read the job's arguments: %w", err))
+			return retry.Permanent(fmt.Errorf("read the job's arguments: %w", err))
 		}
 		return work(ctx, job, args)
 	}}

@@ -9,16 +9,13 @@ import (
 )
 
 // Traces holds each step's entries under its key, in order of time.
-const Traces store.Table[Traced] = "traces"
+var Traces = store.Declare[Traced]("traces", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // Traced is what one step added to a trace.
 type Traced struct {
 	ID      string        `json:"id"`
 	Entries []trace.Entry `json:"entries"`
 }
-
-// Stamp writes a time so that ids starting with it sort in order of time.
-func Stamp(t time.Time) string { return t.UTC().Format("20060102T150405.000000000") }
 
 // traceAt gives a timer a trace of its own. Each run of a routine sets the next, and they would else share one for ever.
 func (s *Step) traceAt(due time.Time) string {
@@ -38,8 +35,8 @@ func (s *Step) keepTrace(earlier []trace.Entry) {
 // any rows already made for t.
 func (s *Step) NextID(table string, t time.Time) string {
 	for ; ; t = t.Add(time.Nanosecond) {
-		if _, taken := s.Get(table, s.Key(), Stamp(t)); !taken {
-			return Stamp(t)
+		if _, taken := s.Get(table, s.Key(), store.Stamp(t)); !taken {
+			return store.Stamp(t)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func startConnectedWithSources(w *scenario.World, calendarHosts ...string) {
 		w.Config.Sources = append(shared, work.Listing{Source: calendars, Needs: work.CalendarConsent})
 		if platform, err := w.Bot.Platform(feishu.Name); err == nil {
 			tenant := evidence.New(platform.(*feishu.Platform).API(), secrets, w.Now)
-			w.Config.Connections.Issuers = map[string]vault.Issuer{feishu.Name: tenant}
+			w.Config.Connections.DeviceFlows = map[string]vault.DeviceFlow{feishu.Name: tenant}
 			w.Config.Sources = append(w.Config.Sources, tenant.Catalog()...)
 		}
 	}

@@ -217,7 +217,7 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 		for _, p := range people {
 			load.Go(func() {
 				for i := range 15 {
-					_, err := w.Bot.Handle(w.Context(), chat.Event{Kind: chat.Said, From: p.ID, Text: fmt.Sprint("note ", i), CanToast: true})
+					_, err := w.Bot.Handle(w.Context(), chat.Event{Kind: chat.Message, From: p.ID, Text: fmt.Sprint("note ", i), CanToast: true})
 					assert.NoError(w, err)
 				}
 			})

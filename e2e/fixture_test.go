@@ -109,7 +109,7 @@ func playFixture(w *scenario.World, folder string) {
 	li.Sees("Confirmed and shared")
 	w.Reach("2026-03-16 10:00") // every timer fires, and pruning reads what is left
 	require.NoError(w, w.Store.View(w.Context(), func(r store.Reader) error {
-		for job := range r.Jobs(store.Failed, store.NeedsPerson) {
+		for job := range r.Jobs(store.Failed, store.NeedsOperator) {
 			w.Errorf("%s failed: %s", job.ID, job.Error)
 		}
 		return nil

@@ -28,7 +28,7 @@ func TestForgetLeavesNothingOfAPerson(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.UseModel()
 		w.Config.Org.Teams[0].Lead = work.Names{"sam@example.com"}
-		w.Config.Org.Teams[0].MorningDigest = work.Settings{}.Rhythm().Schedule(work.Morning)
+		w.Config.Org.Teams[0].MorningDigest = work.Settings{}.Effective().Schedule(work.Morning)
 		ada := w.Add(screen.User{Handle: "a1", Name: "Quillon Vex", Email: "qvex@example.com"}, "platform")
 		sam := w.Person("sam")
 		ada.Commits("10:00", "Polish the marmalade importer")

@@ -11,11 +11,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
 	"daybook/adapters/github"
 	"daybook/adapters/gitlab"
 	"daybook/adapters/jira"
 	"daybook/adapters/notes"
-	"daybook/bot/feed"
 	"daybook/bot/work"
 	"daybook/e2e/fakefeishu"
 	"daybook/e2e/fakegithub"

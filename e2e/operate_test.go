@@ -214,12 +214,11 @@ func TestResetKeepsTheTextInEveryState(t *testing.T) {
 }
 
 func TestAKindOfJobThatFailsNowAndThenIsOneIncident(t *testing.T) {
-	const chore bot.Task[bool] = "chore"
 	scenario.Run(t, func(w *scenario.World) {
 		w.OnStart = func() {
 			chore.Work(w.Bot, bot.Scheduled, func(ctx context.Context, job *bot.Job, fails bool) error {
 				if fails {
-					return retry.NeedsPerson(errors.New("the token was revoked"))
+					return retry.NeedsOperator(errors.New("the token was revoked"))
 				}
 				return job.Finish(ctx, func(*bot.Step) {})
 			})
@@ -253,7 +252,7 @@ func TestAKindOfJobThatFailsNowAndThenIsOneIncident(t *testing.T) {
 func TestAQuotaWarningEndsWithItsMonth(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		_, ada := administered(w)
-		_, err := w.Bot.Handle(w.Context(), chat.Event{Kind: chat.Troubled, Trouble: chat.Trouble{Platform: "feishu", Used: 70, Budget: 100}})
+		_, err := w.Bot.Handle(w.Context(), chat.Event{Kind: chat.PlatformError, Problem: chat.Problem{Platform: "feishu", Used: 70, Budget: 100}})
 		require.NoError(w, err)
 		w.Settle()
 		ada.Sees("70/100")
@@ -342,7 +341,7 @@ func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
 		timeline := traceOn(w, ada.Sees("A deliver job failed"))
 		require.Regexp(w, `(?s)drafted .*job deliver failed.*invalid_auth`, told(timeline))
 		require.Equal(w, inspect.NeedsPerson, timeline.Jobs[0].State)
-		require.NoError(w, w.Flows.MendJob(w.Context(), flows.RetryJob, timeline.Jobs[0].ID, "operator:root"))
+		require.NoError(w, w.Flows.ActOnJob(w.Context(), flows.RetryJob, timeline.Jobs[0].ID, "operator:root"))
 		w.Settle()
 		mei.Sees("redirect loop")
 		ada.Sees("deliver jobs are running again")
@@ -370,7 +369,7 @@ func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
 		w.Stop()
 		w.SetClock("21:00")
 		w.OnStart = func() { // as a command would, before the bot runs
-			require.NoError(w, flows.New(w.Bot, w.Config).MendJob(w.Context(), flows.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
+			require.NoError(w, flows.New(w.Bot, w.Config).ActOnJob(w.Context(), flows.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
 		}
 		w.Boot()
 		mei.SeesNothing()
@@ -379,3 +378,5 @@ func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
 		mei.Sees("Wed 11 Mar", "redirect loop")
 	}, scenario.Terminal)
 }
+
+var chore = bot.NewTask[bool]("chore", bot.Silent)

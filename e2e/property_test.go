@@ -187,7 +187,7 @@ func TestAThousandPeopleAtOnceSeeOnlyTheirOwnWork(t *testing.T) {
 		for i, p := range people {
 			all.Go(func() {
 				for _, text := range []string{fmt.Sprintf("/checkin Met about w%04d", i), "/report"} {
-					if _, err := w.Bot.Handle(context.Background(), chat.Event{Kind: chat.Said, From: p.ID, Text: text, CanToast: true}); err != nil {
+					if _, err := w.Bot.Handle(context.Background(), chat.Event{Kind: chat.Message, From: p.ID, Text: text, CanToast: true}); err != nil {
 						w.Error(err)
 					}
 				}

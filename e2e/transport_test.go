@@ -25,7 +25,7 @@ type transport struct {
 }
 
 func slackTransport(t *testing.T, config *binary.Config, byHTTP bool) transport {
-	fake := fakeslack.New(t, fakeslack.Options{HTTP: byHTTP, FormWait: -1, Patience: binary.Patience})
+	fake := fakeslack.New(t, fakeslack.Options{HTTP: byHTTP, FormWait: -1, Timeout: binary.Timeout})
 	config.Slack = new(fake.Config())
 	return transport{fake, func(p *binary.Process) {
 		if byHTTP {
@@ -72,7 +72,7 @@ func reportAndDrain(t *testing.T, w transport, config *binary.Config) {
 	sees := func(where, text string) (found screen.Message) {
 		t.Helper()
 		holds := func(m screen.Message) bool { found = m; return strings.Contains(m.Text, text) }
-		for deadline := time.Now().Add(binary.Patience); !slices.ContainsFunc(w.Messages(where), holds); time.Sleep(2 * time.Millisecond) {
+		for deadline := time.Now().Add(binary.Timeout); !slices.ContainsFunc(w.Messages(where), holds); time.Sleep(2 * time.Millisecond) {
 			require.True(t, time.Now().Before(deadline), "%s never saw %q in %v\n%s", where, text, w.Messages(where), p.Log())
 		}
 		return found
@@ -97,7 +97,7 @@ func reportAndDrain(t *testing.T, w transport, config *binary.Config) {
 	must(w.Say("mei", "/report"))
 	select {
 	case <-writing:
-	case <-time.After(binary.Patience):
+	case <-time.After(binary.Timeout):
 		t.Fatal("the model was never asked\n", p.Log())
 	}
 	p.Signal(syscall.SIGTERM)

@@ -147,7 +147,7 @@ func liveThrough(w *scenario.World, end time.Time, record *recorder) (h history)
 			h.seen = append(h.seen, m)
 			if strings.HasPrefix(m.Card.Title, "Daily report") {
 				require.Len(w, m.Card.Sections[len(m.Card.Sections)-1].Items, 1, "%s of %s", m.Card.Title, m.Person)
-				_, err := w.Bot.Handle(context.Background(), chat.Event{Kind: chat.Tapped, From: m.Person, Action: m.Card.Buttons[0].Action})
+				_, err := w.Bot.Handle(context.Background(), chat.Event{Kind: chat.Click, From: m.Person, Action: m.Card.Buttons[0].Action})
 				require.NoError(w, err)
 			}
 		}
@@ -168,7 +168,7 @@ func (h history) upAt(due time.Time) time.Time {
 
 // expected is the title of each message that the worker should get, and when.
 func (p worker) expected(year workday.Days, h history) map[string]time.Time {
-	voice := words.In(work.English)
+	loc := words.In(work.English)
 	due := map[string]time.Time{"Welcome to Daybook": p.at(year.First, p.open, 0)}
 	for day := range (workday.Days{First: year.First.Add(-1), Last: year.Last}).Each() {
 		if !p.calendar.Works(day) {
@@ -178,7 +178,7 @@ func (p worker) expected(year workday.Days, h history) map[string]time.Time {
 			due["Welcome to Daybook"] = p.at(day, p.open, 0)
 		}
 		if morning := p.at(day, p.open, 30); h.upAt(morning).Sub(morning) < 4*time.Hour {
-			due["Your day · "+voice.Date(day)] = h.upAt(morning)
+			due["Your day · "+loc.Date(day)] = h.upAt(morning)
 		}
 		next, evening := p.calendar.Next(day), p.at(day, p.open+p.hours, 0)
 		if h.upAt(evening).Sub(evening) < time.Hour {
@@ -186,12 +186,12 @@ func (p worker) expected(year workday.Days, h history) map[string]time.Time {
 		} else {
 			evening = h.upAt(p.at(next, p.open, 0))
 		}
-		due["Daily report · "+voice.FullDate(day)] = evening
+		due["Daily report · "+loc.FullDate(day)] = evening
 		if previous := p.calendar.Previous(day); !day.Week().Contains(next) && day.Week().Contains(previous) && previous >= year.First {
-			due["Weekly report · "+voice.Days(day.Week())] = evening
+			due["Weekly report · "+loc.Days(day.Week())] = evening
 		}
 		if !day.Month().Contains(next) {
-			due["Monthly report · "+voice.Days(day.Month())] = evening
+			due["Monthly report · "+loc.Days(day.Month())] = evening
 		}
 	}
 	return due

@@ -7,6 +7,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/inspect"
@@ -14,9 +15,9 @@ import (
 )
 
 // adminTask does what an admin asked, since that reads and changes other keys' rows.
-const adminTask bot.Task[order] = "admin"
+var adminTask = bot.NewTask[request]("admin", bot.SendsMessage)
 
-type order struct {
+type request struct {
 	Verb   string `json:"verb"` // status, retry, cancel or reset
 	Target string `json:"target,omitempty"`
 }
@@ -28,11 +29,11 @@ func (f *Flows) registerAdmin() {
 	f.onCommand("admin 管理", (*turn).adminCommand)
 	f.onAction("admin", func(t *turn, a chat.Action) {
 		if t.Org.Solo || t.isAdmin() {
-			t.order(order{a.Arg, a.Target})
+			t.submit(request{a.Arg, a.Target})
 		}
 	})
 	onErrand(f, adminTask, bot.Interactive, errand.administer)
-	f.bot.BeforePrune = func(ctx context.Context) error { return inspect.Tally(ctx, f.bot, f.Org.Defaults.Rhythm().Zone) }
+	f.bot.BeforePrune = func(ctx context.Context) error { return inspect.Tally(ctx, f.bot, f.Org.Defaults.Effective().Zone) }
 }
 
 func (t *turn) adminCommand(text string) {
@@ -40,22 +41,22 @@ func (t *turn) adminCommand(text string) {
 		return
 	}
 	if text == "" || isOneOf(text, "status jobs 状态 任务") {
-		t.order(order{Verb: "status"})
+		t.submit(request{Verb: "status"})
 		return
 	}
 	for _, names := range [][]string{{"retry", "重试"}, {"cancel", "取消"}, {"reset", "重置"}} {
 		if target, found := cutName(text, names); found && target != "" {
-			t.order(order{names[0], target})
+			t.submit(request{names[0], target})
 			return
 		}
 	}
 	t.tell("admin.usage")
 }
 
-func (t *turn) order(o order) { adminTask.Now(t.step, t.key, fingerprint(o), o) }
+func (t *turn) submit(o request) { adminTask.Now(t.step, t.key, fingerprint(o), o) }
 
-func (e errand) administer(ctx context.Context, o order) error {
-	sentence, with, err := e.obey(ctx, o)
+func (e errand) administer(ctx context.Context, o request) error {
+	sentence, with, err := e.execute(ctx, o)
 	for refusal, why := range map[error]string{ErrNoJob: "admin.no_job", ErrTimer: "admin.timer", ErrNobody: "admin.nobody", ErrSeveral: "admin.several"} {
 		if errors.Is(err, refusal) {
 			sentence, err = why, nil
@@ -68,16 +69,16 @@ func (e errand) administer(ctx context.Context, o order) error {
 		if sentence == "" {
 			return r.adminCard()
 		}
-		return chat.Text(r.Say(sentence, with), r.adminButton("status", ""))
+		return chat.Text(r.T(sentence, with), r.adminButton("status", ""))
 	})
 }
 
-// obey returns the sentence that says what was done, if anything was.
-func (e errand) obey(ctx context.Context, o order) (sentence string, with fill, err error) {
-	who, with := string(e.job.Key), fill{Name: clip(o.Target, 200)}
+// execute returns the sentence that says what was done, if anything was.
+func (e errand) execute(ctx context.Context, o request) (sentence string, with fill, err error) {
+	who, with := string(e.job.Key), fill{Name: textutil.Clip(o.Target, 200)}
 	switch o.Verb {
 	case string(RetryJob), string(CancelJob):
-		return "admin.done_" + o.Verb, with, e.MendJob(ctx, Mend(o.Verb), o.Target, who)
+		return "admin.done_" + o.Verb, with, e.ActOnJob(ctx, JobAction(o.Verb), o.Target, who)
 	case "reset":
 		var person work.Member
 		if err := e.bot.Store.View(ctx, func(r store.Reader) (err error) {
@@ -97,17 +98,17 @@ func (e errand) obey(ctx context.Context, o order) (sentence string, with fill, 
 
 // adminCard shows what needs an admin. It is made from inspect.Status, which holds nobody's text.
 func (r *reading) adminCard() chat.Card {
-	status := r.Status(r.Reader, r.Voice)
+	status := r.Status(r.Reader, r.Localizer)
 	card := chat.Card{
-		Title: r.Say("admin.title"), Subtitle: r.Say("admin.well"), Tone: chat.Good,
-		Notes: []string{r.Say("admin.usage")}, Buttons: []chat.Button{r.adminButton("status", "")},
+		Title: r.T("admin.title"), Subtitle: r.T("admin.well"), Tone: chat.Good,
+		Notes: []string{r.T("admin.usage")}, Buttons: []chat.Button{r.adminButton("status", "")},
 	}
 	if !status.Well() {
-		card.Subtitle, card.Tone = r.Say("admin.unwell"), chat.Warning
+		card.Subtitle, card.Tone = r.T("admin.unwell"), chat.Warning
 	}
 	var incidents, drafts, jobs []chat.Item
 	for _, i := range status.Incidents {
-		incidents = append(incidents, chat.Item{Text: strings.ReplaceAll(i.Text, "\n", " "), Aside: r.Moment(i.Since.In(r.me.Rhythm.Zone))})
+		incidents = append(incidents, chat.Item{Text: strings.ReplaceAll(i.Text, "\n", " "), Aside: r.Moment(i.Since.In(r.me.Settings.Zone))})
 	}
 	for _, d := range status.Stuck {
 		drafts = append(drafts, chat.Item{
@@ -116,23 +117,23 @@ func (r *reading) adminCard() chat.Card {
 	}
 	for _, job := range status.Troubled {
 		jobs = append(jobs, chat.Item{
-			Lead: job.ID, Text: strings.TrimSpace(r.Say("admin.job_"+string(job.State)) + " " + clip(job.Error, 200)), Aside: job.Trace,
+			Lead: job.ID, Text: strings.TrimSpace(r.T("admin.job_"+string(job.State)) + " " + textutil.Clip(job.Error, 200)), Aside: job.Trace,
 			Button: new(r.adminButton("retry", job.ID)),
 		})
 	}
 	list := func(heading string, items []chat.Item) {
 		if more := len(items) - adminListed; more > 0 {
-			items = append(items[:adminListed], chat.Item{Text: r.Say("admin.more", fill{Count: more})})
+			items = append(items[:adminListed], chat.Item{Text: r.T("admin.more", fill{Count: more})})
 		}
 		if len(items) > 0 {
-			card.Sections = append(card.Sections, chat.Section{Heading: r.Say(heading), Items: items})
+			card.Sections = append(card.Sections, chat.Section{Heading: r.T(heading), Items: items})
 		}
 	}
 	list("admin.incidents", incidents)
 	list("admin.drafts", drafts)
 	list("admin.jobs", jobs)
 	waiting := status.Jobs[inspect.Due] + status.Jobs[inspect.Running] + status.Jobs[inspect.Retrying]
-	card.Sections = append(card.Sections, chat.Section{Text: r.Say("admin.counts", fill{Limit: status.People, Count: max(waiting-1, 0)})}) // less this job
+	card.Sections = append(card.Sections, chat.Section{Text: r.T("admin.counts", fill{Limit: status.People, Count: max(waiting-1, 0)})}) // less this job
 	return card
 }
 

@@ -13,13 +13,13 @@ import (
 	"daybook/store"
 )
 
-// Mend is something to do to a job.
-type Mend string
+// JobAction is something to do to a job.
+type JobAction string
 
 // The mends.
 const (
-	RetryJob  Mend = "retry"
-	CancelJob Mend = "cancel"
+	RetryJob  JobAction = "retry"
+	CancelJob JobAction = "cancel"
 )
 
 // Why a job cannot be mended.
@@ -28,28 +28,28 @@ var (
 	ErrTimer = errors.New("it is a timer that has not come due; change the schedule instead")
 )
 
-// MendJob retries or cancels a job, for the person or operator who.
-func (f *Flows) MendJob(ctx context.Context, mend Mend, id, who string) error {
+// ActOnJob retries or cancels a job, for the person or operator who.
+func (f *Flows) ActOnJob(ctx context.Context, action JobAction, id, who string) error {
 	var record store.JobRecord
 	var refusal error
 	err := f.bot.Store.View(ctx, func(r store.Reader) error {
-		record, refusal = f.mendable(r, id)
+		record, refusal = f.actionable(r, id)
 		return refusal
 	})
 	if err != nil {
 		return err
 	}
 	err = f.bot.Update(ctx, record.Key, func(s *bot.Step) {
-		if record, refusal = f.mendable(s, id); refusal != nil {
+		if record, refusal = f.actionable(s, id); refusal != nil {
 			return
 		}
 		s.Cancel(id)
-		audit(s, AuditEntry{Who: who, Action: "job." + string(mend), Subject: id})
+		audit(s, AuditEntry{Who: who, Action: "job." + string(action), Subject: id})
 		if record.Trace != "" {
 			s.TraceID = record.Trace // one timeline shows the failure and its mend
 		}
-		s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(mend), Outcome: record.Kind})
-		if mend == RetryJob {
+		s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(action), Outcome: record.Kind})
+		if action == RetryJob {
 			f.retry(s, record.Job)
 		} else {
 			f.drop(s, record.Job)
@@ -58,7 +58,7 @@ func (f *Flows) MendJob(ctx context.Context, mend Mend, id, who string) error {
 	return errors.Join(err, refusal)
 }
 
-func (f *Flows) mendable(r store.Reader, id string) (store.JobRecord, error) {
+func (f *Flows) actionable(r store.Reader, id string) (store.JobRecord, error) {
 	record, found := r.Job(id)
 	switch {
 	case !found || record.State == store.Done:
@@ -159,6 +159,6 @@ func (t *turn) free(d work.Draft) Freed {
 	}
 	t.save(d)
 	currentDraft.Put(t.step, "", d.Days)
-	t.step.Bring(t.draftMessage(d))
+	t.step.Repost(t.draftMessage(d))
 	return Freed{d.Days, was, d.State, len(d.Lines)}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -19,14 +20,14 @@ var (
 
 // Lookup finds the one person with an id, or else an address, or else a name.
 func (f *Flows) Lookup(r store.Reader, typed string) (work.Member, error) {
-	typed = fold(strings.TrimSpace(typed))
-	is := func(text string) bool { return fold(text) == typed }
+	typed = textutil.Fold(strings.TrimSpace(typed))
+	is := func(text string) bool { return textutil.Fold(text) == typed }
 	var byAddress, byName []work.Member
 	for _, id := range f.everyone(r) {
 		switch m := f.member(r, id); {
 		case is(string(m.ID)):
 			return m, nil
-		case slices.ContainsFunc(m.Identity.Emails, is) || fold(string(id)) == id.Platform()+":"+typed:
+		case slices.ContainsFunc(m.Identity.Emails, is) || textutil.Fold(string(id)) == id.Platform()+":"+typed:
 			byAddress = append(byAddress, m)
 		case is(m.Name) || is("@"+m.Name):
 			byName = append(byName, m)

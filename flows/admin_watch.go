@@ -19,7 +19,7 @@ const (
 )
 
 // Status is how the installation stands, with its incidents worded in a language.
-func (f *Flows) Status(r store.Reader, v words.Voice) inspect.Status {
+func (f *Flows) Status(r store.Reader, v words.Localizer) inspect.Status {
 	now := f.bot.Now()
 	status := inspect.Status{
 		Jobs: map[inspect.JobState]int{}, Troubled: []inspect.Job{}, Stuck: []inspect.StuckDraft{}, Incidents: []inspect.OpenIncident{},
@@ -39,7 +39,7 @@ func (f *Flows) Status(r store.Reader, v words.Voice) inspect.Status {
 	}
 	for _, i := range Incidents.All(r) {
 		n := i.notice("incident.")
-		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: v.Say(n.Sentence, n.Fill), Since: i.Since, Trace: i.Trace})
+		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: v.T(n.Sentence, n.Fill), Since: i.Since, Trace: i.Trace})
 	}
 	return status
 }
@@ -52,7 +52,7 @@ type draftHead struct {
 	Trace   string       `json:"trace"`
 }
 
-const draftHeads = store.Table[draftHead](work.Drafts)
+var draftHeads = store.Table[draftHead](work.Drafts)
 
 func recentDrafts(r store.Reader, key store.Key, now time.Time) (heads []draftHead) {
 	from := workday.DateOf(now.UTC()).Add(-watchedDays)

@@ -18,6 +18,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/export"
@@ -99,7 +100,7 @@ func TestFoldingBytesIsFolding(t *testing.T) {
 	for r := range rune(0x12000) {
 		text.WriteRune(r)
 	}
-	assert.True(t, fold(text.String()) == string(appendFolded(nil, []byte(text.String()))))
+	assert.True(t, textutil.Fold(text.String()) == string(appendFolded(nil, []byte(text.String()))))
 }
 
 // BenchmarkArchive holds 1,000 days of reports for each of DAYBOOK_PEOPLE, or of 20.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 )
@@ -63,7 +64,7 @@ func (t *turn) openAudience(d work.Draft) {
 	page := t.tappedPage(len(pages))
 	form := t.form("form.audience", draftAction("share", d))
 	for i, line := range pages[page] {
-		field := chat.Field{Name: lineField(i), Label: strconv.Itoa(page*chat.MaxFormFields+i+1) + ". " + clip(line.Text, 80)}
+		field := chat.Field{Name: lineField(i), Label: strconv.Itoa(page*chat.MaxFormFields+i+1) + ". " + textutil.Clip(line.Text, 80)}
 		for _, choice := range t.audienceChoices(line) {
 			field.Options = append(field.Options, chat.Option{Value: t.audienceValue(choice), Label: t.teamNames(choice)})
 		}
@@ -76,7 +77,7 @@ func (t *turn) openAudience(d work.Draft) {
 func lineField(index int) string { return "line" + strconv.Itoa(index) }
 
 // audienceValue names a choice so that it means the same if the person's teams change meanwhile.
-func (r *reading) audienceValue(a work.Audience) string { return clip(r.teamNames(a), 70) }
+func (r *reading) audienceValue(a work.Audience) string { return textutil.Clip(r.teamNames(a), 70) }
 
 func (t *turn) saveAudience(a chat.Action) {
 	shown, _ := openForms.Get(t, t.key, formID(a))

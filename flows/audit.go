@@ -10,7 +10,7 @@ import (
 )
 
 // Audit holds who did what, under the key of the step that did it, in order of time.
-const Audit store.Table[AuditEntry] = "audit"
+var Audit = store.Declare[AuditEntry]("audit", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // AuditEntry is one line of the audit log. It never holds a report's text.
 type AuditEntry struct {

@@ -23,7 +23,7 @@ func (f *Flows) registerAway() {
 		t.change(func(p *work.Person) {
 			p.Away = slices.DeleteFunc(p.Away, func(d workday.Days) bool { return d == days })
 		})
-		t.replaceTapped(chat.Text(t.Say("away.undone", fill{Day: t.Days(days)})))
+		t.replaceTapped(chat.Text(t.T("away.undone", fill{Day: t.Days(days)})))
 	})
 }
 
@@ -56,7 +56,7 @@ func (t *turn) takeLeave(days workday.Days) {
 	t.goAway(days)
 	back := t.me.NextWorkday(days.Last.Add(1), 1)
 	undo := t.button("button.undo", "", chat.Action{Name: "away.undo", Target: days.String()})
-	t.send(chat.Text(t.Say("away.saved", fill{Day: t.Days(days), To: t.Date(back)}), undo))
+	t.send(chat.Text(t.T("away.saved", fill{Day: t.Days(days), To: t.Date(back)}), undo))
 }
 
 func (t *turn) goAway(days workday.Days) {
@@ -68,7 +68,7 @@ func (t *turn) goAway(days workday.Days) {
 
 // onLeave reports whether a calendar or an approval has the person out for the whole of a day's hours.
 func (r *reading) onLeave(day workday.Date, evidence []work.Evidence) bool {
-	shift := r.me.Rhythm.Hours.Shift(day, r.me.Rhythm.Zone)
+	shift := r.me.Settings.Hours.Shift(day, r.me.Settings.Zone)
 	return slices.ContainsFunc(evidence, func(e work.Evidence) bool {
 		if e.AllDay {
 			return e.Kind == work.Leave && workday.DateOf(e.At) <= day && day < workday.DateOf(e.End.In(e.At.Location()))

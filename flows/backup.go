@@ -3,7 +3,6 @@ package flows
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"daybook/bot"
@@ -24,10 +23,9 @@ type Backups struct {
 // BackupFailed is the incident of a scheduled backup.
 const BackupFailed IncidentKind = "backup"
 
-const (
-	backupTask bot.Task[bot.None] = "backup"
-	backupJob                     = string(backupTask) + "/" + string(adminsKey)
-)
+var backupJob = string(backupTask) + "/" + string(adminsKey)
+
+var backupTask = bot.NewTask[bot.None]("backup", bot.Silent)
 
 func (f *Flows) registerBackups() { backupTask.Work(f.bot, bot.Scheduled, f.backUp) }
 
@@ -84,7 +82,7 @@ func (f *Flows) Restored(ctx context.Context, taken time.Time, stopped bool) (sk
 		err = f.bot.Update(ctx, adminsKey, func(s *bot.Step) {
 			skipped = 0
 			for job := range s.Jobs() {
-				if !job.At.After(now) && speaks(job.Job) {
+				if !job.At.After(now) && bot.SpeechOf(job.Kind) == bot.SendsMessage {
 					s.Cancel(job.ID)
 					skipped++
 				}
@@ -109,14 +107,4 @@ func (f *Flows) Restored(ctx context.Context, taken time.Time, stopped bool) (sk
 			}
 		}
 	})
-}
-
-// speaks reports whether running a job again would show someone a new message.
-// A conversation goes on all the same, since its message may be a note.
-func speaks(job store.Job) bool {
-	return job.Queue == bot.Interactive && job.Kind != string(converseTask) || slices.Contains([]string{
-		string(routineTask), string(morningTask), string(scheduledDraftTask), string(slowDraftTask), string(postponedTask),
-		string(remindTask), string(lateTask), string(welcomeTask), string(noticeTask), string(escalateTask), string(helpTask),
-		string(showClaimsTask), string(postTask), string(morningDigestTask),
-	}, job.Kind)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // blockers holds each blocker from when it is confirmed until its owner resolves it.
-const blockers store.Table[blocker] = "blockers"
+var blockers = store.Declare[blocker]("blockers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type blocker struct {
 	Since    workday.Date  `json:"since"`
@@ -30,9 +30,9 @@ type blocker struct {
 	Resolved bool `json:"resolved,omitempty"`
 }
 
-const (
-	escalateTask bot.Task[string] = "blocker.escalate"
-	helpTask     bot.Task[helper] = "blocker.help"
+var (
+	escalateTask = bot.NewTask[string]("blocker.escalate", bot.SendsMessage)
+	helpTask     = bot.NewTask[helper]("blocker.help", bot.SendsMessage)
 )
 
 // LeadUnknown is a lead, named by address, whom no channel's members include.
@@ -112,11 +112,11 @@ func (t *turn) syncBlockers(d work.Draft) (teams work.Audience) {
 
 func (t *turn) openBlocker(b blocker) {
 	blockers.Put(t.step, b.id(), b)
-	rhythm, old := t.me.Rhythm, b.Since
+	settings, old := t.me.Settings, b.Since
 	for range 3 { // two whole working days must pass
-		old = rhythm.Calendar.Next(old)
+		old = settings.Calendar.Next(old)
 	}
-	escalateTask.At(t.step, t.key, b.id(), rhythm.Hours.Shift(old, rhythm.Zone).From, b.id())
+	escalateTask.At(t.step, t.key, b.id(), settings.Hours.Shift(old, settings.Zone).From, b.id())
 }
 
 func (t *turn) resolveBlocker(b blocker) {
@@ -153,7 +153,7 @@ func (t *turn) offerHelp(a chat.Action) {
 	case !found || b.Resolved || !t.canRead(b.Audience):
 		t.tell("blocker.gone")
 	case owner == t.me.ID:
-		t.send(chat.Text(t.Say("blocker.own", fill{Text: b.Text}), t.resolveButton(b)))
+		t.send(chat.Text(t.T("blocker.own", fill{Text: b.Text}), t.resolveButton(b)))
 	default:
 		helpTask.Now(t.step, store.Key(owner), a.Arg+"/"+string(t.me.ID), helper{a.Arg, t.me.ID})
 		t.tell("blocker.offered", fill{Name: t.member(t, owner).Name})
@@ -177,7 +177,7 @@ func (r *reading) resolveButton(b blocker) chat.Button {
 // blockerItems lists the person's open blockers, and those they have noted that day.
 func (r *reading) blockerItems(day workday.Date) (items []chat.Item) {
 	for _, b := range openBlockers(r, r.me.ID) {
-		items = append(items, chat.Item{Text: b.line().Text, Aside: r.Say("blocker.since", fill{Day: r.Date(b.Since)}), Button: new(r.resolveButton(b))})
+		items = append(items, chat.Item{Text: b.line().Text, Aside: r.T("blocker.since", fill{Day: r.Date(b.Since)}), Button: new(r.resolveButton(b))})
 	}
 	if !work.Reports.Has(r, r.key, string(day)) {
 		items = append(items, r.page(nil).items(work.In(work.Blockers, work.NoteLines(r.notesIn(r.span(day)))))...)

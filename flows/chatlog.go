@@ -12,6 +12,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/mask"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/store"
 )
@@ -19,18 +20,18 @@ import (
 // chatKey owns what is known of channels rather than of people.
 const chatKey store.Key = "chat"
 
-const (
+var (
 	// chatLog holds a person's own messages, by channel and id.
-	chatLog store.Table[loggedPost] = "chatlog"
+	chatLog = store.Declare[loggedPost]("chatlog", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// deletedPosts holds when messages were deleted, under their author's key or, where the
 	// platform does not name one, chatKey. It stops a late copy from bringing one back.
-	deletedPosts store.Table[time.Time] = "chatlog_deleted"
+	deletedPosts = store.Declare[time.Time]("chatlog_deleted", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
 
 // recallTask finds a deleted message's author, and deletePostTask then runs under their key.
-const (
-	recallTask     bot.Task[string] = "chat.recall"
-	deletePostTask bot.Task[string] = "chat.delete"
+var (
+	recallTask     = bot.NewTask[string]("chat.recall", bot.Silent)
+	deletePostTask = bot.NewTask[string]("chat.delete", bot.Silent)
 )
 
 const (
@@ -98,12 +99,12 @@ func (t *turn) logPost(event chat.Event) {
 	id := loggedID(event.Channel, event.Post.ID)
 	text, _ := mask.Text(withoutCalendarAddresses(event.Post.Text))
 	post := loggedPost{
-		Thread: event.Post.Thread, Text: clip(strings.Join(strings.Fields(text), " "), longestPost),
+		Thread: event.Post.Thread, Text: textutil.Clip(strings.Join(strings.Fields(text), " "), longestPost),
 		URL: event.Post.URL, Private: event.Post.Private, At: cmp.Or(event.At, t.now), Heard: t.now,
 	}
 	switch {
 	case deletedPosts.Has(t, t.key, id), deletedPosts.Has(t, chatKey, id), t.now.Sub(post.At) > keepPosts:
-	case hasWords(post.Text):
+	case textutil.HasWords(post.Text):
 		chatLog.Put(t.step, id, post)
 	default:
 		chatLog.Delete(t.step, id)

@@ -14,15 +14,15 @@ import (
 	"daybook/store"
 )
 
-// A historian is a platform that can list what people wrote in a channel.
-type historian interface {
+// A HistoryReader is a platform that can list what people wrote in a channel.
+type HistoryReader interface {
 	Posts(ctx context.Context, channel work.ChannelID, since time.Time) ([]chat.Event, error)
 }
 
-const (
+var (
 	// missedTask widens a channel's backlog, and catchUpTask reads it once for everyone.
-	missedTask  bot.Task[missed]         = "chat.missed"
-	catchUpTask bot.Task[work.ChannelID] = "chat.catch_up"
+	missedTask  = bot.NewTask[missed]("chat.missed", bot.Silent)
+	catchUpTask = bot.NewTask[work.ChannelID]("chat.catch_up", bot.Silent)
 )
 
 type missed struct {
@@ -31,7 +31,7 @@ type missed struct {
 }
 
 // backlogs holds how far each channel's history has been read, by channel.
-const backlogs store.Table[backlog] = "chatlog_backlog"
+var backlogs = store.Declare[backlog]("chatlog_backlog", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type backlog struct {
 	Since time.Time `json:"since,omitzero"` // zero when nothing is owed
@@ -43,13 +43,13 @@ const (
 	// overlap is read again after downtime, for the edits and deletions of recent messages.
 	overlap = 12 * time.Hour
 	// A draft rereads a channel that was last read over freshFor ago. Its overlap is short, since Feishu bills each thread.
-	freshFor        = 30 * time.Minute
-	freshenOverlap  = time.Hour
-	freshenPatience = 10 * time.Second
+	freshFor       = 30 * time.Minute
+	freshenOverlap = time.Hour
+	refreshTimeout = 10 * time.Second
 )
 
 func (f *Flows) registerCatchUp() {
-	missedTask.Step(f.bot, owe)
+	missedTask.Step(f.bot, requestBackfill)
 	catchUpTask.Work(f.bot, bot.Scheduled, f.catchUp)
 }
 
@@ -76,11 +76,11 @@ func (f *Flows) resumeChat(s *bot.Step) {
 		}
 	}
 	for channel, last := range heard {
-		owe(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
+		requestBackfill(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
 	}
 }
 
-func owe(s *bot.Step, m missed) {
+func requestBackfill(s *bot.Step, m missed) {
 	b, _ := backlogs.Get(s, chatKey, string(m.Channel))
 	if b.Since.IsZero() || m.Since.Before(b.Since) {
 		b.Since = m.Since
@@ -114,7 +114,7 @@ func (f *Flows) catchUp(ctx context.Context, job *bot.Job, channel work.ChannelI
 // gave up on. Drafts that fall due together share one reading, and go on without it if it fails.
 func (c channelSource) freshen(ctx context.Context) {
 	_, err, _ := c.readings.Do(string(c.channel), func() (any, error) {
-		ctx, cancel := context.WithTimeout(ctx, freshenPatience)
+		ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 		defer cancel()
 		last, err := c.backlog(ctx, c.channel)
 		began := c.bot.Now()
@@ -146,7 +146,7 @@ func (f *Flows) backlog(ctx context.Context, channel work.ChannelID) (b backlog,
 // readHistory makes the log of everyone who consents agree with the channel from a time on.
 func (f *Flows) readHistory(ctx context.Context, channel work.ChannelID, since time.Time) error {
 	platform, _ := f.bot.Platform(string(channel))
-	history, kept := platform.(historian)
+	history, kept := platform.(HistoryReader)
 	if !kept {
 		return nil
 	}

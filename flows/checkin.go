@@ -22,7 +22,7 @@ func (t *turn) checkInCommand(text string) {
 	case !t.writesReports():
 	case isCheckOut(text):
 		today := t.today()
-		t.step.Toast(t.Say("checkin.out", fill{Time: t.clock(t.now)}))
+		t.step.Toast(t.T("checkin.out", fill{Time: t.clock(t.now)}))
 		t.recordCheckIn(today, func(c *work.CheckIn) { c.Out = t.now })
 		t.report(workday.Only(today))
 	case text == "" && !t.step.Event.Attached, isOneOf(text, "in 上班"):
@@ -52,16 +52,16 @@ func (t *turn) recordCheckIn(day workday.Date, change func(*work.CheckIn)) {
 }
 
 func (r *reading) clock(at time.Time) string {
-	return workday.ClockOf(at.In(r.me.Rhythm.Zone)).String()
+	return workday.ClockOf(at.In(r.me.Settings.Zone)).String()
 }
 
 func (r *reading) checkInTimes(day workday.Date) (times []string) {
 	c, _ := work.CheckIns.Get(r, r.key, string(day))
 	if !c.In.IsZero() {
-		times = append(times, r.Say("checkin.in", fill{Time: r.clock(c.In)}))
+		times = append(times, r.T("checkin.in", fill{Time: r.clock(c.In)}))
 	}
 	if !c.Out.IsZero() {
-		times = append(times, r.Say("checkin.out", fill{Time: r.clock(c.Out)}))
+		times = append(times, r.T("checkin.out", fill{Time: r.clock(c.Out)}))
 	}
 	return times
 }
@@ -94,9 +94,9 @@ func (t *turn) checkInTapped(a chat.Action) {
 		}
 	}
 	form := t.form("checkin.form", chat.Action{Name: "checkin.plan", Target: a.Target},
-		linesField("plan", t.Say("morning.plan"), work.In(work.Plan, shown)),
-		linesField("blockers", t.Say("section.blockers"), work.In(work.Blockers, shown)))
-	form.Intro = t.Say("checkin.form_intro")
+		linesField("plan", t.T("morning.plan"), work.In(work.Plan, shown)),
+		linesField("blockers", t.T("section.blockers"), work.In(work.Blockers, shown)))
+	form.Intro = t.T("checkin.form_intro")
 	t.openForm(form, 0, openForm{Lines: shown})
 }
 
@@ -143,5 +143,5 @@ func (t *turn) savePlan(a chat.Action) {
 	if t.step.Masked {
 		t.tell("input.masked")
 	}
-	t.step.Toast(t.Say("form.saved"))
+	t.step.Toast(t.T("form.saved"))
 }

@@ -1,15 +1,14 @@
 package flows
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/width"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 )
 
@@ -38,7 +37,7 @@ func (t *turn) said(text string) {
 	// A calendar's address is a credential, so it stays out of notes, drafts and prompts.
 	if rest := withoutCalendarAddresses(text); rest != text {
 		t.refuseAddress()
-		if text = strings.TrimSpace(rest); !hasWords(text) {
+		if text = strings.TrimSpace(rest); !textutil.HasWords(text) {
 			return
 		}
 	}
@@ -100,15 +99,15 @@ func (f *Flows) commandNames() (names []string) {
 
 func (t *turn) suggest(prefix, typed string, names []string) {
 	if name, ok := nearest(typed, names); ok {
-		t.tell("command.near", fill{Text: prefix + clip(typed, 40), Name: prefix + name})
+		t.tell("command.near", fill{Text: prefix + textutil.Clip(typed, 40), Name: prefix + name})
 	} else {
-		t.tell("command.unknown", fill{Text: prefix + clip(typed, 40)})
+		t.tell("command.unknown", fill{Text: prefix + textutil.Clip(typed, 40)})
 	}
 }
 
 // nearest finds the name that typed is a slip for.
 func nearest(typed string, names []string) (string, bool) {
-	typed = fold(clip(typed, 40))
+	typed = textutil.Fold(textutil.Clip(typed, 40))
 	distance := func(name string) int { return levenshtein.ComputeDistance(typed, name) }
 	name := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 	return name, distance(name) <= min(2, utf8.RuneCountInString(name)/2)
@@ -139,17 +138,13 @@ func cutName(text string, names []string) (rest string, found bool) {
 func cutFolded(text, prefix string) (string, bool) {
 	for _, want := range prefix {
 		got, size := utf8.DecodeRuneInString(text)
-		if size == 0 || got != want && foldRune(got) != foldRune(want) {
+		if size == 0 || got != want && textutil.FoldRune(got) != textutil.FoldRune(want) {
 			return "", false
 		}
 		text = text[size:]
 	}
 	return text, true
 }
-
-func fold(text string) string { return strings.Map(foldRune, text) }
-
-func foldRune(r rune) rune { return unicode.ToLower(cmp.Or(width.LookupRune(r).Folded(), r)) }
 
 // isOneOf reports whether text is exactly one of the space-separated words.
 func isOneOf(text, words string) bool {
@@ -162,12 +157,4 @@ func firstWord(text string) string {
 		return word
 	}
 	return ""
-}
-
-// clip shortens text for a label or an overview, and shows that it did.
-func clip(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
 }

@@ -13,7 +13,7 @@ import (
 
 // earlierDrafts holds the model's last result for some days. It saves a call
 // when nothing has changed, and stands in when the model fails.
-const earlierDrafts store.Table[drafting.Result] = "earlier"
+var earlierDrafts = store.Declare[drafting.Result]("earlier", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // A composition is the result of collecting and drafting.
 type composition struct {

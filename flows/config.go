@@ -17,4 +17,6 @@ type Config struct {
 	Backups Backups
 	// Connections are the sources that people turn on themselves.
 	Connections Connections
+	// Erasers take a person out of what the sources keep.
+	Erasers []work.Eraser
 }

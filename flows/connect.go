@@ -15,9 +15,9 @@ import (
 
 // Connections are what people's own sources need. With no Vault only chat can be turned on.
 type Connections struct {
-	Vault     *vault.Vault
-	Issuers   map[string]vault.Issuer // by platform
-	Calendars CalendarReader
+	Vault       *vault.Vault
+	DeviceFlows map[string]vault.DeviceFlow // by platform
+	Calendars   CalendarReader
 }
 
 // CalendarReader reads the calendar at an address, and returns the working hours that it states, if any.
@@ -26,7 +26,7 @@ type CalendarReader interface {
 }
 
 // connections holds, under an empty id, what a person's upkeep has found.
-const connections store.Table[connection] = "connections"
+var connections = store.Declare[connection]("connections", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type connection struct {
 	// Hours are those last taken from their calendar.
@@ -44,7 +44,7 @@ func (f *Flows) registerConnect() {
 	})
 	f.onAction("connect.off", func(t *turn, a chat.Action) {
 		t.disconnect(work.Consent(a.Target))
-		t.step.Toast(t.Say("connect.turned_off"))
+		t.step.Toast(t.T("connect.turned_off"))
 		t.showConnections()
 	})
 	f.registerGrants()
@@ -73,30 +73,30 @@ func (r *reading) connection() connection {
 
 func (t *turn) showConnections() {
 	if t.writesReports() {
-		t.step.Bring(t.connectMessage())
+		t.step.Repost(t.connectMessage())
 	}
 }
 
 func (r *reading) connectMessage() bot.Message {
-	card := chat.Card{Title: r.Say("connect.title"), Notes: []string{r.Say("connect.no_model")}}
+	card := chat.Card{Title: r.T("connect.title"), Notes: []string{r.T("connect.no_model")}}
 	if r.Drafter.Model != nil || r.Model != nil {
-		card.Notes = []string{r.Say("connect.model")}
+		card.Notes = []string{r.T("connect.model")}
 	}
 	for _, consent := range []work.Consent{work.ChatConsent, work.CalendarConsent, work.DocumentsConsent} {
 		name, buttons := string(consent), r.switches(consent)
-		state, text := "connect.off", r.Say("connect."+name+"_reads")
+		state, text := "connect.off", r.T("connect."+name+"_reads")
 		switch {
 		case slices.Contains(r.connection().Lapsed, consent):
 			state = "connect.lapsed"
 		case r.consents(consent):
 			state = "connect.on"
 		case len(buttons) == 0:
-			text = r.Say("connect." + name + "_unavailable")
+			text = r.T("connect." + name + "_unavailable")
 		}
 		if r.consents(consent) {
 			buttons = append(buttons, r.button("connect."+name+"_off", chat.Warning, chat.Action{Name: "connect.off", Target: name}))
 		}
-		card.Sections = append(card.Sections, chat.Section{Heading: r.Say(state, fill{Source: r.Say("connect." + name)}), Text: text})
+		card.Sections = append(card.Sections, chat.Section{Heading: r.T(state, fill{Source: r.T("connect." + name)}), Text: text})
 		card.Buttons = append(card.Buttons, buttons...)
 	}
 	return bot.Message{Name: "connect", Card: card}
@@ -110,7 +110,7 @@ func (r *reading) switches(consent work.Consent) (buttons []chat.Button) {
 		}
 		return buttons
 	}
-	if r.issuer() != nil && (!vault.Has(r, r.key, vault.Grant(consent)) || slices.Contains(r.connection().Lapsed, consent)) {
+	if r.deviceFlow() != nil && (!vault.Has(r, r.key, vault.Grant(consent)) || slices.Contains(r.connection().Lapsed, consent)) {
 		buttons = append(buttons, r.grantButton(consent))
 	}
 	if consent == work.CalendarConsent && r.Connections.Calendars != nil {

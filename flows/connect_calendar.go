@@ -19,15 +19,15 @@ import (
 )
 
 // tryAddressTask reads a calendar before its address replaces the one that works.
-const tryAddressTask bot.Task[bot.None] = "connect.address"
+var tryAddressTask = bot.NewTask[bot.None]("connect.address", bot.SendsMessage)
 
 const untriedAddress = vault.CalendarURL + ".untried"
 
 func (f *Flows) registerCalendarAddress() {
 	f.onAction("connect.address", func(t *turn, _ chat.Action) {
 		form := t.form("connect.address_title", chat.Action{Name: "connect.address_save"},
-			chat.Field{Name: chat.SecretField, Label: t.Say("connect.address_label"), Hint: "https://…/basic.ics"})
-		form.Intro = t.Say("connect.address_intro")
+			chat.Field{Name: chat.SecretField, Label: t.T("connect.address_label"), Hint: "https://…/basic.ics"})
+		form.Intro = t.T("connect.address_intro")
 		t.step.Open(form)
 	})
 	f.onAction("connect.address_save", (*turn).takeAddress)
@@ -50,11 +50,11 @@ func (t *turn) takeAddress(chat.Action) {
 	case t.Connections.Calendars == nil:
 		t.tell("access.old_button")
 	case err != nil || link.Host == "" || !slices.Contains([]string{"https", "http", "webcal", "webcals"}, link.Scheme):
-		t.step.Refuse(chat.SecretField, t.Say("connect.address_invalid"))
+		t.step.Refuse(chat.SecretField, t.T("connect.address_invalid"))
 	default:
 		t.Connections.Vault.Put(t.step, untriedAddress, address)
 		tryAddressTask.Now(t.step, t.key, "", bot.None{})
-		t.step.Toast(t.Say("connect.address_trying"))
+		t.step.Toast(t.T("connect.address_trying"))
 	}
 }
 
@@ -70,7 +70,7 @@ func (e errand) tryAddress(ctx context.Context, _ bot.None) error {
 		}
 		vault.Delete(t.step, untriedAddress)
 		if err != nil {
-			t.send(chat.Text(t.Say("connect.address_failed", fill{Reason: err.Error()}), t.addressButton()))
+			t.send(chat.Text(t.T("connect.address_failed", fill{Reason: err.Error()}), t.addressButton()))
 			return
 		}
 		t.Connections.Vault.Put(t.step, vault.CalendarURL, address)
@@ -86,7 +86,7 @@ func (e errand) statedHours(ctx context.Context, address string) (*workday.Hours
 	if err := e.look(ctx, func(r *reading) { me = r.me }); err != nil {
 		return nil, err
 	}
-	return e.Connections.Calendars.Hours(ctx, address, e.bot.Now().In(me.Rhythm.Zone))
+	return e.Connections.Calendars.Hours(ctx, address, e.bot.Now().In(me.Settings.Zone))
 }
 
 // adoptHours follows the calendar's hours, or with nil gives them up, unless the person has set others.
@@ -119,10 +119,8 @@ func withoutCalendarAddresses(text string) string {
 	})
 }
 
-func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
-
 func (t *turn) refuseAddress() {
-	t.send(chat.Text(t.Say("connect.address_pasted"), t.button("connect.show", "", chat.Action{Name: "connect.show"})))
+	t.send(chat.Text(t.T("connect.address_pasted"), t.button("connect.show", "", chat.Action{Name: "connect.show"})))
 }
 
 // refuseAddressesInForm takes calendars' addresses out of every field but the one made for them.

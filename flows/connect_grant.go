@@ -13,9 +13,9 @@ import (
 )
 
 // A device flow is a job that fetches the page, then a timer that asks whether the person has agreed.
-const (
-	inviteTask bot.Task[work.Consent] = "connect.invite"
-	redeemTask bot.Task[invited]      = "connect.redeem"
+var (
+	inviteTask = bot.NewTask[work.Consent]("connect.invite", bot.SendsMessage)
+	redeemTask = bot.NewTask[invited]("connect.redeem", bot.SendsMessage)
 )
 
 type invited struct {
@@ -29,7 +29,7 @@ const slowDown = 5 * time.Second
 
 func (f *Flows) registerGrants() {
 	f.onAction("connect.grant", func(t *turn, a chat.Action) {
-		if t.issuer() == nil {
+		if t.deviceFlow() == nil {
 			t.tell("access.old_button")
 			return
 		}
@@ -39,7 +39,7 @@ func (f *Flows) registerGrants() {
 	onErrand(f, redeemTask, bot.Interactive, errand.redeem)
 }
 
-func (r *reading) issuer() vault.Issuer { return r.Connections.Issuers[r.me.ID.Platform()] }
+func (r *reading) deviceFlow() vault.DeviceFlow { return r.Connections.DeviceFlows[r.me.ID.Platform()] }
 
 func (r *reading) grantButton(consent work.Consent) chat.Button {
 	return r.button("connect."+string(consent)+"_on", "", chat.Action{Name: "connect.grant", Target: string(consent)})
@@ -48,13 +48,13 @@ func (r *reading) grantButton(consent work.Consent) chat.Button {
 func invitationName(consent work.Consent) string { return "connect/" + string(consent) }
 
 // credential finds the errand's issuer and one of the person's secrets. Either may be gone by now.
-func (e errand) credential(ctx context.Context, name vault.Name) (vault.Issuer, string, error) {
+func (e errand) credential(ctx context.Context, name vault.Name) (vault.DeviceFlow, string, error) {
 	who := work.PersonID(e.job.Key)
 	if e.Connections.Vault == nil {
 		return nil, "", nil
 	}
 	secret, err := e.Connections.Vault.Get(ctx, who, name)
-	return e.Connections.Issuers[who.Platform()], secret, err
+	return e.Connections.DeviceFlows[who.Platform()], secret, err
 }
 
 // stillHolds reports whether a secret is the one that a job started with.
@@ -64,11 +64,11 @@ func (t *turn) stillHolds(name vault.Name, secret string) bool {
 }
 
 func (e errand) invite(ctx context.Context, consent work.Consent) error {
-	issuer := e.Connections.Issuers[work.PersonID(e.job.Key).Platform()]
-	if issuer == nil {
+	flow := e.Connections.DeviceFlows[work.PersonID(e.job.Key).Platform()]
+	if flow == nil {
 		return nil
 	}
-	invitation, err := issuer.Invite(ctx, consent)
+	invitation, err := flow.Start(ctx, consent)
 	if errors.Is(err, vault.ErrNotOffered) {
 		return e.finish(ctx, func(t *turn) { t.tell("connect.not_offered") })
 	} else if err != nil {
@@ -76,9 +76,9 @@ func (e errand) invite(ctx context.Context, consent work.Consent) error {
 	}
 	return e.finish(ctx, func(t *turn) {
 		t.Connections.Vault.Put(t.step, vault.DeviceCode(consent), invitation.Code)
-		text := t.Say("connect.invitation", fill{Source: t.Say("connect." + string(consent)), Time: t.Minutes(int(invitation.Lasts.Minutes()))})
-		card := chat.Text(text, chat.Button{Label: t.Say("connect.open"), Tone: chat.Active, URL: invitation.URL})
-		t.step.Bring(bot.Message{Name: invitationName(consent), Card: card})
+		text := t.T("connect.invitation", fill{Source: t.T("connect." + string(consent)), Time: t.Minutes(int(invitation.Lasts.Minutes()))})
+		card := chat.Text(text, chat.Button{Label: t.T("connect.open"), Tone: chat.Active, URL: invitation.URL})
+		t.step.Repost(bot.Message{Name: invitationName(consent), Card: card})
 		t.awaitGrant(invited{consent, t.now.Add(invitation.Lasts), invitation.Interval})
 	})
 }
@@ -88,12 +88,12 @@ func (t *turn) awaitGrant(i invited) {
 }
 
 func (e errand) redeem(ctx context.Context, i invited) error {
-	issuer, code, err := e.credential(ctx, vault.DeviceCode(i.Consent))
-	if issuer == nil || code == "" {
+	flow, code, err := e.credential(ctx, vault.DeviceCode(i.Consent))
+	if flow == nil || code == "" {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // a code works once, so its answer must be saved
-	grant, err := issuer.Redeem(ctx, work.PersonID(e.job.Key), code)
+	grant, err := flow.Poll(ctx, work.PersonID(e.job.Key), code)
 	return e.finish(ctx, func(t *turn) {
 		switch next := i; {
 		case !t.stillHolds(vault.DeviceCode(i.Consent), code):
@@ -103,7 +103,7 @@ func (e errand) redeem(ctx context.Context, i invited) error {
 			t.endInvitation(i.Consent, "connect.other_account", t.grantButton(i.Consent))
 		case errors.Is(err, vault.ErrDenied):
 			t.endInvitation(i.Consent, "connect.denied")
-		case errors.Is(err, vault.ErrLapsed) || t.now.After(i.Until):
+		case errors.Is(err, vault.ErrExpired) || t.now.After(i.Until):
 			t.endInvitation(i.Consent, "connect.expired", t.grantButton(i.Consent))
 		case errors.Is(err, vault.ErrSlowDown):
 			next.Interval += slowDown
@@ -124,7 +124,7 @@ func (t *turn) keepGrant(consent work.Consent, grant string) {
 
 func (t *turn) endInvitation(consent work.Consent, sentence string, buttons ...chat.Button) {
 	vault.Delete(t.step, vault.DeviceCode(consent))
-	card := chat.Text(t.Say(sentence, fill{Source: t.Say("connect." + string(consent))}), buttons...)
+	card := chat.Text(t.T(sentence, fill{Source: t.T("connect." + string(consent))}), buttons...)
 	t.step.Send(bot.Message{Name: invitationName(consent), Card: card})
 }
 
@@ -136,7 +136,7 @@ func (t *turn) lapse(consent work.Consent) {
 	}
 	c.Lapsed = append(c.Lapsed, consent)
 	connections.Put(t.step, "", c)
-	notify(t.step, notice{Name: invitationName(consent), Sentence: "connect.again", Fill: fill{Source: t.Say("connect." + string(consent))}}, t.me.ID)
+	notify(t.step, notice{Name: invitationName(consent), Sentence: "connect.again", Fill: fill{Source: t.T("connect." + string(consent))}}, t.me.ID)
 }
 
 func (t *turn) clearLapse(consent work.Consent) {

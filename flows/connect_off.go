@@ -48,7 +48,7 @@ func (t *turn) blankEvidence(days store.Range, chosen func(work.Evidence) bool) 
 		return changed
 	}
 	rewrite(t, work.Drafts, days, func(d work.Draft) bool {
-		standing := d.Standing != nil && blank(d.Standing.Evidence)
+		standing := d.LastConfirmed != nil && blank(d.LastConfirmed.Evidence)
 		return blank(d.Evidence) || standing
 	})
 	rewrite(t, offers, days, func(o offer) bool { return blank(o.Evidence) })

@@ -11,7 +11,7 @@ import (
 )
 
 // upkeepTask runs daily for whoever has turned something on, holidays and pauses included.
-const upkeepTask bot.Task[bot.None] = "connect.upkeep"
+var upkeepTask = bot.NewTask[bot.None]("connect.upkeep", bot.Silent)
 
 func (f *Flows) registerUpkeep() {
 	onErrand(f, upkeepTask, bot.Scheduled, errand.upkeep)
@@ -29,11 +29,11 @@ func (t *turn) planUpkeep() {
 func (e errand) upkeep(ctx context.Context, _ bot.None) error {
 	var results []func(*turn)
 	for _, consent := range []work.Consent{work.CalendarConsent, work.DocumentsConsent} {
-		issuer, grant, err := e.credential(ctx, vault.Grant(consent))
-		if issuer != nil && grant != "" {
-			err = issuer.Renew(ctx, work.PersonID(e.job.Key), consent)
+		flow, grant, err := e.credential(ctx, vault.Grant(consent))
+		if flow != nil && grant != "" {
+			err = flow.Renew(ctx, work.PersonID(e.job.Key), consent)
 		}
-		if errors.Is(err, vault.ErrLapsed) || errors.Is(err, vault.ErrWrongKey) {
+		if errors.Is(err, vault.ErrExpired) || errors.Is(err, vault.ErrWrongKey) {
 			results = append(results, func(t *turn) {
 				if vault.Has(t, t.key, vault.Grant(consent)) {
 					t.lapse(consent)

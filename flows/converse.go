@@ -7,6 +7,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/assistant"
@@ -14,13 +15,13 @@ import (
 )
 
 // converseTask handles the oldest message of the inbox. Only that one has a job, which keeps their order.
-const converseTask bot.Task[string] = "converse"
+var converseTask = bot.NewTask[string]("converse", bot.Silent)
 
-const (
+var (
 	// inbox holds messages from their acknowledgement until they are acted on or kept as notes.
-	inbox store.Table[remark] = "inbox"
+	inbox = store.Declare[remark]("inbox", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// conversations holds what the assistant recalls of today.
-	conversations store.Table[conversation] = "conversation"
+	conversations = store.Declare[conversation]("conversation", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
 
 // A remark is a message, with the draft as the person saw it when they wrote.
@@ -232,7 +233,7 @@ func (t *turn) tooLate(h handled, edit work.Edit) {
 	if edit.OnlyAdds() && edit.Summary == nil {
 		return
 	}
-	card := chat.Text(t.Say("assistant.too_late", fill{Text: clip(h.Text, 80)}))
+	card := chat.Text(t.T("assistant.too_late", fill{Text: textutil.Clip(h.Text, 80)}))
 	if len(added) == 0 && !h.Noted { // a second go would repeat what was kept
 		card.Buttons = t.noteButtons(h)
 		if t.draft(h.Days).State.Reviewable() {

@@ -7,6 +7,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/assistant"
@@ -15,10 +16,10 @@ import (
 )
 
 // answerTask shows a further page of an answer.
-const answerTask bot.Task[assistant.Query] = "converse.answer"
+var answerTask = bot.NewTask[assistant.Query]("converse.answer", bot.SendsMessage)
 
 // handledRemarks holds messages that were taken for requests, while the buttons of their replies work.
-const handledRemarks store.Table[handled] = "handled"
+var handledRemarks = store.Declare[handled]("handled", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type handled struct {
 	remark
@@ -31,28 +32,28 @@ func (f *Flows) registerReplies() {
 	f.onHandled("converse.note", func(t *turn, h *handled) {
 		if !h.Noted {
 			h.Noted, h.Leave = true, nil
-			t.replaceTapped(chat.Text(t.Say("assistant.noted", fill{Text: clip(h.Text, 80)})))
+			t.replaceTapped(chat.Text(t.T("assistant.noted", fill{Text: textutil.Clip(h.Text, 80)})))
 			t.noteFrom(h.remark, h.Text)
 		}
 	})
 	f.onHandled("converse.retry", func(t *turn, h *handled) {
 		if d := t.draft(h.Days); h.Revision != d.Revision && !h.Noted {
 			h.Revision = d.Revision
-			t.replaceTapped(chat.Text(t.Say("assistant.retrying")))
+			t.replaceTapped(chat.Text(t.T("assistant.retrying")))
 			t.enqueueRemark(h.remark)
 		}
 	})
 	f.onHandled("converse.leave", func(t *turn, h *handled) {
 		if days := h.Leave; days != nil {
 			h.Leave = nil
-			t.replaceTapped(chat.Text(t.Say("assistant.leave_confirmed", fill{Day: t.Days(*days)})))
+			t.replaceTapped(chat.Text(t.T("assistant.leave_confirmed", fill{Day: t.Days(*days)})))
 			t.takeLeave(*days)
 		}
 	})
 	f.onHandled("converse.stay", func(t *turn, h *handled) {
 		if h.Leave != nil {
 			h.Leave = nil
-			t.replaceTapped(chat.Text(t.Say("assistant.leave_dropped")))
+			t.replaceTapped(chat.Text(t.T("assistant.leave_dropped")))
 		}
 	})
 	f.onAction("converse.more", func(t *turn, a chat.Action) {
@@ -81,7 +82,7 @@ func (f *Flows) onHandled(name string, act func(*turn, *handled)) {
 }
 
 func (t *turn) keepHandled(h handled) handled {
-	handledRemarks.Clear(t.step, store.Range{To: bot.Stamp(t.now.AddDate(0, 0, -lateDays))})
+	handledRemarks.Clear(t.step, store.Range{To: store.Stamp(t.now.AddDate(0, 0, -lateDays))})
 	h.ID = t.step.NextID(string(handledRemarks), t.now)
 	handledRemarks.Put(t.step, h.ID, h)
 	return h
@@ -101,7 +102,7 @@ func (t *turn) reply(h handled, outcome assistant.Outcome) {
 		t.send(card)
 	}
 	if outcome.Unclear != nil {
-		send(chat.Text(phrase.Explain(outcome.Unclear, t.Voice)))
+		send(chat.Text(phrase.Explain(outcome.Unclear, t.Localizer)))
 	}
 	if page := outcome.Now.Answer; page != nil {
 		send(t.answerCard(*page))
@@ -111,7 +112,7 @@ func (t *turn) reply(h handled, outcome assistant.Outcome) {
 	}
 	if days := outcome.AfterTap.Leave; days != nil {
 		send(chat.Card{
-			Title: t.Say("assistant.leave"), Subtitle: t.Say("schedule.preview"), Tone: chat.Active, Sections: []chat.Section{{Text: t.Days(*days)}},
+			Title: t.T("assistant.leave"), Subtitle: t.T("schedule.preview"), Tone: chat.Active, Sections: []chat.Section{{Text: t.Days(*days)}},
 			Buttons: []chat.Button{
 				t.button("button.confirm", chat.Active, chat.Action{Name: "converse.leave", Target: h.ID}),
 				t.button("button.cancel", "", chat.Action{Name: "converse.stay", Target: h.ID}),
@@ -119,7 +120,7 @@ func (t *turn) reply(h handled, outcome assistant.Outcome) {
 		})
 	}
 	if wishes := outcome.AfterTap.Schedules; len(wishes) > 0 {
-		send(chat.Text(t.Say("assistant.schedule")))
+		send(chat.Text(t.T("assistant.schedule")))
 		for _, wish := range wishes {
 			t.wishSchedule(scheduleWish(wish))
 		}
@@ -138,11 +139,11 @@ func (r *reading) find(q assistant.Query) assistant.Page {
 // answerCard is made by code from confirmed lines. Its subtitle shows how the question was understood.
 func (r *reading) answerCard(page assistant.Page) chat.Card {
 	more := chat.Action{Name: "converse.more", Arg: page.Words, Revision: page.Skip + len(page.Rows)}
-	scope := r.Say("assistant.all_time")
+	scope := r.T("assistant.all_time")
 	if page.Days.First != "" {
 		scope, more.Target = r.Days(page.Days), page.Days.String()
 	}
-	card := chat.Card{Title: r.Say("history.title"), Subtitle: strings.TrimPrefix(page.Words+" · "+scope, " · ")}
+	card := chat.Card{Title: r.T("history.title"), Subtitle: strings.TrimPrefix(page.Words+" · "+scope, " · ")}
 	for i, row := range page.Rows {
 		if i == 0 || row.Days != page.Rows[i-1].Days {
 			card.Sections = append(card.Sections, chat.Section{Heading: r.Days(row.Days)})
@@ -156,9 +157,9 @@ func (r *reading) answerCard(page assistant.Page) chat.Card {
 	}
 	switch {
 	case len(page.Rows) == 0:
-		card.Sections = []chat.Section{{Text: r.Say("history.no_match")}}
+		card.Sections = []chat.Section{{Text: r.T("history.no_match")}}
 	case len(page.Rows) < page.Total:
-		card.Notes = []string{r.Say("assistant.partial", fill{From: strconv.Itoa(page.Skip + 1), To: strconv.Itoa(more.Revision), Count: page.Total})}
+		card.Notes = []string{r.T("assistant.partial", fill{From: strconv.Itoa(page.Skip + 1), To: strconv.Itoa(more.Revision), Count: page.Total})}
 	}
 	if page.Next() != nil {
 		card.Buttons = []chat.Button{r.button("button.older", "", more)}

@@ -10,7 +10,7 @@ import (
 )
 
 // undos holds the draft as it was before the latest change made by conversation.
-const undos store.Table[undo] = "undo"
+var undos = store.Declare[undo]("undo", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type undo struct {
 	Days     workday.Days `json:"days"`
@@ -62,7 +62,7 @@ func (t *turn) undo(d work.Draft) {
 	undos.Delete(t.step, "")
 	t.save(d)
 	if h, found := handledRemarks.Get(t, t.key, u.Remark); found {
-		t.send(chat.Text(t.Say("assistant.undone"), t.noteButtons(h)...))
+		t.send(chat.Text(t.T("assistant.undone"), t.noteButtons(h)...))
 	}
-	t.step.Bring(t.draftMessage(d))
+	t.step.Repost(t.draftMessage(d))
 }

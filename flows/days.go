@@ -10,7 +10,7 @@ import (
 
 // spans holds each day's span from when it was first used, so that a change
 // of zone or hours never moves work from one day to another.
-const spans store.Table[workday.Span] = "spans"
+var spans = store.Declare[workday.Span]("spans", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 const (
 	// lateDays is how long late evidence is offered, and how far back days off and plans are carried.
@@ -21,11 +21,11 @@ const (
 
 // span is a day's stored span, or else its usual one fitted between its stored neighbours.
 func (r *reading) span(d workday.Date) workday.Span {
-	zone := r.me.Rhythm.Zone
+	zone := r.me.Settings.Zone
 	if stored, found := spans.Get(r, r.key, string(d)); found {
 		return stored.In(zone)
 	}
-	span := r.me.Rhythm.Hours.Day(d, zone)
+	span := r.me.Settings.Hours.Day(d, zone)
 	if before, found := spans.Get(r, r.key, string(d.Add(-1))); found {
 		span.From = before.To
 	}
@@ -47,7 +47,7 @@ func (t *turn) fixSpan(d workday.Date) {
 
 // dayOf is the one day that an instant belongs to.
 func (r *reading) dayOf(at time.Time) workday.Date {
-	d := r.me.Rhythm.DateOf(at)
+	d := r.me.Settings.DateOf(at)
 	span := r.span(d)
 	for at.Before(span.From) {
 		d = d.Add(-1)
@@ -74,12 +74,12 @@ func (r *reading) covered(d workday.Date) workday.Days {
 
 // nextAtWork is at itself if the person is working then, and else when they next start.
 func (r *reading) nextAtWork(at time.Time) time.Time {
-	rhythm := r.me.Rhythm
-	d := rhythm.DateOf(at)
-	if !at.Before(rhythm.Hours.Shift(d, rhythm.Zone).To) {
+	settings := r.me.Settings
+	d := settings.DateOf(at)
+	if !at.Before(settings.Hours.Shift(d, settings.Zone).To) {
 		d = d.Add(1)
 	}
-	return latest(at, rhythm.Hours.Shift(r.me.NextWorkday(d, 1), rhythm.Zone).From)
+	return latest(at, settings.Hours.Shift(r.me.NextWorkday(d, 1), settings.Zone).From)
 }
 
 func (r *reading) atWork(at time.Time) bool { return r.nextAtWork(at).Equal(at) }
@@ -92,7 +92,7 @@ func (t *turn) readDays(text string, look phrase.Direction) (workday.Days, bool)
 	days, err := phrase.Days(text, t.today(), look)
 	switch {
 	case err != nil:
-		t.step.Tell(phrase.Explain(err, t.Voice))
+		t.step.Tell(phrase.Explain(err, t.Localizer))
 	case days.Len() > maxDays:
 		t.tell("input.too_many_days", fill{Limit: maxDays})
 	default:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -34,7 +35,7 @@ func (v teamView) digestCard(day workday.Date) chat.Card {
 		report, shared := v.report(m.ID, workday.Only(day))
 		switch {
 		case shared && len(lines) < digestLines:
-			lines = append(lines, chat.Item{Lead: clip(m.Name, 40), Text: gist(report)})
+			lines = append(lines, chat.Item{Lead: textutil.Clip(m.Name, 40), Text: gist(report)})
 		case shared:
 			more = append(more, m.Name)
 		case m.IsAway(day):
@@ -47,9 +48,9 @@ func (v teamView) digestCard(day workday.Date) chat.Card {
 	if blocked := v.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
-	reports := chat.Section{Heading: v.Say("digest.reports"), Items: lines}
+	reports := chat.Section{Heading: v.T("digest.reports"), Items: lines}
 	if len(lines) == 0 {
-		reports.Text = v.Say("digest.none")
+		reports.Text = v.T("digest.none")
 	}
 	card.Sections = append(card.Sections, reports)
 	card.Notes = slices.Concat(v.namesNote("digest.also", more), v.namesNote("digest.away", away), v.namesNote("digest.expected", expected))
@@ -74,18 +75,18 @@ func (v teamView) contributors(days workday.Days) []work.Member {
 // gist is a report in one line.
 func gist(report work.Report) string {
 	first := work.Layout(nil).Order(report.Lines)[0]
-	return clip(cmp.Or(report.Summary, first.Text), digestText)
+	return textutil.Clip(cmp.Or(report.Summary, first.Text), digestText)
 }
 
 func (v teamView) namesNote(sentence string, names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	text := clip(strings.Join(names[:min(len(names), digestNames)], v.Say("list.comma")), 600)
+	text := textutil.Clip(strings.Join(names[:min(len(names), digestNames)], v.T("list.comma")), 600)
 	if more := len(names) - digestNames; more > 0 {
-		text += " " + v.Say("list.more", fill{Count: more})
+		text += " " + v.T("list.more", fill{Count: more})
 	}
-	return []string{v.Say(sentence, fill{Name: text})}
+	return []string{v.T(sentence, fill{Name: text})}
 }
 
 type ownedBlocker struct {
@@ -113,13 +114,13 @@ func (v teamView) blockerSection(members []work.Member, day workday.Date) chat.S
 	for _, b := range open[:min(len(open), digestBlockers)] {
 		aside := v.blockerAge(b, day)
 		if len(b.Helpers) > 0 {
-			aside += " · " + v.Say("blocker.helping", fill{Name: clip(v.member(v, b.Helpers[0]).Name, 40)})
+			aside += " · " + v.T("blocker.helping", fill{Name: textutil.Clip(v.member(v, b.Helpers[0]).Name, 40)})
 		}
-		help := chat.Button{Label: v.Say("button.can_help"), Action: chat.Action{Name: "blocker.help", Target: string(b.owner.ID), Arg: b.id()}}
-		section.Items = append(section.Items, chat.Item{Lead: clip(b.owner.Name, 40), Text: clip(b.Text, digestText), Aside: aside, Button: &help})
+		help := chat.Button{Label: v.T("button.can_help"), Action: chat.Action{Name: "blocker.help", Target: string(b.owner.ID), Arg: b.id()}}
+		section.Items = append(section.Items, chat.Item{Lead: textutil.Clip(b.owner.Name, 40), Text: textutil.Clip(b.Text, digestText), Aside: aside, Button: &help})
 	}
 	if more := len(open) - digestBlockers; more > 0 {
-		section.Items = append(section.Items, chat.Item{Text: v.Say("list.more", fill{Count: more})})
+		section.Items = append(section.Items, chat.Item{Text: v.T("list.more", fill{Count: more})})
 	}
 	return section
 }
@@ -127,12 +128,12 @@ func (v teamView) blockerSection(members []work.Member, day workday.Date) chat.S
 func (v teamView) blockerAge(b ownedBlocker, day workday.Date) string {
 	age := 0
 	for date := range (workday.Days{First: b.Since.Add(1), Last: day}).Each() {
-		if b.owner.Rhythm.Calendar.Works(date) {
+		if b.owner.Settings.Calendar.Works(date) {
 			age++
 		}
 	}
 	if age == 0 {
-		return v.Say("blocker.new")
+		return v.T("blocker.new")
 	}
-	return v.Say("blocker.age", fill{Count: age})
+	return v.T("blocker.age", fill{Count: age})
 }

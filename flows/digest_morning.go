@@ -6,17 +6,18 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 )
 
-const morningDigestTask bot.Task[time.Time] = "team.morning"
+var morningDigestTask = bot.NewTask[time.Time]("team.morning", bot.SendsMessage)
 
 func (f *Flows) registerMorningDigest() { onTeam(f, morningDigestTask, (*teamTurn).morningDigest) }
 
 func (f *Flows) armMorningDigest(s *bot.Step, team work.Team, anew bool) {
-	rhythm := f.Org.RhythmOf(team)
-	if next := team.MorningDigest.Upcoming(s.Now, rhythm.Zone, rhythm.Calendar, 1); len(next) == 0 {
+	settings := f.Org.SettingsOf(team)
+	if next := team.MorningDigest.Upcoming(s.Now, settings.Zone, settings.Calendar, 1); len(next) == 0 {
 		morningDigestTask.Cancel(s, s.Key(), "")
 	} else if anew || !morningDigestTask.Pending(s, s.Key(), "") {
 		morningDigestTask.At(s, s.Key(), "", next[0], next[0])
@@ -25,12 +26,12 @@ func (f *Flows) armMorningDigest(s *bot.Step, team work.Team, anew bool) {
 
 // morningDigest gives the team each person's last confirmed work and the plan in it.
 func (t *teamTurn) morningDigest(due time.Time) {
-	rhythm := t.Org.RhythmOf(t.team)
-	if recent := t.team.MorningDigest.Upcoming(t.step.Now.Add(-onTime), rhythm.Zone, rhythm.Calendar, 1); len(recent) > 0 && recent[0].After(due) {
+	settings := t.Org.SettingsOf(t.team)
+	if recent := t.team.MorningDigest.Upcoming(t.step.Now.Add(-onTime), settings.Zone, settings.Calendar, 1); len(recent) > 0 && recent[0].After(due) {
 		due = recent[0] // after downtime
 	}
 	t.armMorningDigest(t.step, t.team, true)
-	day := rhythm.DateOf(due)
+	day := settings.DateOf(due)
 	if late := t.step.Now.Sub(due); late < 0 || late >= onTime || t.step.Has(morningDigestName(day)) {
 		return
 	}
@@ -55,14 +56,14 @@ func (t *teamTurn) morningDigestMessage(day workday.Date) (message bot.Message, 
 		case len(items) == digestLines:
 			more = append(more, m.Name)
 		default:
-			items = append(items, chat.Item{Lead: clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
+			items = append(items, chat.Item{Lead: textutil.Clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
 		}
 	}
-	card := chat.Card{Title: t.team.Name + " · " + t.Say("morning.title", fill{Day: t.Date(day)})}
+	card := chat.Card{Title: t.team.Name + " · " + t.T("morning.title", fill{Day: t.Date(day)})}
 	if blocked := t.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
-	card.Sections = append(card.Sections, chat.Section{Heading: t.Say("digest.morning"), Items: items})
+	card.Sections = append(card.Sections, chat.Section{Heading: t.T("digest.morning"), Items: items})
 	card.Notes = append(t.namesNote("digest.also", more), t.namesNote("digest.away", away)...)
 	return bot.Message{Name: morningDigestName(day), Channel: t.team.Channel, Card: card, InPlace: true}, len(items) > 0
 }
@@ -75,5 +76,5 @@ func (v teamView) planGist(report work.Report) string {
 	if len(plans) == 0 {
 		return ""
 	}
-	return v.Say("digest.today", fill{Text: clip(strings.Join(plans, "; "), digestText)})
+	return v.T("digest.today", fill{Text: textutil.Clip(strings.Join(plans, "; "), digestText)})
 }

@@ -5,17 +5,18 @@ import (
 	"strconv"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/words"
 )
 
 func (r *reading) draftCard(d work.Draft) chat.Card {
-	card := chat.Card{Title: reportTitle(r.Voice, d.Days)}
+	card := chat.Card{Title: reportTitle(r.Localizer, d.Days)}
 	again := r.button("button.start_again", "", chat.Action{Name: "draft.open", Target: d.Days.String()})
 	switch d.State {
 	case work.Drafting:
-		card.Subtitle, card.Busy = r.Say("card.drafting"), true
+		card.Subtitle, card.Busy = r.T("card.drafting"), true
 		card.Buttons = []chat.Button{r.button("button.cancel", "", draftAction("cancel", d))}
 	case work.Confirmed:
 		card.Tone, card.Subtitle = chat.Good, r.confirmedSubtitle(d)
@@ -27,16 +28,16 @@ func (r *reading) draftCard(d work.Draft) chat.Card {
 		}
 	case work.Failed:
 		card.Tone, card.Buttons = chat.Warning, []chat.Button{again}
-		card.Sections = []chat.Section{{Text: r.Say("card.failed", fill{ID: d.Trace})}}
+		card.Sections = []chat.Section{{Text: r.T("card.failed", fill{ID: d.Trace})}}
 	case work.Cancelled, work.Withdrawn:
-		card.Sections, card.Buttons = []chat.Section{{Text: r.Say("card." + string(d.State))}}, []chat.Button{again}
+		card.Sections, card.Buttons = []chat.Section{{Text: r.T("card." + string(d.State))}}, []chat.Button{again}
 	default:
 		r.fillReviewCard(&card, d)
 	}
 	return card
 }
 
-func reportTitle(v words.Voice, days workday.Days) string {
+func reportTitle(v words.Localizer, days workday.Days) string {
 	kind := "rollup"
 	switch days {
 	case workday.Only(days.First):
@@ -46,24 +47,24 @@ func reportTitle(v words.Voice, days workday.Days) string {
 	case days.First.Month():
 		kind = "monthly"
 	}
-	return v.Say("card."+kind, fill{Day: v.Days(days)})
+	return v.T("card."+kind, fill{Day: v.Days(days)})
 }
 
 func (r *reading) confirmedSubtitle(d work.Draft) string {
-	subtitle := r.Say("card.archived")
+	subtitle := r.T("card.archived")
 	if teams := (work.Report{Lines: d.Lines}).Audience().Within(r.me.Audience()); len(teams) > 0 {
-		subtitle = r.Say("card.posted", fill{Team: r.teamNames(teams)})
+		subtitle = r.T("card.posted", fill{Team: r.teamNames(teams)})
 	}
 	if d.Editions > 1 {
-		subtitle += " · " + r.Say("card.edition", fill{Count: d.Editions})
+		subtitle += " · " + r.T("card.edition", fill{Count: d.Editions})
 	}
 	return subtitle
 }
 
 func (r *reading) fillReviewCard(card *chat.Card, d work.Draft) {
-	card.Tone, card.Subtitle = chat.Active, r.Say("card.draft")
-	if d.Standing != nil {
-		card.Subtitle = r.Say("card.amendment")
+	card.Tone, card.Subtitle = chat.Active, r.T("card.draft")
+	if d.LastConfirmed != nil {
+		card.Subtitle = r.T("card.amendment")
 	}
 	card.Sections, card.Notes = r.draftSections(d), r.draftNotes(d)
 	rest := append(r.undoButtons(d),
@@ -111,39 +112,39 @@ func (r *reading) addEditButtons(sections []chat.Section, d work.Draft) {
 
 func (r *reading) pageButton(sentence string, action chat.Action, page, first, count int) chat.Button {
 	action.Arg = strconv.Itoa(page)
-	return chat.Button{Label: r.Say(sentence, fill{From: strconv.Itoa(first), To: strconv.Itoa(first + count - 1)}), Action: action}
+	return chat.Button{Label: r.T(sentence, fill{From: strconv.Itoa(first), To: strconv.Itoa(first + count - 1)}), Action: action}
 }
 
 func (r *reading) draftNotes(d work.Draft) []string {
 	notes := r.gapNotes(d.Gaps)
 	if slices.ContainsFunc(d.Evidence, func(e work.Evidence) bool { return e.Masked }) {
-		notes = append(notes, r.Say("input.masked"))
+		notes = append(notes, r.T("input.masked"))
 	}
 	drafted := len(d.Kept()) < len(d.Lines)
 	if d.Mode == work.ModeEarlier || d.Mode == work.ModePlain && r.Drafter.Model != nil && drafted {
-		notes = append(notes, r.Say("card.mode_"+string(d.Mode)))
+		notes = append(notes, r.T("card.mode_"+string(d.Mode)))
 	}
 	if !d.Days.Single() {
 		if waiting := r.unconfirmedIn(d.Days); len(waiting) > 0 {
-			notes = append(notes, r.Say("rollup.unconfirmed", fill{Day: clip(r.List(waiting), 300)}))
+			notes = append(notes, r.T("rollup.unconfirmed", fill{Day: textutil.Clip(r.List(waiting), 300)}))
 		}
-		return append(notes, r.Say("card.from_reports"))
+		return append(notes, r.T("card.from_reports"))
 	}
-	span := d.Span.In(r.me.Rhythm.Zone)
-	return append(notes, r.Say("card.span", fill{From: r.Moment(span.From), To: r.Moment(span.To), Name: r.me.Rhythm.Zone.String()}))
+	span := d.Span.In(r.me.Settings.Zone)
+	return append(notes, r.T("card.span", fill{From: r.Moment(span.From), To: r.Moment(span.To), Name: r.me.Settings.Zone.String()}))
 }
 
 func (r *reading) gapNotes(gaps []work.Gap) (notes []string) {
 	const named = 5
 	for _, gap := range gaps[:min(len(gaps), named)] {
-		notes = append(notes, r.Say("card.gap", fill{Source: gap.Source, Reason: clip(gap.Reason, 200)}))
+		notes = append(notes, r.T("card.gap", fill{Source: gap.Source, Reason: textutil.Clip(gap.Reason, 200)}))
 	}
 	if len(gaps) > named {
 		var others []string
 		for _, gap := range gaps[named:] {
 			others = append(others, gap.Source)
 		}
-		notes = append(notes, r.Say("card.more_gaps", fill{Source: clip(r.List(others), 1000)}))
+		notes = append(notes, r.T("card.more_gaps", fill{Source: textutil.Clip(r.List(others), 1000)}))
 	}
 	return notes
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -15,7 +16,7 @@ import (
 
 // openForms holds what each form showed, so that what comes back can be read
 // as changes to it, however the draft has moved on.
-const openForms store.Table[openForm] = "forms"
+var openForms = store.Declare[openForm]("forms", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type openForm struct {
 	Summary string       `json:"summary,omitempty"`
@@ -49,10 +50,10 @@ func (t *turn) openEditor(d work.Draft) {
 	page := t.tappedPage(len(pages))
 	shown := openForm{Lines: pages[page], Layout: t.me.Layout().Complete(d.Lines...)}
 	form := t.form("form.edit", draftAction("save", d))
-	form.Intro = t.Say("form.edit_intro")
+	form.Intro = t.T("form.edit_intro")
 	if page == 0 && len(d.Lines) > 0 {
-		shown.Summary = clip(d.Summary, maxSummaryLength)
-		form.Fields = []chat.Field{{Name: "summary", Label: t.Say("form.summary"), Value: shown.Summary}}
+		shown.Summary = textutil.Clip(d.Summary, maxSummaryLength)
+		form.Fields = []chat.Field{{Name: "summary", Label: t.T("form.summary"), Value: shown.Summary}}
 	}
 	for i, heading := range shown.Layout {
 		form.Fields = append(form.Fields, linesField(sectionField(i, heading), t.page(nil).title(heading), work.In(heading.Section, shown.Lines)))
@@ -103,13 +104,13 @@ func (t *turn) typedIn(field string, section work.Section, shown []work.Line) (l
 			text = unbulleted(text)
 		}
 		if tooLong(text) {
-			t.step.Refuse(field, t.Say("input.long_line", fill{Limit: work.MaxLineLength}))
+			t.step.Refuse(field, t.T("input.long_line", fill{Limit: work.MaxLineLength}))
 			return nil, false
 		}
 		lines = append(lines, work.Line{Section: section, Text: text, Origin: work.ByPerson, Audience: t.me.Audience()})
 	}
 	if len(lines) > len(shown)+maxNoteLines {
-		t.step.Refuse(field, t.Say("input.too_many_lines", fill{Limit: maxNoteLines}))
+		t.step.Refuse(field, t.T("input.too_many_lines", fill{Limit: maxNoteLines}))
 		return nil, false
 	}
 	return lines, true
@@ -131,7 +132,7 @@ func (t *turn) saveEdit(a chat.Action) {
 	edit := work.Edit{Before: shown.Lines, After: work.Retype(shown.Lines, typed)}
 	if summary := strings.Join(typedLines(t.step.Event.Values["summary"]), " "); summary != shown.Summary {
 		if utf8.RuneCountInString(summary) > maxSummaryLength {
-			t.step.Refuse("summary", t.Say("input.long_line", fill{Limit: maxSummaryLength}))
+			t.step.Refuse("summary", t.T("input.long_line", fill{Limit: maxSummaryLength}))
 			return
 		}
 		edit.Summary = &summary
@@ -167,6 +168,6 @@ func (t *turn) applyEdit(days workday.Days, edit work.Edit) {
 	if unwritten {
 		d = t.begin(d, inPlace)
 	}
-	t.step.Bring(t.draftMessage(d))
-	t.step.Toast(t.Say("form.saved"))
+	t.step.Repost(t.draftMessage(d))
+	t.step.Toast(t.T("form.saved"))
 }

@@ -10,13 +10,13 @@ import (
 	"daybook/bot/workday"
 )
 
-const (
+var (
 	// prepareTask drafts shortly before the evening run, which then finds the model's answer waiting.
-	prepareTask bot.Task[timer] = "draft.prepare"
+	prepareTask = bot.NewTask[timer]("draft.prepare", bot.Silent)
 	// postponedTask holds a draft that downtime made late until the person is at work.
-	postponedTask bot.Task[timer]        = "draft.postponed"
-	remindTask    bot.Task[untouched]    = "draft.remind"
-	expireTask    bot.Task[workday.Days] = "draft.expire"
+	postponedTask = bot.NewTask[timer]("draft.postponed", bot.SendsMessage)
+	remindTask    = bot.NewTask[untouched]("draft.remind", bot.SendsMessage)
+	expireTask    = bot.NewTask[workday.Days]("draft.expire", bot.Silent)
 )
 
 type untouched struct {
@@ -53,7 +53,7 @@ func (e errand) prepare(ctx context.Context, due timer) error {
 	wanted := false
 	err := e.look(ctx, func(r *reading) {
 		d = r.draft(workday.Only(due.Day))
-		wanted = r.now.Before(due.Due) && r.me.Prompted() && r.me.Rhythm.Has(work.Evening) && !r.me.IsAway(due.Day) && r.owes(d)
+		wanted = r.now.Before(due.Due) && r.me.Prompted() && r.me.Settings.Has(work.Evening) && !r.me.IsAway(due.Day) && r.owes(d)
 		if wanted {
 			r.open(&d)
 		}
@@ -93,7 +93,7 @@ func (t *turn) draftDue(due timer) {
 	case work.Monthly:
 		days = due.Day.Month()
 	default:
-		if !t.me.Rhythm.Has(work.Morning) {
+		if !t.me.Settings.Has(work.Morning) {
 			earlier := workday.Days{First: due.Day.Add(-lateDays), Last: due.Day.Add(-1)}
 			lateTask.Now(t.step, t.key, "", earlier)
 		}
@@ -107,8 +107,8 @@ func (t *turn) draftDue(due timer) {
 // the person's hours; where it would fall on the next morning, the morning card is the reminder.
 func (t *turn) awaitReview(d work.Draft, why occasion) {
 	name, expiry := d.Days.String(), latest(t.span(t.today()).To, t.now.Add(leastReview))
-	if why == onSchedule && d.Days.Single() && t.me.Rhythm.Reminder {
-		if at := t.now.Add(remindAfter); t.atWork(at) || !t.me.Rhythm.Has(work.Morning) {
+	if why == onSchedule && d.Days.Single() && t.me.Settings.Reminder {
+		if at := t.now.Add(remindAfter); t.atWork(at) || !t.me.Settings.Has(work.Morning) {
 			at = t.nextAtWork(at)
 			remindTask.At(t.step, t.key, name, at, untouched{d.Days, d.Revision})
 			expiry = latest(expiry, at.Add(leastReview))
@@ -125,7 +125,7 @@ func (t *turn) endReview(days workday.Days) {
 func (t *turn) remind(u untouched) {
 	d := t.draft(u.Days)
 	if d.State.Reviewable() && d.Revision == u.Revision && t.me.Prompted() && t.atWork(t.now) {
-		card := chat.Text(t.Say("routine.reminder", fill{Day: t.Date(d.Days.First)}), t.openButton("button.open", d.Days))
+		card := chat.Text(t.T("routine.reminder", fill{Day: t.Date(d.Days.First)}), t.openButton("button.open", d.Days))
 		card.Priority = chat.Optional
 		t.step.Send(bot.Message{Card: card, Until: t.now.Add(onTime)})
 	}

@@ -13,6 +13,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/export"
@@ -21,7 +22,7 @@ import (
 	"daybook/store"
 )
 
-const exportTask bot.Task[Export] = "export"
+var exportTask = bot.NewTask[Export]("export", bot.SendsMessage)
 
 // Export chooses confirmed reports: a person's, a team's share of them, or else everyone's.
 type Export struct {
@@ -47,7 +48,7 @@ func (f *Flows) registerExport() {
 func (t *turn) exportCommand(text string) {
 	wanted := Export{Person: t.me.ID, Format: export.Markdown}
 	var rest []string
-	for _, word := range strings.Fields(fold(text)) {
+	for _, word := range strings.Fields(textutil.Fold(text)) {
 		if format, ok := export.ParseFormat(word); ok {
 			wanted.Format = format
 		} else {
@@ -58,7 +59,7 @@ func (t *turn) exportCommand(text string) {
 	if text != "" {
 		var err error
 		if wanted.Days, err = phrase.Days(text, t.today(), phrase.Past); err != nil {
-			t.step.Tell(phrase.Explain(err, t.Voice) + "\n" + t.Say("export.usage"))
+			t.step.Tell(phrase.Explain(err, t.Localizer) + "\n" + t.T("export.usage"))
 			return
 		}
 	}
@@ -94,7 +95,7 @@ func (e errand) sendExport(ctx context.Context, wanted Export) error {
 	var file cappedFile
 	var count int
 	var failed error
-	err := e.look(ctx, func(r *reading) { count, failed = e.writeExport(ctx, r, r.Voice, wanted, &file) })
+	err := e.look(ctx, func(r *reading) { count, failed = e.writeExport(ctx, r, r.Localizer, wanted, &file) })
 	if err != nil || failed != nil && !file.full {
 		return cmp.Or(err, failed)
 	}
@@ -108,7 +109,7 @@ func (e errand) sendExport(ctx context.Context, wanted Export) error {
 		case count == 0:
 			t.tell("export.empty", about)
 		default:
-			t.step.Send(bot.Message{Card: chat.Text(t.Say("export.ready", about)), File: &chat.File{Name: wanted.fileName(), Content: file.content.Bytes()}})
+			t.step.Send(bot.Message{Card: chat.Text(t.T("export.ready", about)), File: &chat.File{Name: wanted.fileName(), Content: file.content.Bytes()}})
 			audit(t.step, AuditEntry{Action: "exported", Subject: wanted.String()})
 		}
 	})
@@ -146,11 +147,11 @@ func (x Export) String() string {
 // Export streams one snapshot of the archive, and counts its reports.
 func (f *Flows) Export(ctx context.Context, wanted Export, w io.Writer) (count int, err error) {
 	err = f.bot.Store.View(ctx, func(r store.Reader) (err error) {
-		language := f.Org.Defaults.Rhythm().Language
+		language := f.Org.Defaults.Effective().Language
 		if team, found := f.Org.Team(wanted.Team); found {
-			language = f.Org.RhythmOf(team).Language
+			language = f.Org.SettingsOf(team).Language
 		} else if wanted.Person != "" {
-			language = f.member(r, wanted.Person).Rhythm.Language
+			language = f.member(r, wanted.Person).Settings.Language
 		}
 		count, err = f.writeExport(ctx, r, words.In(language), wanted, w)
 		return err
@@ -158,27 +159,27 @@ func (f *Flows) Export(ctx context.Context, wanted Export, w io.Writer) (count i
 	return count, err
 }
 
-func (f *Flows) writeExport(ctx context.Context, r store.Reader, voice words.Voice, wanted Export, w io.Writer) (count int, err error) {
-	name := cmp.Or(wanted.Team, voice.Say("export.everyone"))
+func (f *Flows) writeExport(ctx context.Context, r store.Reader, loc words.Localizer, wanted Export, w io.Writer) (count int, err error) {
+	name := cmp.Or(wanted.Team, loc.T("export.everyone"))
 	if wanted.Person != "" {
 		name = f.member(r, wanted.Person).Name
 	}
 	team, _ := f.Org.Team(wanted.Team)
-	document := export.Document{Voice: voice, Title: voice.Say("export.title", fill{Name: name}), Times: wanted.Person != ""}
+	document := export.Document{Localizer: loc, Title: loc.T("export.title", fill{Name: name}), Times: wanted.Person != ""}
 	document.Reports = func(yield func(export.Report) bool) {
 		var author work.Member
 		for report := range wanted.reports(r) {
 			if author.ID != report.Person {
 				author = f.member(r, report.Person)
 			}
-			p := page{Voice: voice, layout: author.Layout(), evidence: byID(report.Evidence)}
+			p := page{Localizer: loc, layout: author.Layout(), evidence: byID(report.Evidence)}
 			if wanted.Team != "" {
 				p.layout = team.Layout
 			}
 			entry := p.exported(author, report)
 			if document.Times {
 				times, _ := work.CheckIns.Get(r, store.Key(author.ID), report.Days.String())
-				entry.In, entry.Out = times.In.In(author.Rhythm.Zone), times.Out.In(author.Rhythm.Zone)
+				entry.In, entry.Out = times.In.In(author.Settings.Zone), times.Out.In(author.Settings.Zone)
 			}
 			if count++; ctx.Err() != nil || !yield(entry) {
 				return

@@ -27,7 +27,7 @@ const (
 )
 
 // allowances holds what each person has used. It is in the store, so it holds across restarts and replicas.
-const allowances store.Table[allowance] = "allowances"
+var allowances = store.Declare[allowance]("allowances", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type allowance struct {
 	// Whole is when they will have the whole burst again.
@@ -38,7 +38,7 @@ type allowance struct {
 // flooded drops the acts of a person who has used up their allowance, and says so once.
 func (f *Flows) flooded(s *bot.Step) bool {
 	kind := s.Event.Kind
-	if f.Org.Solo || kind != chat.Said && kind != chat.Tapped && kind != chat.Submitted {
+	if f.Org.Solo || kind != chat.Message && kind != chat.Click && kind != chat.Submitted {
 		return false
 	}
 	a, _ := allowances.Get(s, s.Key(), "")
@@ -51,10 +51,10 @@ func (f *Flows) flooded(s *bot.Step) bool {
 	slowed := fill{Count: int(floodPace / time.Second), Limit: int(floodRest / time.Minute)}
 	switch {
 	case kind == chat.Submitted: // the form stays open, with what was typed
-		s.Refuse("", f.turn(s).Say("flood.slowed", slowed))
+		s.Refuse("", f.turn(s).T("flood.slowed", slowed))
 	case !a.Told:
 		t := f.turn(s)
-		t.send(chat.Text(t.Say("flood.slowed", slowed)))
+		t.send(chat.Text(t.T("flood.slowed", slowed)))
 		allowances.Put(s, "", allowance{Whole: a.Whole.Add(-floodPace), Told: true})
 	}
 	s.Ignore()
@@ -108,7 +108,7 @@ func (t *turn) roomInDraft(d work.Draft, edit work.Edit) bool {
 	if len(added) == 0 || !total.tooMuch() {
 		return true
 	}
-	full := t.Say("flood.draft_full", fill{Limit: maxDayLines, Count: maxDayCharacters})
+	full := t.T("flood.draft_full", fill{Limit: maxDayLines, Count: maxDayCharacters})
 	if t.step.Event.Kind == chat.Submitted {
 		t.step.Refuse("", full)
 	} else {

@@ -62,17 +62,17 @@ func (f *Flows) Event(s *bot.Step) {
 	switch event := s.Event; event.Kind {
 	case chat.MembersChanged:
 		f.membersChanged(s, event.Channel)
-	case chat.Troubled:
-		f.troubled(s, event.Trouble)
+	case chat.PlatformError:
+		f.troubled(s, event.Problem)
 	case chat.ProfileChanged:
 		f.turn(s).profileChanged(event.Profile)
 	case chat.Posted:
 		f.turn(s).posted()
 	case chat.OpenedHome:
 		s.Home(f.turn(s).homeCard())
-	case chat.Said:
+	case chat.Message:
 		f.turn(s).said(event.Text)
-	case chat.Tapped, chat.Submitted:
+	case chat.Click, chat.Submitted:
 		f.turn(s).acted(event.Action)
 	case chat.Dismissed: // the runtime puts the card back
 	}
@@ -97,7 +97,7 @@ func (f *Flows) Failed(s *bot.Step, failure bot.Failure) {
 	const notice = "undelivered"
 	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
 		t := f.turn(s)
-		s.Bring(bot.Message{Name: notice, Card: chat.Text(t.Say("failure.undelivered", fill{ID: s.TraceID}))})
+		s.Repost(bot.Message{Name: notice, Card: chat.Text(t.T("failure.undelivered", fill{ID: s.TraceID}))})
 	}
 	jobFailed(s, failure)
 }

@@ -8,17 +8,16 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
-	"daybook/bot/feed"
 	"daybook/bot/work"
 	"daybook/flows/words"
 	"daybook/store"
 )
 
 // forgetTask belongs to the admins' key, since it drops the person's own jobs.
-const forgetTask bot.Task[work.PersonID] = "forget"
+var forgetTask = bot.NewTask[work.PersonID]("forget", bot.Silent)
 
 // erasures is what stays of an erased person, so that their channel's roster does not bring them back.
-const erasures store.Table[erasure] = "erasures"
+var erasures = store.Declare[erasure]("erasures", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type erasure struct {
 	Language work.Language `json:"language"`
@@ -32,7 +31,7 @@ const forgetWithin = 15 * time.Minute
 
 func (f *Flows) registerForget() {
 	f.onCommand(forgetNames, func(t *turn, _ string) { t.askToForget() })
-	f.onAction("forget.keep", func(t *turn, _ chat.Action) { t.replaceTapped(chat.Text(t.Say("forget.kept"))) })
+	f.onAction("forget.keep", func(t *turn, _ chat.Action) { t.replaceTapped(chat.Text(t.T("forget.kept"))) })
 	f.onAction("forget.erase", (*turn).forgetTapped)
 	forgetTask.Work(f.bot, bot.Scheduled, func(ctx context.Context, _ *bot.Job, id work.PersonID) error {
 		f.bot.AwaitOutbox(ctx, store.Key(id), 2*time.Second) // so that the question loses its buttons
@@ -44,17 +43,17 @@ const forgetNames = "forget 清除数据 删除数据 清除數據"
 
 func (t *turn) askToForget() {
 	erase := chat.Action{Name: "forget.erase", Arg: t.now.UTC().Format(time.RFC3339)}
-	card := chat.Text(t.Say("forget.warning"), t.button("button.erase", chat.Warning, erase), t.button("button.keep", "", chat.Action{Name: "forget.keep"}))
-	card.Title, card.Tone = t.Say("forget.title"), chat.Warning
-	t.step.Bring(bot.Message{Name: "forget", Card: card})
+	card := chat.Text(t.T("forget.warning"), t.button("button.erase", chat.Warning, erase), t.button("button.keep", "", chat.Action{Name: "forget.keep"}))
+	card.Title, card.Tone = t.T("forget.title"), chat.Warning
+	t.step.Repost(bot.Message{Name: "forget", Card: card})
 }
 
 func (t *turn) forgetTapped(a chat.Action) {
 	if asked, _ := time.Parse(time.RFC3339, a.Arg); t.now.Sub(asked) > forgetWithin || !t.step.Has(a.Card) {
-		t.replaceTapped(chat.Text(t.Say("forget.expired")))
+		t.replaceTapped(chat.Text(t.T("forget.expired")))
 		return
 	}
-	t.replaceTapped(chat.Text(t.Say("forget.under_way")))
+	t.replaceTapped(chat.Text(t.T("forget.under_way")))
 	t.beginErasure(string(t.me.ID))
 	forgetTask.Now(t.step, adminsKey, string(t.me.ID), t.me.ID)
 }
@@ -73,7 +72,7 @@ func (f *Flows) Forget(ctx context.Context, id work.PersonID, by string) error {
 
 func (t *turn) beginErasure(by string) {
 	if begun, _ := erasures.Get(t, t.key, ""); begun.Who == nil {
-		erasures.Put(t.step, "", erasure{t.me.Rhythm.Language, &t.me.Identity, by})
+		erasures.Put(t.step, "", erasure{t.me.Settings.Language, &t.me.Identity, by})
 	}
 }
 
@@ -84,7 +83,7 @@ func (f *Flows) erase(ctx context.Context, id work.PersonID) error {
 	wipe := func(then func(*bot.Step)) error {
 		return f.bot.Update(ctx, store.Key(id), func(s *bot.Step) {
 			if begun, _ = erasures.Get(s, s.Key(), ""); begun.Who != nil {
-				s.Erase(string(erasures), string(feed.Unkept))
+				s.Erase(store.Marker)
 				then(s)
 			}
 		})
@@ -92,8 +91,10 @@ func (f *Flows) erase(ctx context.Context, id work.PersonID) error {
 	if err := wipe(f.restartTeamLookups); err != nil || begun.Who == nil {
 		return err
 	}
-	if err := feed.Erase(ctx, f.bot.Store, *begun.Who); err != nil {
-		return err
+	for _, eraser := range f.Erasers {
+		if err := eraser(ctx, f.bot.Store, *begun.Who); err != nil {
+			return err
+		}
 	}
 	if err := f.eraseElsewhere(ctx, *begun.Who); err != nil {
 		return err
@@ -107,7 +108,7 @@ func (f *Flows) erase(ctx context.Context, id work.PersonID) error {
 		}
 		audit(s, AuditEntry{Who: begun.By, Action: "erased", Subject: string(id)})
 		if begun.By == string(id) {
-			s.Send(bot.Message{Card: chat.Text(words.In(begun.Language).Say(done))})
+			s.Send(bot.Message{Card: chat.Text(words.In(begun.Language).T(done))})
 		}
 	})
 }
@@ -129,34 +130,37 @@ func forgotten(r store.Reader, id work.PersonID) bool { return erasures.Has(r, s
 func (f *Flows) forgetEvent(s *bot.Step) bool {
 	event := s.Event
 	gone, erased := erasures.Get(s, s.Key(), "")
-	if !erased || event.Kind == chat.MembersChanged || event.Kind == chat.Troubled {
+	if !erased || event.Kind == chat.MembersChanged || event.Kind == chat.PlatformError {
 		return f.leaverEvent(s)
 	}
-	voice := words.In(gone.Language)
+	loc := words.In(gone.Language)
 	switch {
 	case event.Kind == chat.OpenedHome:
-		s.Home(chat.Text(voice.Say("forget.gone")))
-	case event.Kind != chat.Said && event.Kind != chat.Tapped && event.Kind != chat.Submitted:
+		s.Home(chat.Text(loc.T("forget.gone")))
+	case event.Kind != chat.Message && event.Kind != chat.Click && event.Kind != chat.Submitted:
 	case gone.Who != nil:
-		s.Tell(voice.Say("forget.under_way"))
-	case event.Kind == chat.Said && isCommand(event.Text, "resume 恢复 恢復"):
-		erasures.Delete(s, "")
-		feed.Unkept.Delete(s, "")
+		s.Tell(loc.T("forget.under_way"))
+	case event.Kind == chat.Message && isCommand(event.Text, "resume 恢复 恢復"):
+		for _, table := range store.Declared() {
+			if table.Erase == store.Marker {
+				s.Delete(table.Name, "")
+			}
+		}
 		for _, team := range f.Org.Teams {
 			syncTask.Now(s, teamKey(team.Name), "", bot.None{})
 		}
-		s.Tell(voice.Say("forget.resumed"))
+		s.Tell(loc.T("forget.resumed"))
 	default:
-		s.Tell(voice.Say("forget.gone"))
+		s.Tell(loc.T("forget.gone"))
 	}
 	return true
 }
 
 func (f *Flows) leaverEvent(s *bot.Step) bool {
 	switch event := s.Event; {
-	case event.Kind == chat.Said && isCommand(event.Text, forgetNames):
+	case event.Kind == chat.Message && isCommand(event.Text, forgetNames):
 		f.turn(s).askToForget()
-	case event.Kind == chat.Tapped && strings.HasPrefix(event.Action.Name, "forget.") && f.actions[event.Action.Name] != nil:
+	case event.Kind == chat.Click && strings.HasPrefix(event.Action.Name, "forget.") && f.actions[event.Action.Name] != nil:
 		f.actions[event.Action.Name](f.turn(s), event.Action)
 	default:
 		return false

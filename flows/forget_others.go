@@ -11,6 +11,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/words"
@@ -67,8 +68,8 @@ func (w *sweep) then(key store.Key, step func(*bot.Step)) { w.steps[key] = appen
 
 func (w *sweep) addName(name string) {
 	if name != "" && !slices.Contains(w.names, name) {
-		w.names = append(w.names, name, clip(name, 40))
-		w.addSigns(name, clip(name, 40))
+		w.names = append(w.names, name, textutil.Clip(name, 40))
+		w.addSigns(name, textutil.Clip(name, 40))
 	}
 }
 
@@ -170,7 +171,7 @@ func (w *sweep) findCopies(r store.Reader) {
 func (w *sweep) redraw(s *bot.Step, name string, card chat.Card) chat.Card {
 	team, configured := w.teamOf(s.Key())
 	if days, isDigest := strings.CutPrefix(name, "digest/"); isDigest && configured {
-		return teamView{w.Flows, s, words.In(w.Org.RhythmOf(team).Language), team}.digestMessage(workday.ParseDays(days)).Card
+		return teamView{w.Flows, s, words.In(w.Org.SettingsOf(team).Language), team}.digestMessage(workday.ParseDays(days)).Card
 	}
 	named := func(text string) bool {
 		stored, _ := json.Marshal(text)

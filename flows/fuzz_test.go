@@ -23,7 +23,7 @@ func FuzzMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		var blank bool
 		err := flows.bot.Update(t.Context(), "slack:U0000", func(s *bot.Step) {
-			s.Event = chat.Event{Kind: chat.Said, From: "slack:U0000", Text: strings.ToValidUTF8(text, "")}
+			s.Event = chat.Event{Kind: chat.Message, From: "slack:U0000", Text: strings.ToValidUTF8(text, "")}
 			flows.Event(s)
 			for _, note := range flows.turn(s).readNotes(s.Event.Text) {
 				blank = blank || strings.TrimSpace(note.Title) == ""

@@ -19,8 +19,8 @@ func (r *reading) helpCard() chat.Card {
 	topics = append(topics, "settings", "connect", "export", "forget")
 	var items []chat.Item
 	for _, topic := range topics {
-		typed, effect, _ := strings.Cut(r.Say("help."+topic), " | ")
+		typed, effect, _ := strings.Cut(r.T("help."+topic), " | ")
 		items = append(items, chat.Item{Lead: typed, Text: effect})
 	}
-	return chat.Card{Title: r.Say("help.title"), Sections: []chat.Section{{Text: r.Say("help.intro"), Items: items}}}
+	return chat.Card{Title: r.T("help.title"), Sections: []chat.Section{{Text: r.T("help.intro"), Items: items}}}
 }

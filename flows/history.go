@@ -12,7 +12,7 @@ import (
 	"daybook/store"
 )
 
-const historyTask bot.Task[lookup] = "history"
+var historyTask = bot.NewTask[lookup]("history", bot.SendsMessage)
 
 // A lookup is one page of a person's archive or their teams', newest first.
 type lookup struct {
@@ -47,14 +47,14 @@ func (r *reading) historyCard(l lookup) chat.Card {
 		text, forTeams = l.Text, false
 	}
 	var ids store.Range
-	card, s := chat.Card{Title: r.Say("history.title"), Subtitle: text}, newSearch(r, text)
+	card, s := chat.Card{Title: r.T("history.title"), Subtitle: text}, newSearch(r, text)
 	if days, err := phrase.Days(text, r.today(), phrase.Past); err == nil {
 		ids, card.Subtitle, s = within(days), r.Days(days), newSearch(r, "")
 	}
 	found, nothing := s.own(r.key, ids, l.Before), "history.no_match"
 	switch {
 	case forTeams:
-		card.Title, found, nothing = r.Say("search.title"), s.teams(teams, ids, l.Before), "search.no_match"
+		card.Title, found, nothing = r.T("search.title"), s.teams(teams, ids, l.Before), "search.no_match"
 	case text == "":
 		nothing = "history.empty"
 	}
@@ -69,11 +69,11 @@ func (r *reading) historyCard(l lookup) chat.Card {
 		card.Sections, l.Before = append(card.Sections, r.historySection(report, len(s.terms) == 0)), place
 	}
 	if s.reached != "" {
-		card.Sections = append(card.Sections, chat.Section{Text: r.Say("search.so_far", fill{Day: r.FullDate(s.reached)})})
+		card.Sections = append(card.Sections, chat.Section{Text: r.T("search.so_far", fill{Day: r.FullDate(s.reached)})})
 		older(string(s.reached))
 	}
 	if len(card.Sections) == 0 {
-		card.Sections = []chat.Section{{Text: r.Say(nothing)}}
+		card.Sections = []chat.Section{{Text: r.T(nothing)}}
 	}
 	if !forTeams && len(r.me.Readable) > 0 && (len(s.terms) > 0 || !r.reports()) {
 		card.Buttons = append(card.Buttons, r.button("button.search_teams", "", chat.Action{Name: "history.older", Arg: "team " + text}))
@@ -87,7 +87,7 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 		heading = append(heading, r.member(r, report.Person).Name)
 	}
 	if report.Edition > 1 {
-		heading = append(heading, r.Say("card.edition", fill{Count: report.Edition}))
+		heading = append(heading, r.T("card.edition", fill{Count: report.Edition}))
 	}
 	if own && report.Days.Single() {
 		heading = append(heading, r.checkInTimes(report.Days.First)...)
@@ -106,7 +106,7 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 		}
 	}
 	if more := len(section.Items) - linesPerReport; more > 0 {
-		section.Items = append(section.Items[:linesPerReport], chat.Item{Text: r.Say("list.more", fill{Count: more})})
+		section.Items = append(section.Items[:linesPerReport], chat.Item{Text: r.T("list.more", fill{Count: more})})
 	}
 	if own {
 		section.Items[len(section.Items)-1].Button = new(r.openButton("button.open", report.Days))
@@ -115,5 +115,5 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 }
 
 func (r *reading) openButton(sentence string, days workday.Days) chat.Button {
-	return chat.Button{Label: r.Say(sentence, fill{Day: r.Days(days)}), Action: chat.Action{Name: "draft.open", Target: days.String()}}
+	return chat.Button{Label: r.T(sentence, fill{Day: r.Days(days)}), Action: chat.Action{Name: "draft.open", Target: days.String()}}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -15,10 +16,10 @@ func (r *reading) homeCard() chat.Card {
 	card := chat.Card{Title: "Daybook"}
 	switch {
 	case len(r.me.Readable) == 0:
-		card.Sections = []chat.Section{{Text: r.Say("access.no_team")}}
+		card.Sections = []chat.Section{{Text: r.T("access.no_team")}}
 		return card
 	case !r.reports():
-		card.Sections = []chat.Section{{Text: r.Say("access.reader")}}
+		card.Sections = []chat.Section{{Text: r.T("access.reader")}}
 		return card
 	}
 	today := r.today()
@@ -29,19 +30,19 @@ func (r *reading) homeCard() chat.Card {
 	} else if state == work.Confirmed {
 		status = "home.confirmed"
 	}
-	recent := chat.Section{Heading: r.Say("home.recent")}
+	recent := chat.Section{Heading: r.T("home.recent")}
 	for _, report := range work.Reports.Scan(r, r.key, store.Range{Reverse: true}) {
-		item := chat.Item{Lead: r.Days(report.Days), Text: clip(cmp.Or(report.Summary, report.Lines[0].Text), 200)}
+		item := chat.Item{Lead: r.Days(report.Days), Text: textutil.Clip(cmp.Or(report.Summary, report.Lines[0].Text), 200)}
 		item.Button = new(r.openButton("button.open", report.Days))
 		if recent.Items = append(recent.Items, item); len(recent.Items) == reportsPerPage {
 			break
 		}
 	}
 	if len(recent.Items) == 0 {
-		recent.Text = r.Say("history.empty")
+		recent.Text = r.T("history.empty")
 	}
 	card.Sections = []chat.Section{
-		{Heading: strings.Join(append([]string{r.FullDate(today)}, r.checkInTimes(today)...), " · "), Text: r.Say(status)},
+		{Heading: strings.Join(append([]string{r.FullDate(today)}, r.checkInTimes(today)...), " · "), Text: r.T(status)},
 		recent, r.scheduleSection(),
 	}
 	card.Buttons = []chat.Button{

@@ -8,6 +8,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/store"
 )
@@ -37,27 +38,27 @@ type ruling struct {
 	Verdict verdict `json:"verdict"`
 }
 
-const claims store.Table[claim] = "claims"
+var claims = store.Declare[claim]("claims", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
-const (
-	claimTask      bot.Task[claim]  = "identity.claim"
-	rulingTask     bot.Task[ruling] = "identity.rule"
-	showClaimsTask bot.Task[string] = "identity.show"
-	verdictTask    bot.Task[claim]  = "identity.verdict"
+var (
+	claimTask      = bot.NewTask[claim]("identity.claim", bot.Silent)
+	rulingTask     = bot.NewTask[ruling]("identity.rule", bot.Silent)
+	showClaimsTask = bot.NewTask[string]("identity.show", bot.SendsMessage)
+	verdictTask    = bot.NewTask[claim]("identity.verdict", bot.Silent)
 )
 
 func (c claim) id() string { return string(c.Person) + " " + c.Address }
 
 func (f *Flows) registerIdentity() {
 	f.onAction("identity.add", func(t *turn, _ chat.Action) {
-		form := t.form("identity.form", chat.Action{Name: "identity.claim"}, chat.Field{Name: "address", Label: t.Say("identity.address")})
-		form.Intro = t.Say("identity.form_intro")
+		form := t.form("identity.form", chat.Action{Name: "identity.claim"}, chat.Field{Name: "address", Label: t.T("identity.address")})
+		form.Intro = t.T("identity.form_intro")
 		t.step.Open(form)
 	})
 	f.onAction("identity.claim", (*turn).claimAddress)
 	f.onAction("identity.none", func(t *turn, _ chat.Action) {
 		t.change(func(p *work.Person) { p.NoCode = true })
-		t.step.Refresh(bot.Message{Name: "unmatched", Card: chat.Text(t.Say("identity.no_code"))})
+		t.step.Refresh(bot.Message{Name: "unmatched", Card: chat.Text(t.T("identity.no_code"))})
 	})
 	for name, v := range map[string]verdict{"identity.approve": approved, "identity.refuse": refused} {
 		f.onAction(name, func(t *turn, a chat.Action) {
@@ -86,9 +87,9 @@ func (t *turn) tellUnmatched() {
 		return
 	}
 	t.change(func(p *work.Person) { p.ToldUnmatched = true })
-	text := t.Say("identity.no_address")
+	text := t.T("identity.no_address")
 	if emails := t.me.Identity.Emails; len(emails) > 0 {
-		text = t.Say("identity.unmatched", fill{Name: t.List(emails)})
+		text = t.T("identity.unmatched", fill{Name: t.List(emails)})
 	}
 	t.step.Send(bot.Message{Name: "unmatched", Card: chat.Text(text,
 		t.button("button.add_address", chat.Active, chat.Action{Name: "identity.add"}),
@@ -97,10 +98,10 @@ func (t *turn) tellUnmatched() {
 }
 
 func (t *turn) claimAddress(chat.Action) {
-	parsed, err := mail.ParseAddress(fold(t.step.Event.Values["address"]))
+	parsed, err := mail.ParseAddress(textutil.Fold(t.step.Event.Values["address"]))
 	switch {
 	case err != nil || len(parsed.Address) > 254:
-		t.step.Refuse("address", t.Say("identity.bad_address"))
+		t.step.Refuse("address", t.T("identity.bad_address"))
 	case t.me.Identity.Uses(parsed.Address):
 		t.tell("identity.known", fill{Name: parsed.Address})
 	case t.Org.Solo:
@@ -115,7 +116,7 @@ func (t *turn) claimAddress(chat.Action) {
 
 // fileClaims shows new claims to every admin, in one card.
 func (f *Flows) fileClaims(s *bot.Step, filed []claim) {
-	admins, batch := f.named(s, f.Org.Admins), s.TraceID+bot.Stamp(s.Now)
+	admins, batch := f.named(s, f.Org.Admins), s.TraceID+store.Stamp(s.Now)
 	filed = slices.DeleteFunc(slices.Clone(filed), func(c claim) bool {
 		old, found := claims.Get(s, adminsKey, c.id())
 		return found && (old.Verdict == "" || c.Author != "")
@@ -159,11 +160,11 @@ func (t *turn) showClaims(batch string) {
 			open++
 			item.Button = new(t.button("button.refuse", "", chat.Action{Name: "identity.refuse", Target: batch, Arg: id}))
 		} else {
-			item.Aside = t.Say("identity." + string(c.Verdict))
+			item.Aside = t.T("identity." + string(c.Verdict))
 		}
 		items = append(items, item)
 	}
-	card := chat.Card{Title: t.Say("identity.title"), Sections: []chat.Section{{Text: t.Say("identity.intro"), Items: items}}}
+	card := chat.Card{Title: t.T("identity.title"), Sections: []chat.Section{{Text: t.T("identity.intro"), Items: items}}}
 	if open > 0 {
 		approve := t.button("button.approve", chat.Active, chat.Action{Name: "identity.approve", Target: batch})
 		if open > 1 {

@@ -11,6 +11,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/mask"
+	"daybook/bot/textutil"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
@@ -21,7 +22,7 @@ import (
 const adminsKey store.Key = "admins"
 
 // Incidents holds the open incidents, by id.
-const Incidents store.Table[Incident] = "incidents"
+var Incidents = store.Declare[Incident]("incidents", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // Incident is something that admins hear of once, and once more when it is over.
 type Incident struct {
@@ -56,9 +57,9 @@ const (
 	ScheduleMismatch IncidentKind = "schedule"
 )
 
-const (
-	raiseTask   bot.Task[Incident] = "incident.raise"
-	resolveTask bot.Task[string]   = "incident.resolve"
+var (
+	raiseTask   = bot.NewTask[Incident]("incident.raise", bot.Silent)
+	resolveTask = bot.NewTask[string]("incident.resolve", bot.Silent)
 )
 
 func (f *Flows) registerIncidents() {
@@ -99,7 +100,7 @@ func (f *Flows) openIncident(s *bot.Step, incident Incident) {
 	}
 	admins := f.named(s, f.Org.Admins)
 	reason, _ := mask.Text(incident.Reason)
-	incident.Reason, incident.Trace = clip(reason, 300), cmp.Or(incident.Trace, s.TraceID)
+	incident.Reason, incident.Trace = textutil.Clip(reason, 300), cmp.Or(incident.Trace, s.TraceID)
 	incident.Since, incident.Told = cmp.Or(open.Since, s.Now), len(admins) > 0
 	Incidents.Put(s, incident.ID, incident)
 	if !incident.Until.IsZero() {
@@ -124,7 +125,7 @@ func (i Incident) notice(prefix string) notice {
 	}
 }
 
-func (f *Flows) troubled(s *bot.Step, trouble chat.Trouble) {
+func (f *Flows) troubled(s *bot.Step, trouble chat.Problem) {
 	incident := Incident{ID: "platform/" + trouble.Platform, Kind: PlatformTrouble, Subject: trouble.Platform, Reason: trouble.Reason}
 	if trouble.Budget > 0 {
 		incident.ID, incident.Kind = "quota/"+trouble.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
@@ -151,7 +152,7 @@ func (t *turn) reportGaps(gaps []work.Gap) {
 
 // checkHolidays warns six weeks before a year whose holidays are unknown.
 func (f *Flows) checkHolidays(s *bot.Step, team work.Team) {
-	calendar := f.Org.RhythmOf(team).Calendar
+	calendar := f.Org.SettingsOf(team).Calendar
 	for _, year := range slices.Compact([]int{s.Now.UTC().Year(), s.Now.UTC().AddDate(0, 0, 42).Year()}) {
 		subject := strings.ToUpper(calendar.Country) + " " + strconv.Itoa(year)
 		if id := "holidays/" + team.Name + "/" + subject; calendar.Covers(year) {

@@ -41,7 +41,7 @@ func jobDone(s *bot.Step, kind string) {
 }
 
 func anyGivenUp(r store.Reader, kind string) bool {
-	return slices.ContainsFunc(slices.Collect(r.Jobs(store.Failed, store.NeedsPerson)), func(job store.JobRecord) bool { return job.Kind == kind })
+	return slices.ContainsFunc(slices.Collect(r.Jobs(store.Failed, store.NeedsOperator)), func(job store.JobRecord) bool { return job.Kind == kind })
 }
 
 // noteDrafted traces a run's result. A model that answers also ends an outage from before a restart, of which the pool knows nothing.

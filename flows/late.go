@@ -15,10 +15,10 @@ import (
 )
 
 // lateTask looks for work that arrived after the reports of some days.
-const lateTask bot.Task[workday.Days] = "late"
+var lateTask = bot.NewTask[workday.Days]("late", bot.SendsMessage)
 
 // offers holds late work that one tap adds to its own day's report.
-const offers store.Table[offer] = "offers"
+var offers = store.Declare[offer]("offers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type offer struct {
 	ID       string          `json:"id"`
@@ -112,10 +112,10 @@ func (r *reading) offerSection(o offer) (chat.Section, []chat.Button) {
 		p.audience = r.teamNames
 	}
 	if o.Taken {
-		return chat.Section{Heading: r.Say("late.added", day), Items: p.items(o.Lines)}, nil
+		return chat.Section{Heading: r.T("late.added", day), Items: p.items(o.Lines)}, nil
 	}
-	add := chat.Button{Label: r.Say("button.add_late", day), Action: chat.Action{Name: "late.add", Target: o.ID}}
-	return chat.Section{Heading: r.Say("late.heading", day), Items: p.items(o.Lines)}, []chat.Button{add}
+	add := chat.Button{Label: r.T("button.add_late", day), Action: chat.Action{Name: "late.add", Target: o.ID}}
+	return chat.Section{Heading: r.T("late.heading", day), Items: p.items(o.Lines)}, []chat.Button{add}
 }
 
 // takeOffer amends the report with exactly the lines that were shown.
@@ -140,6 +140,6 @@ func (t *turn) takeOffer(a chat.Action) {
 	default:
 		d.Add(lines, o.Evidence)
 		t.save(d)
-		t.step.Bring(t.draftMessage(d))
+		t.step.Repost(t.draftMessage(d))
 	}
 }

@@ -14,14 +14,14 @@ import (
 	"daybook/store"
 )
 
-const (
-	morningTask      bot.Task[workday.Date] = "morning"
-	askedMorningTask bot.Task[workday.Date] = "morning.asked"
+var (
+	morningTask      = bot.NewTask[workday.Date]("morning", bot.SendsMessage)
+	askedMorningTask = bot.NewTask[workday.Date]("morning.asked", bot.SendsMessage)
 )
 
 // mornings holds what the sources said for a morning card, by date. The rest
 // of the card is read from the store each time that it is drawn.
-const mornings store.Table[morning] = "mornings"
+var mornings = store.Declare[morning]("mornings", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type morning struct {
 	Meetings []work.Evidence `json:"meetings,omitempty"`
@@ -69,7 +69,7 @@ func (e errand) gatherMorning(ctx context.Context, day workday.Date, scheduled b
 			t.goAway(workday.Only(day))
 			return
 		}
-		if scheduled && (shown || t.now.After(t.me.Rhythm.Hours.Shift(day, t.me.Rhythm.Zone).To)) {
+		if scheduled && (shown || t.now.After(t.me.Settings.Hours.Shift(day, t.me.Settings.Zone).To)) {
 			return
 		}
 		m.Gaps, m.Meetings = gaps, slices.DeleteFunc(t.belongingTo(day, collected), func(e work.Evidence) bool {
@@ -84,7 +84,7 @@ func (e errand) gatherMorning(ctx context.Context, day workday.Date, scheduled b
 		if scheduled {
 			message.Card.Priority, message.Until = chat.Routine, t.now.Add(leastReview)
 		}
-		t.step.Bring(message)
+		t.step.Repost(message)
 	})
 }
 
@@ -98,11 +98,11 @@ func (t *turn) refreshMorning(card string) {
 }
 
 func (r *reading) morningMessage(day workday.Date, m morning) bot.Message {
-	card := chat.Card{Title: r.Say("morning.title", fill{Day: r.Date(day)}), Subtitle: strings.Join(r.checkInTimes(day), " · "), Notes: r.gapNotes(m.Gaps)}
+	card := chat.Card{Title: r.T("morning.title", fill{Day: r.Date(day)}), Subtitle: strings.Join(r.checkInTimes(day), " · "), Notes: r.gapNotes(m.Gaps)}
 	check := r.button("button.check_in", chat.Active, chat.Action{Name: "checkin.in", Target: string(day)})
 	in, _ := work.CheckIns.Get(r, r.key, string(day))
 	if !in.In.IsZero() {
-		check.Label, check.Tone = r.Say("button.set_plan"), ""
+		check.Label, check.Tone = r.T("button.set_plan"), ""
 	}
 	card.Buttons = []chat.Button{check}
 	unconfirmed := r.addLastWorkday(&card, day)
@@ -114,7 +114,7 @@ func (r *reading) morningMessage(day workday.Date, m morning) bot.Message {
 	}
 	add := func(heading string, items []chat.Item) {
 		if len(items) > 0 {
-			card.Sections = append(card.Sections, chat.Section{Heading: r.Say(heading), Items: items})
+			card.Sections = append(card.Sections, chat.Section{Heading: r.T(heading), Items: items})
 		}
 	}
 	add("morning.meetings", r.meetingItems(m.Meetings))
@@ -123,7 +123,7 @@ func (r *reading) morningMessage(day workday.Date, m morning) bot.Message {
 	}
 	add("morning.blockers", r.blockerItems(day))
 	if len(card.Sections) == 0 {
-		card.Sections = []chat.Section{{Text: r.Say("morning.blank")}}
+		card.Sections = []chat.Section{{Text: r.T("morning.blank")}}
 	}
 	return bot.Message{Name: "morning/" + string(day), Card: card}
 }
@@ -134,10 +134,10 @@ func (r *reading) addLastWorkday(card *chat.Card, day workday.Date) (unconfirmed
 	days := r.lastWorkday(day)
 	date := fill{Day: r.Date(days.First)}
 	if report, found := work.Reports.Get(r, r.key, days.String()); found {
-		section := chat.Section{Heading: r.Say("morning.last", date), Text: report.Summary}
+		section := chat.Section{Heading: r.T("morning.last", date), Text: report.Summary}
 		section.Items = r.page(report.Evidence).items(work.In(work.Done, report.Lines))
 		if more := len(section.Items) - shortList; more > 0 {
-			section.Items = append(section.Items[:shortList], chat.Item{Text: r.Say("list.more", fill{Count: more})})
+			section.Items = append(section.Items[:shortList], chat.Item{Text: r.T("list.more", fill{Count: more})})
 		}
 		if section.Text != "" || len(section.Items) > 0 {
 			card.Sections = append(card.Sections, section)
@@ -148,7 +148,7 @@ func (r *reading) addLastWorkday(card *chat.Card, day workday.Date) (unconfirmed
 	if !d.State.Reviewable() || len(d.Lines) == 0 {
 		return false
 	}
-	card.Sections = slices.Concat(card.Sections, []chat.Section{{Heading: r.Say("morning.unconfirmed", date)}}, r.draftSections(d))
+	card.Sections = slices.Concat(card.Sections, []chat.Section{{Heading: r.T("morning.unconfirmed", date)}}, r.draftSections(d))
 	card.Buttons = append(card.Buttons,
 		r.button("button.confirm", "", draftAction("confirm", d)), r.button("button.edit", "", draftAction("edit", d)))
 	return true
@@ -156,7 +156,7 @@ func (r *reading) addLastWorkday(card *chat.Card, day workday.Date) (unconfirmed
 
 func (r *reading) meetingItems(meetings []work.Evidence) (items []chat.Item) {
 	for _, m := range meetings {
-		item := chat.Item{Lead: workday.ClockOf(m.At.In(r.me.Rhythm.Zone)).String(), Text: cmp.Or(m.Title, r.Say("morning.private"))}
+		item := chat.Item{Lead: workday.ClockOf(m.At.In(r.me.Settings.Zone)).String(), Text: cmp.Or(m.Title, r.T("morning.private"))}
 		if m.Minutes > 0 {
 			item.Aside = r.Minutes(m.Minutes)
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // lastHints holds what to offer on the person's empty drafts.
-const lastHints store.Table[hints] = "hints"
+var lastHints = store.Declare[hints]("hints", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // hints say where to look when a day has no commits.
 type hints struct {
@@ -29,7 +29,7 @@ func (f *Flows) registerNewcomer() { f.onAction("newcomer.try", (*turn).tryAs) }
 func (f *Flows) Greet(ctx context.Context, person work.PersonID) error {
 	return f.bot.Update(ctx, store.Key(person), func(s *bot.Step) {
 		t := f.turn(s)
-		t.send(chat.Text(t.Say("newcomer.greeting")))
+		t.send(chat.Text(t.T("newcomer.greeting")))
 		t.report(workday.Only(t.today()))
 	})
 }
@@ -79,27 +79,27 @@ func (t *turn) keepHints(d work.Draft, h hints) {
 
 // emptyDay is what a draft with no lines shows instead.
 func (r *reading) emptyDay(d work.Draft) ([]chat.Section, []chat.Button) {
-	section := chat.Section{Text: r.Say("empty.day")}
+	section := chat.Section{Text: r.T("empty.day")}
 	switch {
 	case !d.Days.Single():
-		return []chat.Section{{Text: r.Say("empty.rollup")}}, nil
+		return []chat.Section{{Text: r.T("empty.rollup")}}, nil
 	case len(d.Removed) > 0:
-		return []chat.Section{{Text: r.Say("empty.removed")}}, nil
+		return []chat.Section{{Text: r.T("empty.removed")}}, nil
 	case len(d.Gaps) > 0:
-		section.Text = r.Say("empty.gaps")
+		section.Text = r.T("empty.gaps")
 	}
 	h, _ := lastHints.Get(r, r.key, "")
 	if !h.LastWork.IsZero() && !h.LastWork.After(r.now) {
 		// Offer the day only if it has no report yet.
 		if last := workday.Only(r.dayOf(h.LastWork)); last != d.Days && r.draft(last).State != work.Confirmed {
-			section.Text += "\n" + r.Say("empty.last_work", fill{Day: r.Days(last)})
+			section.Text += "\n" + r.T("empty.last_work", fill{Day: r.Days(last)})
 			return []chat.Section{section}, []chat.Button{r.openButton("button.last_day", last)}
 		}
 	}
 	if len(h.Others) > 0 {
-		section.Text = r.Say("empty.stranger", fill{Name: r.me.Address(), Count: len(r.me.Identity.Emails)})
+		section.Text = r.T("empty.stranger", fill{Name: r.me.Address(), Count: len(r.me.Identity.Emails)})
 		if len(r.me.Identity.Emails) == 0 {
-			section.Text = r.Say("empty.no_address")
+			section.Text = r.T("empty.no_address")
 		}
 	}
 	for i, author := range h.Others {

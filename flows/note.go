@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"daybook/bot"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
@@ -16,7 +16,7 @@ import (
 )
 
 // notes holds what people write during the day, in order of time.
-const notes store.Table[work.Evidence] = "notes"
+var notes = store.Declare[work.Evidence]("notes", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // maxNoteLines bounds one message.
 const maxNoteLines = 500
@@ -64,12 +64,12 @@ func (t *turn) note(text string) {
 		at = sent
 	}
 	day := t.dayOf(at)
-	reply := t.Say("note.kept", fill{Day: t.Date(day), Count: len(written)})
+	reply := t.T("note.kept", fill{Day: t.Date(day), Count: len(written)})
 	if t.step.Event.Attached {
-		reply += "\n" + t.Say("note.attachment")
+		reply += "\n" + t.T("note.attachment")
 	}
 	if t.step.Masked {
-		reply += "\n" + t.Say("input.masked")
+		reply += "\n" + t.T("input.masked")
 	}
 	t.step.Tell(reply)
 	t.keepNotes(day, at, written)
@@ -99,7 +99,7 @@ func (t *turn) keepNotes(day workday.Date, at time.Time, written []work.Evidence
 }
 
 func (r *reading) notesIn(span workday.Span) (found []work.Evidence) {
-	for _, note := range notes.Scan(r, r.key, store.Range{From: bot.Stamp(span.From), To: bot.Stamp(span.To)}) {
+	for _, note := range notes.Scan(r, r.key, store.Range{From: store.Stamp(span.From), To: store.Stamp(span.To)}) {
 		r.address(&note)
 		found = append(found, note)
 	}
@@ -157,7 +157,7 @@ func (r *reading) cutLabel(line string) (work.Section, string) {
 	label := strings.TrimSpace(line[:colon])
 	_, size := utf8.DecodeRuneInString(line[colon:])
 	for _, heading := range r.me.Layout().Complete() {
-		if isOneOf(label, sectionLabels(heading.Section)) || heading.Title != "" && fold(label) == fold(heading.Title) {
+		if isOneOf(label, sectionLabels(heading.Section)) || heading.Title != "" && textutil.Fold(label) == textutil.Fold(heading.Title) {
 			return heading.Section, strings.TrimSpace(line[colon+size:])
 		}
 	}

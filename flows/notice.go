@@ -8,7 +8,7 @@ import (
 	"daybook/store"
 )
 
-const noticeTask bot.Task[notice] = "notice"
+var noticeTask = bot.NewTask[notice]("notice", bot.SendsMessage)
 
 // A notice is one sentence for someone else, worded in their language when it arrives.
 type notice struct {
@@ -29,7 +29,7 @@ func (f *Flows) registerNotices() {
 		if n.Day != "" {
 			n.Fill.Day = t.Date(n.Day)
 		}
-		t.send(chat.Text(t.Say(n.Sentence, n.Fill)))
+		t.send(chat.Text(t.T(n.Sentence, n.Fill)))
 	})
 }
 

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/flows/words"
 )
 
 // A page sets out a report's lines the same way wherever they appear.
 type page struct {
-	words.Voice
+	words.Localizer
 	layout   work.Layout
 	evidence map[string]work.Evidence
 	// audience names who sees a line, where the reader needs to know.
@@ -24,7 +25,7 @@ type page struct {
 const maxLinks = 6
 
 func (r *reading) page(evidence []work.Evidence) page {
-	return page{Voice: r.Voice, layout: r.me.Layout(), evidence: byID(evidence)}
+	return page{Localizer: r.Localizer, layout: r.me.Layout(), evidence: byID(evidence)}
 }
 
 func byID(evidence []work.Evidence) map[string]work.Evidence {
@@ -40,7 +41,7 @@ func (p page) title(h work.Heading) string {
 	case h.Title != "":
 		return h.Title
 	case h.Section.Standard():
-		return p.Say("section." + string(h.Section))
+		return p.T("section." + string(h.Section))
 	default:
 		return string(h.Section)
 	}
@@ -84,7 +85,7 @@ func (p page) item(line work.Line) chat.Item {
 		asides = append(asides, p.Minutes(line.Minutes))
 	}
 	for _, tag := range line.Tags {
-		if line.Origin == work.ByPerson && !strings.Contains(fold(line.Text), fold(tag)) {
+		if line.Origin == work.ByPerson && !strings.Contains(textutil.Fold(line.Text), textutil.Fold(tag)) {
 			asides = append(asides, "#"+tag)
 		}
 	}
@@ -106,7 +107,7 @@ func (p page) item(line work.Line) chat.Item {
 	}
 	if p.audience != nil {
 		if private {
-			asides = append(asides, p.Say("audience.private_channel"))
+			asides = append(asides, p.T("audience.private_channel"))
 		}
 		asides = append(asides, "→ "+p.audience(line.Audience))
 	}

@@ -13,15 +13,15 @@ import (
 	"daybook/store"
 )
 
-const (
+var (
 	// postTask makes a team's channel show a person's report as the archive now has it.
-	postTask bot.Task[posting] = "team.post"
+	postTask = bot.NewTask[posting]("team.post", bot.SendsMessage)
 	// digestTask redraws a day's digest; with no day, the latest.
-	digestTask bot.Task[workday.Date] = "team.digest"
+	digestTask = bot.NewTask[workday.Date]("team.digest", bot.Silent)
 )
 
 // posts lists the reports that a team has been shown, by days and person.
-const posts store.Table[posting] = "posts"
+var posts = store.Declare[posting]("posts", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type posting struct {
 	Person work.PersonID `json:"person"`
@@ -39,7 +39,7 @@ func (f *Flows) registerPosts() {
 type teamView struct {
 	*Flows
 	store.Reader
-	words.Voice
+	words.Localizer
 	team work.Team
 }
 
@@ -52,7 +52,7 @@ type teamTurn struct {
 func onTeam[A any](f *Flows, task bot.Task[A], step func(*teamTurn, A)) {
 	task.Step(f.bot, func(s *bot.Step, args A) {
 		if team, configured := f.teamOf(s.Key()); configured {
-			step(&teamTurn{teamView{f, s, words.In(f.Org.RhythmOf(team).Language), team}, s}, args)
+			step(&teamTurn{teamView{f, s, words.In(f.Org.SettingsOf(team).Language), team}, s}, args)
 		}
 	})
 }
@@ -68,7 +68,7 @@ func (v teamView) report(id work.PersonID, days workday.Days) (work.Report, bool
 }
 
 func (v teamView) page(evidence []work.Evidence) page {
-	return page{Voice: v.Voice, layout: v.team.Layout, evidence: byID(evidence)}
+	return page{Localizer: v.Localizer, layout: v.team.Layout, evidence: byID(evidence)}
 }
 
 func (t *teamTurn) post(p posting) {
@@ -86,11 +86,11 @@ func (t *teamTurn) post(p posting) {
 	}
 	posts.Put(t.step, p.id(), p)
 	message := bot.Message{Name: name, Channel: t.team.Channel, Card: chat.Card{
-		Title: author.Name, Subtitle: reportTitle(t.Voice, p.Days),
+		Title: author.Name, Subtitle: reportTitle(t.Localizer, p.Days),
 		Sections: t.page(report.Evidence).sections(report.Summary, report.Lines),
 	}}
 	if report.Edition > 1 {
-		message.Card.Notes = []string{t.Say("post.amended")}
+		message.Card.Notes = []string{t.T("post.amended")}
 	}
 	// Reports go in the thread of their day's digest, and roll-ups in one thread for their days.
 	message.Thread = digestName(p.Days)
@@ -104,7 +104,7 @@ func (t *teamTurn) post(p posting) {
 
 // redrawLater follows a changed report into the later digests that show its blockers or its gist.
 func (t *teamTurn) redrawLater(days workday.Days) {
-	today := t.Org.RhythmOf(t.team).DateOf(t.step.Now)
+	today := t.Org.SettingsOf(t.team).DateOf(t.step.Now)
 	for day := range (workday.Days{First: max(days.First, today.Add(-maxDays)).Add(1), Last: today.Add(1)}).Each() {
 		if days.Single() && t.step.Has(digestName(workday.Only(day))) {
 			t.digestChanged(workday.Only(day))
@@ -156,7 +156,7 @@ func (t *teamTurn) redrawDigest(day workday.Date) {
 }
 
 func (v teamView) digestMessage(days workday.Days) bot.Message {
-	card := chat.Text(v.Say("digest.rollups", fill{Team: v.team.Name, Day: reportTitle(v.Voice, days)}))
+	card := chat.Text(v.T("digest.rollups", fill{Team: v.team.Name, Day: reportTitle(v.Localizer, days)}))
 	if days.Single() {
 		card = v.digestCard(days.First)
 	}

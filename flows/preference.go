@@ -7,6 +7,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 )
 
@@ -20,7 +21,7 @@ func (f *Flows) registerPreferences() {
 		})
 		settings := bot.Message{Name: "settings", Card: t.settingsCard()}
 		if a.Card != settings.Name {
-			t.replaceTapped(chat.Text(t.Say("preference.deleted")))
+			t.replaceTapped(chat.Text(t.T("preference.deleted")))
 		}
 		t.step.Refresh(settings)
 	})
@@ -30,19 +31,19 @@ func (f *Flows) registerPreferences() {
 func (t *turn) prefer(text string) chat.Card {
 	known := slices.ContainsFunc(t.me.Preferences, func(old string) bool { return preferenceID(old) == preferenceID(text) })
 	if !known && len(t.me.Preferences) >= maxPreferences {
-		return chat.Text(t.Say("preference.full", fill{Limit: maxPreferences}))
+		return chat.Text(t.T("preference.full", fill{Limit: maxPreferences}))
 	}
 	if !known {
 		t.change(func(p *work.Person) { p.Preferences = append(p.Preferences, text) })
 	}
-	return chat.Text(t.Say("preference.saved", fill{Text: text}), t.deletePreferenceButton(text))
+	return chat.Text(t.T("preference.saved", fill{Text: text}), t.deletePreferenceButton(text))
 }
 
 func (r *reading) preferenceSections() []chat.Section {
 	if len(r.me.Preferences) == 0 {
 		return nil
 	}
-	section := chat.Section{Heading: r.Say("preference.heading")}
+	section := chat.Section{Heading: r.T("preference.heading")}
 	for _, text := range r.me.Preferences {
 		section.Items = append(section.Items, chat.Item{Text: text, Button: new(r.deletePreferenceButton(text))})
 	}
@@ -55,6 +56,6 @@ func (r *reading) deletePreferenceButton(text string) chat.Button {
 
 // preferenceID stays the same as others are deleted, so an old button never takes the wrong one.
 func preferenceID(text string) string {
-	sum := sha256.Sum256([]byte(fold(text)))
+	sum := sha256.Sum256([]byte(textutil.Fold(text)))
 	return hex.EncodeToString(sum[:6])
 }

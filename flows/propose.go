@@ -9,12 +9,13 @@ import (
 	"github.com/mozillazg/go-pinyin"
 
 	"daybook/bot"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/store"
 )
 
 // proposeTask suggests git authors for the members whom no address matches.
-const proposeTask bot.Task[bot.None] = "identity.propose"
+var proposeTask = bot.NewTask[bot.None]("identity.propose", bot.Silent)
 
 func (f *Flows) propose(ctx context.Context, job *bot.Job, _ bot.None) error {
 	if len(f.Org.Admins) == 0 {
@@ -85,5 +86,5 @@ func letters(text string) string {
 			return r
 		}
 		return -1
-	}, fold(text))
+	}, textutil.Fold(text))
 }

@@ -5,6 +5,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
@@ -13,15 +14,15 @@ import (
 	"daybook/store"
 )
 
-const (
-	askedDraftTask     bot.Task[run] = "draft"
-	scheduledDraftTask bot.Task[run] = "draft.scheduled"
+var (
+	askedDraftTask     = bot.NewTask[run]("draft", bot.SendsMessage)
+	scheduledDraftTask = bot.NewTask[run]("draft.scheduled", bot.SendsMessage)
 	// slowDraftTask shows that a draft is on its way, if it is not ready at once.
-	slowDraftTask bot.Task[run] = "draft.slow"
+	slowDraftTask = bot.NewTask[run]("draft.slow", bot.SendsMessage)
 )
 
 // currentDraft names the draft that "cancel" and conversation mean.
-const currentDraft store.Table[workday.Days] = "current"
+var currentDraft = store.Declare[workday.Days]("current", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // A run is one attempt at writing a draft.
 type run struct {
@@ -54,19 +55,19 @@ func (f *Flows) registerReport() {
 	}
 	onTurn(f, slowDraftTask, func(t *turn, r run) {
 		if d := t.draft(r.Days); d.Awaits(r.Number) {
-			t.step.Bring(t.draftMessage(d))
+			t.step.Repost(t.draftMessage(d))
 			waitShown.Put(t.step, "", r)
 		}
 	})
 }
 
 // waitShown is the last run whose "on its way" card was shown, for the draft to replace.
-const waitShown store.Table[run] = "wait_shown"
+var waitShown = store.Declare[run]("wait_shown", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 func (t *turn) reportDays(text string) {
 	if _, err := phrase.Days(text, t.today(), phrase.Past); text != "" && err != nil {
 		if name, near := nearest(firstWord(text), t.commandNames()); near {
-			t.tell("command.near", fill{Text: clip(firstWord(text), 40), Name: "/report " + name})
+			t.tell("command.near", fill{Text: textutil.Clip(firstWord(text), 40), Name: "/report " + name})
 			return
 		}
 	}
@@ -81,12 +82,12 @@ func (t *turn) report(days workday.Days) {
 	case days.First > t.today():
 		t.tell("report.future", fill{Day: t.Days(days)})
 	case d.State == work.Confirmed:
-		t.step.Bring(t.draftMessage(d))
+		t.step.Repost(t.draftMessage(d))
 		if days.Single() {
 			lateTask.Now(t.step, t.key, days.String(), days)
 		}
 	case d.State == work.Drafting && t.now.Sub(d.Started) < work.StuckAfter && t.isRunning(days):
-		t.step.Toast(t.Say("report.under_way"))
+		t.step.Toast(t.T("report.under_way"))
 		// The run may be a quiet one, so make sure that its result is seen.
 		slowDraftTask.At(t.step, t.key, days.String(), t.now.Add(slowDraft), run{days, d.Run, asked})
 		awaited.Put(t.step, days.String(), d.Run)
@@ -96,7 +97,7 @@ func (t *turn) report(days workday.Days) {
 }
 
 // awaited marks runs that the person asked for after they began.
-const awaited store.Table[int] = "awaited"
+var awaited = store.Declare[int]("awaited", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 const slowDraft = time.Second
 
@@ -158,7 +159,7 @@ func (t *turn) runDone(d work.Draft, r run) {
 		currentDraft.Put(t.step, "", d.Days)
 		message := t.draftMessage(d)
 		message.Unasked = r.Occasion == onSchedule && wanted != r.Number
-		t.step.Bring(message)
+		t.step.Repost(message)
 	}
 }
 
@@ -197,7 +198,7 @@ func (t *turn) cancel(d work.Draft) {
 	dropped := d.Content
 	d.Cancel()
 	t.save(d)
-	t.step.Bring(t.draftMessage(d))
+	t.step.Repost(t.draftMessage(d))
 	if d.State == work.Confirmed {
 		t.offerAgain(d, dropped)
 	}

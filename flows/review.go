@@ -17,13 +17,13 @@ func (f *Flows) registerReview() {
 	f.onDraft("draft.confirm", work.State.Reviewable, (*turn).confirmTapped)
 	f.onDraft("draft.cancel", work.State.Open, (*turn).cancel)
 	f.onDraft("draft.redraft", work.State.Reviewable, func(t *turn, d work.Draft) {
-		t.step.Bring(t.draftMessage(t.begin(d, inPlace)))
+		t.step.Repost(t.draftMessage(t.begin(d, inPlace)))
 	})
 	// A button's label typed as a message is no note. It cannot act either, since it names no revision.
 	f.onCommand("confirm edit redraft 确认 编辑 重新生成", func(t *turn, _ string) {
 		if d, open := t.openDraft(); open && len(d.Lines) > 0 {
 			t.tell("report.use_button")
-			t.step.Bring(t.draftMessage(d))
+			t.step.Repost(t.draftMessage(d))
 		} else {
 			t.tell("report.no_draft")
 		}
@@ -49,7 +49,7 @@ func (f *Flows) onDraft(name string, allowed func(work.State) bool, act func(*tu
 			t.step.Refresh(t.draftMessage(d)) // a double tap
 		default:
 			t.tell("report.changed")
-			t.step.Bring(t.draftMessage(d))
+			t.step.Repost(t.draftMessage(d))
 		}
 	})
 }
@@ -59,7 +59,7 @@ func (t *turn) confirmTapped(d work.Draft) {
 		t.tell("report.empty")
 		return
 	}
-	t.step.Toast(t.Say("report.confirmed"))
+	t.step.Toast(t.T("report.confirmed"))
 	t.confirm(d)
 }
 
@@ -103,7 +103,7 @@ func (t *turn) amend(d work.Draft) {
 	d.Amend()
 	t.save(d)
 	currentDraft.Put(t.step, "", d.Days)
-	t.step.Bring(t.draftMessage(d))
+	t.step.Repost(t.draftMessage(d))
 }
 
 func (t *turn) withdraw(d work.Draft) {
@@ -139,7 +139,7 @@ func draftAction(name string, d work.Draft) chat.Action {
 // teamNames lists an audience for people.
 func (r *reading) teamNames(audience work.Audience) string {
 	if len(audience) == 0 {
-		return r.Say("audience.nobody")
+		return r.T("audience.nobody")
 	}
-	return strings.Join(audience, r.Say("list.comma"))
+	return strings.Join(audience, r.T("list.comma"))
 }

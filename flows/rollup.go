@@ -74,7 +74,7 @@ func (t *turn) refreshRollups(day workday.Date) {
 			t.begin(d, inPlace)
 		case d.State == work.Confirmed:
 			update := t.button("button.update", "", draftAction("update", d))
-			text := t.Say("rollup.outdated", fill{Day: t.Date(day), Name: reportTitle(t.Voice, days)})
+			text := t.T("rollup.outdated", fill{Day: t.Date(day), Name: reportTitle(t.Localizer, days)})
 			t.step.Send(bot.Message{Name: "outdated/" + row.ID, Card: chat.Text(text, update)})
 		}
 	}

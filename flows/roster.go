@@ -11,22 +11,23 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/store"
 )
 
-const (
+var (
 	// syncTask reads a team's channel members: at start, daily, and when someone joins or leaves.
-	syncTask bot.Task[bot.None] = "team.sync"
+	syncTask = bot.NewTask[bot.None]("team.sync", bot.Silent)
 	// enrolTask brings a person's record in line with the rosters and the configuration.
-	enrolTask bot.Task[bot.None] = "team.enrol"
+	enrolTask = bot.NewTask[bot.None]("team.enrol", bot.Silent)
 )
 
-const (
+var (
 	// rosters holds a team's channel members, by id.
-	rosters store.Table[chat.Profile] = "rosters"
+	rosters = store.Declare[chat.Profile]("rosters", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// synced holds the fingerprint of the configuration at a team's last sync.
-	synced store.Table[string] = "synced"
+	synced = store.Declare[string]("synced", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
 
 func teamKey(name string) store.Key { return store.Key("team:" + name) }
@@ -158,7 +159,7 @@ func (f *Flows) members(r store.Reader, team work.Team) (members []work.Member) 
 			members = append(members, m)
 		}
 	}
-	slices.SortStableFunc(members, func(a, b work.Member) int { return strings.Compare(fold(a.Name), fold(b.Name)) })
+	slices.SortStableFunc(members, func(a, b work.Member) int { return strings.Compare(textutil.Fold(a.Name), textutil.Fold(b.Name)) })
 	return members
 }
 

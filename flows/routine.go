@@ -12,13 +12,13 @@ import (
 )
 
 // routineTask is the timer of one of a person's routines. Each run sets the next.
-const routineTask bot.Task[timer] = "routine"
+var routineTask = bot.NewTask[timer]("routine", bot.SendsMessage)
 
-const (
+var (
 	// timers holds each routine's next run.
-	timers store.Table[timer] = "timers"
+	timers = store.Declare[timer]("timers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// pastRuns holds each routine's last run of a day, by day and routine.
-	pastRuns store.Table[pastRun] = "runs"
+	pastRuns = store.Declare[pastRun]("runs", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
 
 type timer struct {
@@ -47,13 +47,13 @@ func (f *Flows) registerRoutines() {
 }
 
 func (r *reading) nextRun(routine work.Routine, after time.Time) (timer, bool) {
-	rhythm := r.me.Rhythm
-	schedule := rhythm.Schedule(routine)
-	due := schedule.Upcoming(after, rhythm.Zone, rhythm.Calendar, 1)
+	settings := r.me.Settings
+	schedule := settings.Schedule(routine)
+	due := schedule.Upcoming(after, settings.Zone, settings.Calendar, 1)
 	if len(due) == 0 || !r.me.Prompted() {
 		return timer{}, false
 	}
-	return timer{routine, due[0], rhythm.DateOf(due[0]), rhythm.Zone.String() + " " + fingerprint(schedule)}, true
+	return timer{routine, due[0], settings.DateOf(due[0]), settings.Zone.String() + " " + fingerprint(schedule)}, true
 }
 
 // rearm sets the timers anew after a change of settings.
@@ -68,7 +68,7 @@ func (t *turn) rearm() {
 // stillOwed reports whether a timer must stay because the new settings would
 // lose its day: they have a run that day too, but its time has passed.
 func (r *reading) stillOwed(set timer) bool {
-	first, runs := r.nextRun(set.Routine, r.me.Rhythm.Hours.Day(set.Day, r.me.Rhythm.Zone).From.Add(-time.Second))
+	first, runs := r.nextRun(set.Routine, r.me.Settings.Hours.Day(set.Day, r.me.Settings.Zone).From.Add(-time.Second))
 	next, _ := r.nextRun(set.Routine, r.now)
 	return runs && (!set.Due.After(r.now) || first.Day == set.Day && next.Day > set.Day)
 }
@@ -133,7 +133,7 @@ func (t *turn) start(due timer) bool {
 		if late >= onTime/4 {
 			return false
 		}
-		card := chat.Text(t.Say("routine.nudge"))
+		card := chat.Text(t.T("routine.nudge"))
 		card.Priority = chat.Optional
 		t.step.Send(bot.Message{Card: card, Until: t.now.Add(onTime)})
 	default:

@@ -15,13 +15,13 @@ import (
 )
 
 // understandTask has the model read a phrase that the grammar could not.
-const understandTask bot.Task[scheduleWish] = "schedule.understand"
+var understandTask = bot.NewTask[scheduleWish]("schedule.understand", bot.SendsMessage)
 
 // proposals holds the schedule last previewed for each routine, until it is confirmed.
-const proposals store.Table[proposal] = "proposals"
+var proposals = store.Declare[proposal]("proposals", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // understandings records what the model made of each phrase, and whether code agreed.
-const understandings store.Table[phrase.Understanding] = "understandings"
+var understandings = store.Declare[phrase.Understanding]("understandings", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type scheduleWish struct {
 	Routine work.Routine `json:"routine"`
@@ -36,7 +36,7 @@ type proposal struct {
 func (f *Flows) registerSchedule() {
 	f.onCommand("schedule 时间 時間 定时 日程", (*turn).scheduleCommand)
 	f.onAction("schedule.confirm", (*turn).confirmSchedule)
-	f.onAction("schedule.cancel", func(t *turn, _ chat.Action) { t.replaceTapped(chat.Text(t.Say("schedule.unchanged"))) })
+	f.onAction("schedule.cancel", func(t *turn, _ chat.Action) { t.replaceTapped(chat.Text(t.T("schedule.unchanged"))) })
 	onErrand(f, understandTask, bot.Interactive, errand.understand)
 }
 
@@ -54,7 +54,7 @@ func (t *turn) scheduleCommand(text string) {
 			return
 		}
 	}
-	t.send(chat.Card{Sections: []chat.Section{t.scheduleSection()}, Notes: []string{t.Say("schedule.usage")}})
+	t.send(chat.Card{Sections: []chat.Section{t.scheduleSection()}, Notes: []string{t.T("schedule.usage")}})
 }
 
 func (t *turn) wishSchedule(wish scheduleWish) {
@@ -69,7 +69,7 @@ func (t *turn) wishSchedule(wish scheduleWish) {
 	case t.Model != nil:
 		understandTask.Now(t.step, t.key, string(wish.Routine), wish)
 	default:
-		t.step.Tell(phrase.Explain(err, t.Voice))
+		t.step.Tell(phrase.Explain(err, t.Localizer))
 	}
 }
 
@@ -81,15 +81,15 @@ func (e errand) understand(ctx context.Context, wish scheduleWish) error {
 	}
 	understanding, refusal := phrase.Understand(ctx, e.Model, e.Prompts, wish.Phrase, today, language)
 	return e.finish(ctx, func(t *turn) {
-		understandings.Clear(t.step, store.Range{To: bot.Stamp(t.now.Add(-t.bot.KeepTraces))})
-		understandings.Put(t.step, bot.Stamp(t.now), understanding)
+		understandings.Clear(t.step, store.Range{To: store.Stamp(t.now.Add(-t.bot.KeepTraces))})
+		understandings.Put(t.step, store.Stamp(t.now), understanding)
 		if refusal == nil {
 			t.step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: wish.Phrase})
 			resolve(t.step, "schedule")
 			t.preview(wish.Routine, wish.Routine.Fit(understanding.Schedule))
 			return
 		}
-		t.step.Tell(phrase.Explain(refusal, t.Voice))
+		t.step.Tell(phrase.Explain(refusal, t.Localizer))
 		if len(understanding.Attempts) > 1 {
 			t.step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "mismatch", Text: wish.Phrase})
 			raise(t.step, Incident{ID: "schedule", Kind: ScheduleMismatch})
@@ -100,7 +100,7 @@ func (e errand) understand(ctx context.Context, wish scheduleWish) error {
 // preview shows a schedule in words with its next three runs. Nothing is saved yet.
 func (t *turn) preview(routine work.Routine, schedule workday.Schedule) {
 	section := chat.Section{Text: t.scheduleWords(schedule)}
-	for _, at := range schedule.Upcoming(t.now, t.me.Rhythm.Zone, t.me.Rhythm.Calendar, 3) {
+	for _, at := range schedule.Upcoming(t.now, t.me.Settings.Zone, t.me.Settings.Calendar, 3) {
 		section.Items = append(section.Items, chat.Item{Text: t.Moment(at)})
 	}
 	if len(section.Items) == 0 && len(schedule.Rules) > 0 {
@@ -111,9 +111,9 @@ func (t *turn) preview(routine work.Routine, schedule workday.Schedule) {
 	next := proposal{schedule, last.Revision + 1}
 	proposals.Put(t.step, string(routine), next)
 	action := chat.Action{Name: "schedule.confirm", Target: string(routine), Revision: next.Revision}
-	t.step.Bring(bot.Message{Name: "schedule/" + string(routine), Card: chat.Card{
-		Title: t.Say("routine." + string(routine) + "_name"), Subtitle: t.Say("schedule.preview"), Tone: chat.Active,
-		Sections: []chat.Section{section}, Notes: []string{t.me.Rhythm.Zone.String()},
+	t.step.Repost(bot.Message{Name: "schedule/" + string(routine), Card: chat.Card{
+		Title: t.T("routine." + string(routine) + "_name"), Subtitle: t.T("schedule.preview"), Tone: chat.Active,
+		Sections: []chat.Section{section}, Notes: []string{t.me.Settings.Zone.String()},
 		Buttons: []chat.Button{t.button("button.confirm", chat.Active, action), t.button("button.cancel", "", chat.Action{Name: "schedule.cancel"})},
 	}})
 }
@@ -130,28 +130,28 @@ func (t *turn) confirmSchedule(a chat.Action) {
 		schedules[work.Routine(a.Target)] = p.Schedule
 		person.Own.Schedules = schedules
 	})
-	t.replaceTapped(chat.Text(t.Say("schedule.saved", fill{Name: t.Say("routine." + a.Target + "_name"), Text: t.scheduleWords(p.Schedule)})))
+	t.replaceTapped(chat.Text(t.T("schedule.saved", fill{Name: t.T("routine." + a.Target + "_name"), Text: t.scheduleWords(p.Schedule)})))
 }
 
 func (r *reading) scheduleWords(schedule workday.Schedule) string {
 	if len(schedule.Rules) == 0 {
-		return r.Say("schedule.off")
+		return r.T("schedule.off")
 	}
 	return r.Schedule(schedule)
 }
 
 func (r *reading) scheduleSection() chat.Section {
-	section := chat.Section{Heading: r.Say("schedule.heading", fill{Name: r.me.Rhythm.Zone.String()})}
+	section := chat.Section{Heading: r.T("schedule.heading", fill{Name: r.me.Settings.Zone.String()})}
 	switch {
 	case r.Org.Solo:
-		section.Text = r.Say("schedule.solo")
+		section.Text = r.T("schedule.solo")
 	case r.me.Paused:
-		section.Text = r.Say("away.paused")
+		section.Text = r.T("away.paused")
 	case !r.me.Prompted():
-		section.Text = r.Say("schedule.not_prompted")
+		section.Text = r.T("schedule.not_prompted")
 	}
 	for _, routine := range work.Routines() {
-		item := chat.Item{Lead: r.Say("routine." + string(routine) + "_name"), Text: r.scheduleWords(r.me.Rhythm.Schedule(routine))}
+		item := chat.Item{Lead: r.T("routine." + string(routine) + "_name"), Text: r.scheduleWords(r.me.Settings.Schedule(routine))}
 		section.Items = append(section.Items, item)
 	}
 	return section

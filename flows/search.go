@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -33,7 +34,7 @@ const (
 )
 
 func newSearch(r store.Reader, text string) *search {
-	s := &search{Reader: r, terms: strings.Fields(fold(text))}
+	s := &search{Reader: r, terms: strings.Fields(textutil.Fold(text))}
 	for _, term := range s.terms {
 		for piece := range strings.FieldsFuncSeq(term, func(r rune) bool { return r < ' ' || strings.ContainsRune(`"\<>&#`, r) }) {
 			s.pieces = append(s.pieces, []byte(piece))
@@ -60,7 +61,7 @@ func appendFolded(to, text []byte) []byte {
 			to = append(to, c)
 		default:
 			r, size := utf8.DecodeRune(text[i:])
-			to = utf8.AppendRune(to, foldRune(r))
+			to = utf8.AppendRune(to, textutil.FoldRune(r))
 			i += size - 1
 		}
 	}
@@ -155,7 +156,7 @@ func (s *search) shared(whole work.Report, teams []string) work.Report {
 // evidence; or all the lines if only the summary does.
 func matching(report work.Report, terms []string) []work.Line {
 	holdsAll := func(text string) bool {
-		text = fold(text)
+		text = textutil.Fold(text)
 		return !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(text, strings.TrimPrefix(term, "#")) })
 	}
 	evidence := byID(report.Evidence)

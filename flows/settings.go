@@ -6,6 +6,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
@@ -19,7 +20,7 @@ func (f *Flows) registerSettings() {
 		for _, s := range t.settings() {
 			form.Fields = append(form.Fields, s.Field)
 		}
-		form.Intro = t.Say("settings.intro")
+		form.Intro = t.T("settings.intro")
 		t.step.Open(form)
 	})
 	f.onAction("settings.save", (*turn).saveSettings)
@@ -32,39 +33,39 @@ type setting struct {
 }
 
 func (r *reading) settings() []setting {
-	rhythm := r.me.Rhythm
+	settings := r.me.Settings
 	field := func(name, value string, options ...chat.Option) chat.Field {
-		f := chat.Field{Name: name, Label: r.Say("settings." + name), Value: value, Options: options}
+		f := chat.Field{Name: name, Label: r.T("settings." + name), Value: value, Options: options}
 		if options == nil {
-			f.Hint = r.Say("settings." + name + "_hint")
+			f.Hint = r.T("settings." + name + "_hint")
 		}
 		return f
 	}
-	explained := func(err error) error { return refusal(phrase.Explain(err, r.Voice)) }
+	explained := func(err error) error { return refusal(phrase.Explain(err, r.Localizer)) }
 	reminder := "off"
-	if rhythm.Reminder {
+	if settings.Reminder {
 		reminder = "on"
 	}
 	return []setting{
-		{field("language", string(rhythm.Language), chat.Option{Value: "en", Label: "English"}, chat.Option{Value: "zh", Label: "中文"}),
+		{field("language", string(settings.Language), chat.Option{Value: "en", Label: "English"}, chat.Option{Value: "zh", Label: "中文"}),
 			func(text string, own *work.Settings) error {
 				if text == string(work.English) || text == string(work.Chinese) {
 					own.Language = work.Language(text)
 				}
 				return nil
 			}},
-		{field("zone", rhythm.Zone.String()), func(text string, own *work.Settings) error {
+		{field("zone", settings.Zone.String()), func(text string, own *work.Settings) error {
 			if own.Zone = ""; text == "" {
 				return nil
 			}
-			zone, err := workday.LoadZone(strings.ReplaceAll(fold(text), " ", "_"))
+			zone, err := workday.LoadZone(strings.ReplaceAll(textutil.Fold(text), " ", "_"))
 			if err != nil {
-				return refusal(r.Say("settings.bad_zone", fill{Text: clip(text, 60)}))
+				return refusal(r.T("settings.bad_zone", fill{Text: textutil.Clip(text, 60)}))
 			}
 			own.Zone = zone.String()
 			return nil
 		}},
-		{field("hours", rhythm.Hours.String()), func(text string, own *work.Settings) error {
+		{field("hours", settings.Hours.String()), func(text string, own *work.Settings) error {
 			if own.Hours = nil; text == "" {
 				return nil
 			}
@@ -74,7 +75,7 @@ func (r *reading) settings() []setting {
 			}
 			return nil
 		}},
-		{field("week", r.Week(rhythm.Calendar.Week)), func(text string, own *work.Settings) error {
+		{field("week", r.Week(settings.Calendar.Week)), func(text string, own *work.Settings) error {
 			if own.Week = nil; text == "" {
 				return nil
 			}
@@ -84,15 +85,15 @@ func (r *reading) settings() []setting {
 			}
 			return nil
 		}},
-		{field("holidays", cmp.Or(rhythm.Calendar.Country, r.Say("settings.none"))), func(text string, own *work.Settings) error {
-			if own.Holidays = strings.ToUpper(fold(text)); isOneOf(text, "none 无 無") {
+		{field("holidays", cmp.Or(settings.Calendar.Country, r.T("settings.none"))), func(text string, own *work.Settings) error {
+			if own.Holidays = strings.ToUpper(textutil.Fold(text)); isOneOf(text, "none 无 無") {
 				own.Holidays = work.NoHolidays
 			} else if workday.CheckCountry(own.Holidays) != nil {
-				return refusal(r.Say("settings.bad_country", fill{Text: clip(text, 60)}))
+				return refusal(r.T("settings.bad_country", fill{Text: textutil.Clip(text, 60)}))
 			}
 			return nil
 		}},
-		{field("reminder", reminder, chat.Option{Value: "on", Label: r.Say("settings.on")}, chat.Option{Value: "off", Label: r.Say("schedule.off")}),
+		{field("reminder", reminder, chat.Option{Value: "on", Label: r.T("settings.on")}, chat.Option{Value: "off", Label: r.T("schedule.off")}),
 			func(text string, own *work.Settings) error {
 				own.Reminder = new(text != "off")
 				return nil
@@ -117,11 +118,11 @@ func (t *turn) saveSettings(chat.Action) {
 		}
 	}
 	t.change(func(p *work.Person) { p.Own = own })
-	t.step.Toast(t.Say("form.saved"))
+	t.step.Toast(t.T("form.saved"))
 	t.showSettings()
 }
 
-func (t *turn) showSettings() { t.step.Bring(bot.Message{Name: "settings", Card: t.settingsCard()}) }
+func (t *turn) showSettings() { t.step.Repost(bot.Message{Name: "settings", Card: t.settingsCard()}) }
 
 func (r *reading) settingsCard() chat.Card {
 	var items []chat.Item
@@ -134,16 +135,16 @@ func (r *reading) settingsCard() chat.Card {
 		}
 		items = append(items, item)
 	}
-	items = append(items, chat.Item{Lead: r.Say("settings.addresses"), Text: cmp.Or(r.List(r.me.Identity.Emails), r.Say("settings.none"))})
+	items = append(items, chat.Item{Lead: r.T("settings.addresses"), Text: cmp.Or(r.List(r.me.Identity.Emails), r.T("settings.none"))})
 	for _, days := range r.me.Away {
 		if days.Last >= r.today() {
-			items = append(items, chat.Item{Lead: r.Say("settings.away"), Text: r.Days(days)})
+			items = append(items, chat.Item{Lead: r.T("settings.away"), Text: r.Days(days)})
 		}
 	}
-	card := chat.Card{Title: r.Say("settings.title"), Sections: append([]chat.Section{{Items: items}}, r.preferenceSections()...)}
+	card := chat.Card{Title: r.T("settings.title"), Sections: append([]chat.Section{{Items: items}}, r.preferenceSections()...)}
 	card.Buttons = []chat.Button{r.button("button.edit", chat.Active, chat.Action{Name: "settings.edit"})}
 	if !r.Org.Solo {
-		card.Sections, card.Notes = append(card.Sections, r.scheduleSection()), []string{r.Say("schedule.usage")}
+		card.Sections, card.Notes = append(card.Sections, r.scheduleSection()), []string{r.T("schedule.usage")}
 		card.Buttons = append(card.Buttons, r.button("button.add_address", "", chat.Action{Name: "identity.add"}))
 	}
 	return card

@@ -13,7 +13,7 @@ import (
 )
 
 // teamReportTask answers `/report team`: a day's digest, or a roll-up of several days.
-const teamReportTask bot.Task[workday.Days] = "team.report"
+var teamReportTask = bot.NewTask[workday.Days]("team.report", bot.SendsMessage)
 
 func (f *Flows) registerTeamReport() {
 	f.onCommand("team digest 团队 團隊", func(t *turn, text string) {
@@ -33,7 +33,7 @@ func (e errand) teamReport(ctx context.Context, days workday.Days) error {
 	var rollups []teamRollup
 	err := e.look(ctx, func(r *reading) {
 		for _, team := range r.me.Readable {
-			if v := (teamView{r.Flows, r.Reader, r.Voice, team}); days.Single() {
+			if v := (teamView{r.Flows, r.Reader, r.Localizer, team}); days.Single() {
 				cards = append(cards, v.digestCard(days.First))
 			} else {
 				rollups = append(rollups, r.gatherTeamRollup(v, days))
@@ -64,7 +64,7 @@ type teamRollup struct {
 
 func (r *reading) gatherTeamRollup(v teamView, days workday.Days) teamRollup {
 	rollup := teamRollup{
-		page: v.page(nil), title: v.team.Name + " · " + reportTitle(r.Voice, days), authors: map[string]string{},
+		page: v.page(nil), title: v.team.Name + " · " + reportTitle(r.Localizer, days), authors: map[string]string{},
 		input: drafting.Input{Language: r.Language, Span: r.spanOf(days), Now: r.now, Rollup: true},
 	}
 	members := v.contributors(days)
@@ -100,7 +100,7 @@ func (t teamRollup) card(result drafting.Result) chat.Card {
 	}
 	lines := slices.Concat(result.Lines, t.blockers)
 	if len(lines) == 0 {
-		result.Summary = t.page.Say("empty.rollup")
+		result.Summary = t.page.T("empty.rollup")
 	}
 	return chat.Text(t.page.text(t.title, result.Summary, lines))
 }

@@ -17,7 +17,7 @@ type fill = words.Fill
 type reading struct {
 	*Flows
 	store.Reader
-	words.Voice
+	words.Localizer
 	me  work.Member
 	key store.Key
 	now time.Time
@@ -31,7 +31,7 @@ type turn struct {
 
 func (f *Flows) read(r store.Reader, id work.PersonID, now time.Time) *reading {
 	me := f.member(r, id)
-	return &reading{f, r, words.In(me.Rhythm.Language), me, store.Key(id), now}
+	return &reading{f, r, words.In(me.Settings.Language), me, store.Key(id), now}
 }
 
 func (f *Flows) turn(s *bot.Step) *turn {
@@ -60,20 +60,20 @@ func (t *turn) change(edit func(*work.Person)) {
 			digestTask.Now(t.step, teamKey(team.Name), string(today), today)
 		}
 	}
-	t.Voice = words.In(t.me.Rhythm.Language)
+	t.Localizer = words.In(t.me.Settings.Language)
 	t.rearm()
 }
 
-func (t *turn) tell(sentence string, with ...fill) { t.step.Tell(t.Say(sentence, with...)) }
+func (t *turn) tell(sentence string, with ...fill) { t.step.Tell(t.T(sentence, with...)) }
 
 func (t *turn) send(card chat.Card) { t.step.Send(bot.Message{Card: card}) }
 
 func (r *reading) button(sentence string, tone chat.Tone, action chat.Action) chat.Button {
-	return chat.Button{Label: r.Say(sentence), Tone: tone, Action: action}
+	return chat.Button{Label: r.T(sentence), Tone: tone, Action: action}
 }
 
 func (r *reading) form(title string, action chat.Action, fields ...chat.Field) chat.Form {
-	return chat.Form{Title: r.Say(title), Action: action, Fields: fields, Submit: r.Say("form.save"), Back: r.Say("form.back")}
+	return chat.Form{Title: r.T(title), Action: action, Fields: fields, Submit: r.T("form.save"), Back: r.T("form.back")}
 }
 
 // An errand is a job on one person's behalf.

@@ -3,10 +3,11 @@ package flows
 import (
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 )
 
-const welcomeTask bot.Task[bot.None] = "welcome"
+var welcomeTask = bot.NewTask[bot.None]("welcome", bot.SendsMessage)
 
 func (t *turn) welcome(bot.None) {
 	switch {
@@ -16,13 +17,13 @@ func (t *turn) welcome(bot.None) {
 	default:
 		t.change(func(p *work.Person) { p.Welcomed = true })
 		t.send(chat.Card{
-			Title: t.Say("welcome.title"),
+			Title: t.T("welcome.title"),
 			Sections: []chat.Section{
-				{Text: t.Say("welcome.intro", fill{Team: t.teamNames(t.me.Audience())})},
+				{Text: t.T("welcome.intro", fill{Team: t.teamNames(t.me.Audience())})},
 				t.scheduleSection(),
 				t.sourcesSection(),
 			},
-			Notes: []string{t.Say("welcome.change")},
+			Notes: []string{t.T("welcome.change")},
 			Buttons: []chat.Button{
 				t.button("button.draft_today", chat.Active, chat.Action{Name: "draft.today"}),
 				t.button("button.settings", "", chat.Action{Name: "settings.show"}),
@@ -37,9 +38,9 @@ func (r *reading) sourcesSection() chat.Section {
 	for _, listing := range r.Sources.For(r.me) {
 		names = append(names, listing.Source.Name())
 	}
-	text := r.Say("welcome.reads_notes")
+	text := r.T("welcome.reads_notes")
 	if len(names) > 0 {
-		text = r.Say("welcome.reads", fill{Source: clip(r.List(names), 600)})
+		text = r.T("welcome.reads", fill{Source: textutil.Clip(r.List(names), 600)})
 	}
-	return chat.Section{Heading: r.Say("welcome.read_heading"), Text: text + "\n" + r.Say("welcome.consent")}
+	return chat.Section{Heading: r.T("welcome.read_heading"), Text: text + "\n" + r.T("welcome.consent")}
 }

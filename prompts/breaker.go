@@ -74,9 +74,9 @@ func (b *breakers) update(member int, err error) bool {
 	case err == nil || errors.Is(err, ErrFiltered):
 		*own = breaker{}
 		return was
-	case advice.Verdict == retry.Stop: // the fault is this request's
+	case advice.Kind == retry.KindPermanent: // the fault is this request's
 		return false
-	case advice.Verdict == retry.AskHelp:
+	case advice.Kind == retry.KindNeedsOperator:
 		own.failures = failuresToTrip
 	default:
 		own.failures++
@@ -110,8 +110,8 @@ func (b *breakers) outage(cause error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.each) == 0 {
-		return retry.Never(fmt.Errorf("%w: none is configured", ErrOutage))
+		return retry.Permanent(fmt.Errorf("%w: none is configured", ErrOutage))
 	}
 	first := slices.MinFunc(b.each, func(x, y breaker) int { return x.restUntil.Compare(y.restUntil) })
-	return retry.After(fmt.Errorf("%w: %w", ErrOutage, cmp.Or(cause, b.cause)), max(first.restUntil.Sub(b.now()), 0))
+	return retry.Transient(fmt.Errorf("%w: %w", ErrOutage, cmp.Or(cause, b.cause)), max(first.restUntil.Sub(b.now()), 0))
 }

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	budgetKey  store.Key             = "models"
-	budgetRows store.Table[tokenUse] = "token_budget"
-	budgetRow                        = "today"
+	budgetKey store.Key = "models"
+	budgetRow           = "today"
 )
+
+var budgetRows = store.Declare[tokenUse]("token_budget", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 // tokenUse is a count of tokens on one day.
 type tokenUse struct {
@@ -42,7 +43,7 @@ func (b budget) hold(ctx context.Context, tokens int) (held tokenUse, err error)
 			used = tokenUse{Day: today}
 		}
 		if used.Tokens += tokens; used.Tokens > b.limit {
-			return retry.Never(fmt.Errorf("%w (%d tokens)", ErrBudget, b.limit))
+			return retry.Permanent(fmt.Errorf("%w (%d tokens)", ErrBudget, b.limit))
 		}
 		held = tokenUse{used.Day, tokens}
 		budgetRows.Put(tx, budgetRow, used)

@@ -202,10 +202,10 @@ func ErrorClass(err error) string {
 			return class.name
 		}
 	}
-	switch retry.AdviceOf(err).Verdict {
-	case retry.AskHelp:
+	switch retry.AdviceOf(err).Kind {
+	case retry.KindNeedsOperator:
 		return "setup"
-	case retry.Stop:
+	case retry.KindPermanent:
 		return "refused"
 	}
 	return "unavailable"

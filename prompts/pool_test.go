@@ -107,12 +107,12 @@ func TestWhichErrorsRestAModel(t *testing.T) {
 		err   error
 		calls int // that five requests make
 	}{
-		{retry.NeedsPerson(ErrNoCredit), 1},
-		{retry.After(ErrBusy, time.Minute), 1},
-		{retry.After(ErrBusy, time.Second), 2 * failuresToTrip},
+		{retry.NeedsOperator(ErrNoCredit), 1},
+		{retry.Transient(ErrBusy, time.Minute), 1},
+		{retry.Transient(ErrBusy, time.Second), 2 * failuresToTrip},
 		{errors.New("HTTP 503"), failuresToTrip},
-		{retry.Never(ErrFiltered), 5},
-		{retry.Never(ErrTooLong), 5},
+		{retry.Permanent(ErrFiltered), 5},
+		{retry.Permanent(ErrTooLong), 5},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			model := &scripted{err: c.err}

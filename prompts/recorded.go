@@ -22,5 +22,5 @@ func (r *Recorded) Complete(ctx context.Context, _ Request) (Reply, error) {
 	if turn := int(r.given.Add(1)); turn <= len(r.Replies) {
 		return r.Replies[turn-1], nil
 	}
-	return Reply{}, retry.Never(fmt.Errorf("%w: no recorded reply is left", ErrOutage))
+	return Reply{}, retry.Permanent(fmt.Errorf("%w: no recorded reply is left", ErrOutage))
 }

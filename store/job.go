@@ -40,11 +40,11 @@ type JobState string
 
 // The states of a job.
 const (
-	Queued      JobState = "queued"
-	Running     JobState = "running"
-	Done        JobState = "done"
-	Failed      JobState = "failed"
-	NeedsPerson JobState = "needs-person"
+	Queued        JobState = "queued"
+	Running       JobState = "running"
+	Done          JobState = "done"
+	Failed        JobState = "failed"
+	NeedsOperator JobState = "needs-person"
 )
 
 // JobRecord is a job with its progress. While it waits, At is the time of its next attempt.
@@ -68,10 +68,10 @@ type Claim struct {
 
 // GivesUp reports whether the job ends for good if this attempt returns err.
 func (c Claim) GivesUp(err error) bool {
-	switch retry.AdviceOf(err).Verdict {
-	case retry.Later:
+	switch retry.AdviceOf(err).Kind {
+	case retry.KindSnooze:
 		return false
-	case retry.Again:
+	case retry.KindTransient:
 		return c.Attempt >= MaxAttempts
 	default:
 		return true

@@ -6,9 +6,7 @@ import (
 	"iter"
 )
 
-// Table names a set of rows of one type, stored as JSON. Declare it as a constant:
-//
-//	const notes store.Table[Note] = "notes"
+// Table names a set of rows of one type, stored as JSON. Make one with Declare.
 type Table[T any] string
 
 // Get reads one row.

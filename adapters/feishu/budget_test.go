@@ -37,7 +37,7 @@ func TestTheBudgetWarnsOnceAndShedsInOrder(t *testing.T) {
 	spendTo(19, chat.Routine)
 	assert.ErrorIs(t, try(chat.Routine), chat.ErrShed)
 	spendTo(25, chat.Essential)
-	assert.Equal(t, []chat.Event{{ID: "feishu:budget:2026-03", Kind: chat.Troubled, Trouble: chat.Trouble{Platform: "feishu", Used: 14, Budget: 20}}}, r.heard())
+	assert.Equal(t, []chat.Event{{ID: "feishu:budget:2026-03", Kind: chat.PlatformError, Problem: chat.Problem{Platform: "feishu", Used: 14, Budget: 20}}}, r.heard())
 
 	r.advance(time.Date(2026, 3, 31, 16, 0, 0, 0, time.UTC).Sub(r.now()))
 	require.NoError(t, try(chat.Optional))

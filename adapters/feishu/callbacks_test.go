@@ -28,7 +28,7 @@ func TestATapIsAnsweredWithoutACall(t *testing.T) {
 		r.reply(chat.Reply{Toast: "Saved", Card: new(chat.Text("Confirmed"))})
 
 		assert.Equal(t, "Saved", r.tap("mei", "Edit").Toast)
-		assert.Equal(t, chat.Event{ID: r.last().ID, Kind: chat.Tapped, From: mei, Action: edit(), Message: id, CanToast: true, CanReplace: true}, r.last())
+		assert.Equal(t, chat.Event{ID: r.last().ID, Kind: chat.Click, From: mei, Action: edit(), Message: id, CanToast: true, CanReplace: true}, r.last())
 		assert.Equal(t, "Confirmed", r.newest("mei").Text)
 		assert.Equal(t, billed, r.Billed())
 	})
@@ -70,7 +70,7 @@ func TestNothingPersonalReplacesAGroupsCard(t *testing.T) {
 	require.NoError(t, r.bot.Update(t.Context(), id, draft()))
 	r.reply(chat.Reply{Card: new(chat.Text("Private"))})
 	r.tap("team", "Edit")
-	assert.Equal(t, chat.Event{ID: r.last().ID, Kind: chat.Tapped, From: mei, Channel: team, Action: edit(), Message: id, CanToast: true}, r.last())
+	assert.Equal(t, chat.Event{ID: r.last().ID, Kind: chat.Click, From: mei, Channel: team, Action: edit(), Message: id, CanToast: true}, r.last())
 
 	r.reply(chat.Reply{Form: editor()})
 	r.tap("team", "Edit")
@@ -105,7 +105,7 @@ func TestAnUpdateInFlightDoesNotUndoTheAnswerToATap(t *testing.T) {
 		return fakefeishu.None
 	})
 	err := r.bot.Update(t.Context(), id, chat.Text("Stale"))
-	assert.Equal(t, retry.Later, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindSnooze, retry.AdviceOf(err).Kind)
 	assert.Equal(t, "Confirmed", r.newest("mei").Text)
 }
 

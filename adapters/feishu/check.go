@@ -44,24 +44,24 @@ func scopes() []scope {
 func (p *Platform) Check(ctx context.Context) []work.Check {
 	console := p.api.Console()
 	if err := p.Connect(ctx); err != nil {
-		mend := "Check feishu.api_url and the network, then try again."
+		fix := "Check feishu.api_url and the network, then try again."
 		if errors.Is(err, openapi.ErrCredentials) {
-			mend = "Copy the App ID and App Secret from " + console + "/baseinfo. A Lark app needs api_url: https://open.larksuite.com."
-		} else if retry.AdviceOf(err).Verdict == retry.AskHelp {
-			mend = "Mend it at " + console + " and publish a new version."
+			fix = "Copy the App ID and App Secret from " + console + "/baseinfo. A Lark app needs api_url: https://open.larksuite.com."
+		} else if retry.AdviceOf(err).Kind == retry.KindNeedsOperator {
+			fix = "Mend it at " + console + " and publish a new version."
 		}
-		return []work.Check{{Subject: "Feishu credentials", Problem: err.Error(), Mend: mend}}
+		return []work.Check{{Subject: "Feishu credentials", Problem: err.Error(), Fix: fix}}
 	}
 	checks := []work.Check{{Subject: "Feishu credentials"}}
 	granted, err := p.api.Scopes(ctx, openapi.AsApp)
 	if err != nil {
-		return append(checks, work.Check{Subject: "Feishu scopes", Problem: err.Error(), Mend: "Try again, or compare " + console + "/auth with deploy/feishu/scopes.json."})
+		return append(checks, work.Check{Subject: "Feishu scopes", Problem: err.Error(), Fix: "Try again, or compare " + console + "/auth with deploy/feishu/scopes.json."})
 	}
 	for _, s := range scopes() {
 		check := work.Check{Subject: "Feishu scope " + s.name}
 		if !slices.ContainsFunc(append(s.broader, s.name), func(name string) bool { return granted[name] }) {
 			check.Problem, check.Warning = "not granted, so "+s.without, s.optional
-			check.Mend = fmt.Sprintf("Add it at %s/auth?q=%s and publish a new version.", console, s.name)
+			check.Fix = fmt.Sprintf("Add it at %s/auth?q=%s and publish a new version.", console, s.name)
 		}
 		checks = append(checks, check)
 	}
@@ -75,9 +75,9 @@ func (p *Platform) CheckChannel(ctx context.Context, id work.ChannelID) work.Che
 		In bool `json:"is_in_chat"`
 	}](ctx, p.api, openapi.Request{Path: "im/v1/chats/:id/members/is_in_chat", ID: native(id)})
 	if err != nil {
-		check.Problem, check.Mend = err.Error(), "Check the group's id; `daybook init` lists the groups that the bot is in."
+		check.Problem, check.Fix = err.Error(), "Check the group's id; `daybook init` lists the groups that the bot is in."
 	} else if !answer.In {
-		check.Problem, check.Mend = "the bot is not in the group", "In the group, open Settings > Bots > Add Bot and choose the app."
+		check.Problem, check.Fix = "the bot is not in the group", "In the group, open Settings > Bots > Add Bot and choose the app."
 	}
 	return check
 }

@@ -119,7 +119,7 @@ func (p *Platform) written(m incoming, openID string) chat.Event {
 	}
 	switch {
 	case event.Channel == "" || r.addressed:
-		event.Kind, event.Text, event.Attached = chat.Said, r.text, r.attached
+		event.Kind, event.Text, event.Attached = chat.Message, r.text, r.attached
 	case r.text != "":
 		// A message does not say whether its group is public, so none is taken to be.
 		event.Kind, event.Post = chat.Posted, chat.Post{ID: m.ID, Thread: m.Root, Text: r.text, URL: p.chatLink(m.Chat), Private: true}
@@ -158,7 +158,7 @@ type menuClick struct {
 
 // chosen reads a menu key as its command: "report_history" is "/report history".
 func chosen(body menuClick) chat.Event {
-	return chat.Event{Kind: chat.Said, From: personID(body.Operator.ID.OpenID), Text: "/" + strings.ReplaceAll(body.Key, "_", " ")}
+	return chat.Event{Kind: chat.Message, From: personID(body.Operator.ID.OpenID), Text: "/" + strings.ReplaceAll(body.Key, "_", " ")}
 }
 
 type callback struct {

@@ -44,7 +44,7 @@ func TestMessagesBecomePlainText(t *testing.T) {
 				"message_type": c.kind, "content": c.content, "mentions": mentions,
 			},
 		}))
-		assert.Equal(t, chat.Event{ID: "feishu:om_x", Kind: chat.Said, From: mei, At: time.UnixMilli(1772442000000), Text: c.text, Attached: c.attached}, r.last())
+		assert.Equal(t, chat.Event{ID: "feishu:om_x", Kind: chat.Message, From: mei, At: time.UnixMilli(1772442000000), Text: c.text, Attached: c.attached}, r.last())
 	}
 	require.NoError(t, r.SendRaw("mei", "sticker", fakefeishu.Object{"file_key": "k"}))
 	assert.True(t, r.last().Attached)
@@ -58,7 +58,7 @@ func TestMessagesBecomePlainText(t *testing.T) {
 func TestGroupsMenusAndProfiles(t *testing.T) {
 	onBothTransports(t, fakefeishu.Options{}, func(t *testing.T, r *rig) {
 		require.NoError(t, r.Mention("team", "mei", "/report yesterday"))
-		assert.Equal(t, chat.Event{ID: r.last().ID, At: r.last().At, Kind: chat.Said, From: mei, Channel: team, Text: "/report yesterday"}, r.last())
+		assert.Equal(t, chat.Event{ID: r.last().ID, At: r.last().At, Kind: chat.Message, From: mei, Channel: team, Text: "/report yesterday"}, r.last())
 
 		root, err := r.Post("team", "li", "", "who takes this?")
 		require.NoError(t, err)

@@ -13,10 +13,10 @@ import (
 
 // People holds, under a person's key and an empty id, what Feishu will not tell again.
 // Forgetting a person includes this row.
-const People store.Table[person] = "feishu_people"
+var People = store.Declare[person]("feishu_people", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // registered holds, by app id, the slash commands that the app has been given.
-const registered store.Table[[]string] = "feishu_commands"
+var registered = store.Declare[[]string]("feishu_commands", store.Policy{Owner: store.Service, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 const formsKept = 10
 

@@ -36,7 +36,7 @@ func TestRecordedEvents(t *testing.T) {
 		require.Len(t, events, 2)
 		assert.Equal(t, "bot /say 12345", events[0].Post.Text)
 		assert.Equal(t, chat.Event{
-			ID: "feishu:om_test2", Kind: chat.Said, From: "feishu:ou_user", Channel: "feishu:oc_test", At: time.UnixMilli(1708399532591), Text: "/say 34567",
+			ID: "feishu:om_test2", Kind: chat.Message, From: "feishu:ou_user", Channel: "feishu:oc_test", At: time.UnixMilli(1708399532591), Text: "/say 34567",
 		}, events[1])
 	})
 }

@@ -77,7 +77,7 @@ func (p *Platform) Connect(ctx context.Context) error {
 		return err
 	}
 	if info.Bot.OpenID == "" {
-		return retry.NeedsPerson(errors.New("feishu: the app has no bot; add the Bot capability and publish a version"))
+		return retry.NeedsOperator(errors.New("feishu: the app has no bot; add the Bot capability and publish a version"))
 	}
 	p.botID.Store(&info.Bot.OpenID)
 	return nil
@@ -140,8 +140,8 @@ func (p *Platform) warnOfBudget(ctx context.Context, month string, used int) err
 		return errors.New("feishu: not running")
 	}
 	_, err := (*handle)(ctx, chat.Event{
-		ID: qualified("budget:" + month), Kind: chat.Troubled,
-		Trouble: chat.Trouble{Platform: Name, Used: used, Budget: p.config.MonthlyCalls},
+		ID: qualified("budget:" + month), Kind: chat.PlatformError,
+		Problem: chat.Problem{Platform: Name, Used: used, Budget: p.config.MonthlyCalls},
 	})
 	return err
 }

@@ -80,7 +80,7 @@ func (p *Platform) compose(ctx context.Context, m chat.Outgoing, group string) (
 	}
 	content := m.File.Content
 	if len(content) > maxFile {
-		return letter{}, retry.Never(fmt.Errorf("feishu: %s is larger than the 30 MB that a file may be", m.File.Name))
+		return letter{}, retry.Permanent(fmt.Errorf("feishu: %s is larger than the 30 MB that a file may be", m.File.Name))
 	}
 	if len(content) == 0 {
 		content = []byte("\n") // Feishu refuses an empty file

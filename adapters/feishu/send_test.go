@@ -51,7 +51,7 @@ func TestAMessageOfUnknownFateShowsOnce(t *testing.T) {
 					})
 					_, err := r.bot.Send(t.Context(), m)
 					require.Error(t, err)
-					require.Equal(t, retry.Again, retry.AdviceOf(err).Verdict)
+					require.Equal(t, retry.KindTransient, retry.AdviceOf(err).Kind)
 					r.Disrupt(nil)
 
 					m.Tried, r.bot = r.now(), r.another()
@@ -121,7 +121,7 @@ func TestFiles(t *testing.T) {
 
 	_, err := r.bot.Send(t.Context(), chat.Outgoing{Key: "k", Person: mei, File: &chat.File{Name: "huge", Content: make([]byte, 30<<20+1)}})
 	assert.ErrorContains(t, err, "30 MB")
-	assert.Equal(t, retry.Stop, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindPermanent, retry.AdviceOf(err).Kind)
 }
 
 func TestOldAndVanishedMessages(t *testing.T) {
@@ -142,12 +142,12 @@ func TestOldAndVanishedMessages(t *testing.T) {
 
 func TestFailuresSayWhatToDo(t *testing.T) {
 	r := newRig(t, fakefeishu.Options{})
-	for mishap, verdict := range map[fakefeishu.Mishap]retry.Verdict{
-		fakefeishu.RateLimited: retry.Later, fakefeishu.ChatLimited: retry.Later, fakefeishu.QuotaSpent: retry.AskHelp,
+	for mishap, verdict := range map[fakefeishu.Mishap]retry.Kind{
+		fakefeishu.RateLimited: retry.KindSnooze, fakefeishu.ChatLimited: retry.KindSnooze, fakefeishu.QuotaSpent: retry.KindNeedsOperator,
 	} {
 		r.FailNext(fakefeishu.SendRoute, mishap)
 		_, err := r.bot.Send(t.Context(), chat.Outgoing{Key: r.key(), Person: mei, Card: draft()})
-		assert.Equal(t, verdict, retry.AdviceOf(err).Verdict)
+		assert.Equal(t, verdict, retry.AdviceOf(err).Kind)
 	}
 	r.FailNext(fakefeishu.SendRoute, fakefeishu.TokenRevoked)
 	r.send(chat.Outgoing{Person: mei, Card: draft()})

@@ -46,14 +46,14 @@ func TestRefusedCredentialsAreNamed(t *testing.T) {
 		for _, err := range []error{bot.Connect(t.Context()), bot.Run(t.Context(), r.handle)} {
 			assert.ErrorContains(t, err, "feishu."+setting)
 			assert.NotContains(t, err.Error(), "hunter2")
-			assert.Equal(t, retry.AskHelp, retry.AdviceOf(err).Verdict)
+			assert.Equal(t, retry.KindNeedsOperator, retry.AdviceOf(err).Kind)
 		}
-		assert.Contains(t, bot.Check(t.Context())[0].Mend, "App Secret")
+		assert.Contains(t, bot.Check(t.Context())[0].Fix, "App Secret")
 	}
 	r.FailNext(fakefeishu.TokenRoute, fakefeishu.ServerError)
 	err := r.bot.Connect(t.Context())
 	require.Error(t, err)
-	assert.Equal(t, retry.Again, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindTransient, retry.AdviceOf(err).Kind)
 	assert.NoError(t, r.bot.Connect(t.Context()))
 }
 
@@ -70,7 +70,7 @@ func TestDoctorNeedsNoStore(t *testing.T) {
 		name := strings.TrimPrefix(check.Subject, "Feishu scope ")
 		if checked = append(checked, name); check.Problem != "" {
 			warnings[name] = check.Warning
-			assert.Contains(t, check.Mend, "/app/cli_test/auth?q="+name)
+			assert.Contains(t, check.Fix, "/app/cli_test/auth?q="+name)
 		}
 	}
 	assert.Equal(t, importedScopes(t), checked)
@@ -80,7 +80,7 @@ func TestDoctorNeedsNoStore(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []chat.Channel{{ID: team, Name: "team"}}, channels)
 	assert.Equal(t, work.Check{Subject: "Feishu group feishu:oc_team"}, bot.CheckChannel(t.Context(), team))
-	assert.Contains(t, bot.CheckChannel(t.Context(), "feishu:oc_other").Mend, "Add Bot")
+	assert.Contains(t, bot.CheckChannel(t.Context(), "feishu:oc_other").Fix, "Add Bot")
 	_, err = bot.Send(t.Context(), chat.Outgoing{Key: "test", Person: mei, Card: draft()})
 	assert.NoError(t, err)
 }

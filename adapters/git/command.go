@@ -19,12 +19,12 @@ import (
 	"daybook/store/retry"
 )
 
-// problem is an error that someone can mend.
-type problem struct{ what, mend string }
+// problem is an error that someone can fix.
+type problem struct{ what, fix string }
 
 func (p problem) Error() string { return p.what }
 
-func needsPerson(what, mend string) error { return retry.NeedsPerson(problem{what, mend}) }
+func needsPerson(what, fix string) error { return retry.NeedsOperator(problem{what, fix}) }
 
 // environment is the process's, less every GIT_ variable that does not start with a kept prefix.
 func environment(kept ...string) []string {
@@ -95,8 +95,8 @@ func failure(err error, complaint string) error {
 	return fmt.Errorf("git: %w", err)
 }
 
-// patience bounds a clone or a scan that nobody can cancel.
-const patience = time.Hour
+// timeout bounds a clone or a scan that nobody can cancel.
+const timeout = time.Hour
 
 // share does the work once for all who ask at the same time. A caller
 // whose context ends stops waiting, and the work goes on for the others.
@@ -106,7 +106,7 @@ func share[T any](ctx context.Context, group *singleflight.Group, key string, do
 		return zero, err
 	}
 	outcome := group.DoChan(key, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 		defer cancel()
 		return do(ctx)
 	})

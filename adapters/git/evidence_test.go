@@ -253,7 +253,7 @@ func TestFolders(t *testing.T) {
 	}
 
 	assert.Empty(t, ask(t, open(r.Dir), tenth()))
-	assert.Equal(t, []work.Check{{Subject: "git shop", Problem: "it has no commits yet", Mend: "Check that this is the repository you meant.", Warning: true}},
+	assert.Equal(t, []work.Check{{Subject: "git shop", Problem: "it has no commits yet", Fix: "Check that this is the repository you meant.", Warning: true}},
 		open(r.Dir).Check(t.Context()))
 	missing := open(filepath.Join(outside, "api")).Check(t.Context())[0]
 	assert.Equal(t, outside+"/api does not exist", missing.Problem)

@@ -62,14 +62,14 @@ func Tracks(ctx context.Context, path string) bool {
 
 // findFolder looks for a repository at dir and then above it, as git does.
 func findFolder(dir string) (folder, error) {
-	const mend = "Give the path of a repository, or its https or ssh address."
+	const fix = "Give the path of a repository, or its https or ssh address."
 	start, err := filepath.Abs(expandHome(dir))
 	if err == nil {
 		start, err = filepath.EvalSymlinks(start)
 	}
 	shown := oneLine(dir[strings.LastIndex(dir, "@")+1:], maxTitle) // it may be a mistyped address with a password
 	if errors.Is(err, fs.ErrNotExist) {
-		return folder{}, needsPerson(shown+" does not exist", mend)
+		return folder{}, needsPerson(shown+" does not exist", fix)
 	}
 	for at := start; err == nil; at = filepath.Dir(at) {
 		if f, ok := folderAt(at); ok {
@@ -79,7 +79,7 @@ func findFolder(dir string) (folder, error) {
 			break
 		}
 		if err = nil; at == filepath.Dir(at) {
-			return folder{}, needsPerson(fmt.Sprintf("%s is not in a git repository", start), mend)
+			return folder{}, needsPerson(fmt.Sprintf("%s is not in a git repository", start), fix)
 		}
 	}
 	return folder{}, needsPerson(shown+" cannot be read as a git repository", "Check that it is whole, and that Daybook's user may read it.")

@@ -69,7 +69,7 @@ func (m *mirror) update(ctx context.Context) error {
 	if last := m.last.Load(); last != nil && time.Since(last.ended) < m.every {
 		return last.err
 	}
-	wait := patience
+	wait := timeout
 	if _, err := m.folder(); err == nil {
 		wait = fetchWait
 	}
@@ -152,7 +152,7 @@ func (m *mirror) scratch() (string, error) {
 	pattern := filepath.Base(m.dir) + ".part*"
 	abandoned, _ := filepath.Glob(filepath.Join(cache, pattern))
 	for _, dir := range abandoned {
-		if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > patience {
+		if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > timeout {
 			_ = os.RemoveAll(dir)
 		}
 	}

@@ -81,7 +81,7 @@ func TestAMirrorFollowsItsRemote(t *testing.T) {
 	server.Close()
 	stale, err := source.Evidence(t.Context(), tenth(li))
 	assert.EqualError(t, err, "127.0.0.1 could not be reached")
-	assert.Equal(t, retry.Again, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindTransient, retry.AdviceOf(err).Kind)
 	assert.Equal(t, found, stale)
 }
 
@@ -117,7 +117,7 @@ func TestTokensStayOutOfArgumentsFilesAndErrors(t *testing.T) {
 	}
 	_, err = at("li:s3cret-old", "/shop").Evidence(t.Context(), tenth(li))
 	assert.EqualError(t, err, "127.0.0.1 refused access to shop")
-	assert.Equal(t, retry.AskHelp, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindNeedsOperator, retry.AdviceOf(err).Kind)
 	_, err = at("li:"+token, "/other").Evidence(t.Context(), tenth(li))
 	assert.EqualError(t, err, "127.0.0.1 has no repository other")
 
@@ -213,7 +213,7 @@ func TestALocationIsNeverACommand(t *testing.T) {
 		source := git.New(location, eager(t))
 		_, err := source.Evidence(t.Context(), tenth(li))
 		require.Error(t, err, location)
-		assert.Equal(t, retry.AskHelp, retry.AdviceOf(err).Verdict, location)
+		assert.Equal(t, retry.KindNeedsOperator, retry.AdviceOf(err).Kind, location)
 		assert.NotContains(t, source.Name()+err.Error(), "s3cret")
 	}
 	assert.NoFileExists(t, ran)

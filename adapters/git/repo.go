@@ -99,17 +99,17 @@ func (r *Repo) Check(ctx context.Context) []work.Check {
 	err := r.read(ctx, func(s *snapshot) error {
 		switch {
 		case len(s.byTime) == 0:
-			check.Problem, check.Mend = "it has no commits yet", "Check that this is the repository you meant."
+			check.Problem, check.Fix = "it has no commits yet", "Check that this is the repository you meant."
 		case s.refs.shallow != "":
-			check.Problem, check.Mend = "it is a shallow clone, so older commits are missing", "Run git fetch --unshallow in it."
+			check.Problem, check.Fix = "it is a shallow clone, so older commits are missing", "Run git fetch --unshallow in it."
 		}
 		check.Warning = check.Problem != ""
 		return nil
 	})
 	if err != nil {
-		check.Problem, check.Mend, check.Warning = err.Error(), "Check that git can read it as the user who runs Daybook.", false
+		check.Problem, check.Fix, check.Warning = err.Error(), "Check that git can read it as the user who runs Daybook.", false
 		if known, ok := errors.AsType[problem](err); ok {
-			check.Mend = known.mend
+			check.Fix = known.fix
 		}
 	}
 	return []work.Check{check}

@@ -8,7 +8,7 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 
@@ -18,8 +18,8 @@ const newestFirst = "?state=all&sort=updated&direction=desc&"
 
 // Changes lists issues and pull requests, which GitHub gives in one list. Its address never
 // varies, so that its ETag, the cursor, tells for free that nothing happened.
-func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.Ask) (feed.Changes, error) {
-	changes := feed.Changes{Cursor: ask.Cursor, Blur: 2 * time.Second}
+func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.ListOptions) (feed.Changes, error) {
+	changes := feed.Changes{Cursor: ask.Cursor, TimestampSlack: 2 * time.Second}
 	repo := "repos/" + p.Path
 	branches := sync.OnceValues(func() (map[int]string, error) { return s.branches(ctx, repo, ask.Since) })
 	for issue, err := range feed.Pages(pages[*gh.Issue](ctx, s, repo+"/issues"+newestFirst, &changes.Cursor)) {

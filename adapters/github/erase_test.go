@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/bot/feed"
-	. "daybook/bot/feed/feedtest"
+	"daybook/adapters/feed"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/bot/work"
 )
 

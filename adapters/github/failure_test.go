@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "daybook/bot/feed/feedtest"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/store/retry"
 )
 
@@ -74,7 +74,7 @@ func TestCheckNamesCauseAndMend(t *testing.T) {
 	assert.Equal(t, "the token may not read pull requests", r.start("acme/api").Check(t.Context())[0].Problem)
 	assert.Equal(t, "it was not found", r.start("acme/api/pulls?x").Check(t.Context())[0].Problem)
 	r.fake.Revoke()
-	assert.Contains(t, r.start("acme").Check(t.Context())[0].Mend, "new token")
+	assert.Contains(t, r.start("acme").Check(t.Context())[0].Fix, "new token")
 }
 
 func TestARateLimitIsWaitedOutAndTheSyncResumes(t *testing.T) {

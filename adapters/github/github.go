@@ -12,7 +12,7 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 )
 
 // Service is one GitHub installation, to be read through package feed.

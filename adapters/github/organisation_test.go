@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	. "daybook/bot/feed/feedtest"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/bot/work"
 	"daybook/e2e/fakegithub"
 )

@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/adapters/gitlab"
-	"daybook/bot/feed"
-	. "daybook/bot/feed/feedtest"
 	"daybook/bot/work"
 	"daybook/e2e/fakegitlab"
 )

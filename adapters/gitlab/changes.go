@@ -11,7 +11,7 @@ import (
 
 	gl "gitlab.com/gitlab-org/api/client-go/v3"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 
@@ -19,8 +19,8 @@ import (
 const blur = 65 * time.Second
 
 // Changes lists merge requests and issues, in order of creation, which paging cannot upset.
-func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.Ask) (feed.Changes, error) {
-	changes, since := feed.Changes{Blur: blur}, new(ask.Oldest().UTC())
+func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.ListOptions) (feed.Changes, error) {
+	changes, since := feed.Changes{TimestampSlack: blur}, new(ask.Oldest().UTC())
 	requests, requestsErr := list(func(page gl.ListOptions) ([]*gl.BasicMergeRequest, *gl.Response, error) {
 		return s.client.MergeRequests.ListProjectMergeRequests(p.Path, &gl.ListProjectMergeRequestsOptions{ListOptions: page, UpdatedAfter: since}, gl.WithContext(ctx))
 	})

@@ -9,7 +9,7 @@ import (
 	gl "gitlab.com/gitlab-org/api/client-go/v3"
 	"golang.org/x/time/rate"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 

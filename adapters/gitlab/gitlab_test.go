@@ -8,16 +8,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/adapters/gitlab"
-	"daybook/bot/feed"
-	. "daybook/bot/feed/feedtest"
 	"daybook/bot/work"
 	"daybook/e2e/fakegitlab"
 )
 
 var mei, li = work.Identity{Emails: []string{"mei@example.com"}}, work.Identity{GitLab: "li"}
 
-func start(t *testing.T) (*Clock, *fakegitlab.Server, *feed.Site) {
+func start(t *testing.T) (*Clock, *fakegitlab.Server, *feed.Instance) {
 	clock := &Clock{}
 	fake := fakegitlab.New(clock.Now)
 	fake.Publish("mei", "mei@example.com")

@@ -57,7 +57,7 @@ func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence,
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, expandTime, retry.Never(errors.New("its repeating events take too long to work out")))
+	ctx, cancel := context.WithTimeoutCause(ctx, expandTime, retry.Permanent(errors.New("its repeating events take too long to work out")))
 	defer cancel()
 	var (
 		found    []work.Evidence
@@ -79,11 +79,11 @@ func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence,
 			}
 		}
 		if len(found) > maxOccurrences {
-			return nil, retry.Never(fmt.Errorf("it has more than %d events in that span", maxOccurrences))
+			return nil, retry.Permanent(fmt.Errorf("it has more than %d events in that span", maxOccurrences))
 		}
 	}
 	slices.SortFunc(found, func(a, b work.Evidence) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
-	return slices.CompactFunc(found, func(a, b work.Evidence) bool { return a.ID == b.ID }), retry.NeverAny(problems)
+	return slices.CompactFunc(found, func(a, b work.Evidence) bool { return a.ID == b.ID }), retry.PermanentIfAny(problems)
 }
 
 func (c *Calendar) evidence(o occurrence, who work.Identity, zone *time.Location) work.Evidence {
@@ -109,10 +109,10 @@ func (c *Calendar) Check(ctx context.Context) []work.Check {
 	check := work.Check{Subject: c.Name()}
 	if _, err := c.load(ctx); err != nil {
 		check.Problem = err.Error()
-		check.Mend = "Give the path of an .ics file, or copy the ICS address again from the calendar's sharing settings."
+		check.Fix = "Give the path of an .ics file, or copy the ICS address again from the calendar's sharing settings."
 	} else if _, err := c.Evidence(ctx, work.Query{Span: weekFrom(time.Now().UTC())}); err != nil {
 		check.Problem, check.Warning = err.Error(), true
-		check.Mend = "Correct or delete that event in the calendar."
+		check.Fix = "Correct or delete that event in the calendar."
 	}
 	return []work.Check{check}
 }

@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	errNotURL    = retry.Never(errors.New("the calendar's address must be a URL that starts with https://, http:// or webcal://"))
-	errRedirects = retry.Never(errors.New("the calendar's server redirects too often"))
+	errNotURL    = retry.Permanent(errors.New("the calendar's address must be a URL that starts with https://, http:// or webcal://"))
+	errRedirects = retry.Permanent(errors.New("the calendar's server redirects too often"))
 )
 
 func newClient(options Options) *http.Client {
@@ -87,9 +87,9 @@ func refusal(response *http.Response) error {
 	err := fmt.Errorf("the calendar's server answered %d %s", status, http.StatusText(status))
 	if status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError {
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return retry.After(err, time.Duration(seconds)*time.Second)
+		return retry.Transient(err, time.Duration(seconds)*time.Second)
 	}
-	return retry.NeedsPerson(fmt.Errorf("%w: the address may have been reset, or sharing turned off", err))
+	return retry.NeedsOperator(fmt.Errorf("%w: the address may have been reset, or sharing turned off", err))
 }
 
 // withoutURL says in our own words why a request failed, since net/http's errors quote the URL.
@@ -100,7 +100,7 @@ func withoutURL(err error) error {
 		}
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return retry.NeedsPerson(errors.New("the certificate of the calendar's server is not trusted"))
+		return retry.NeedsOperator(errors.New("the certificate of the calendar's server is not trusted"))
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return errors.New("the name of the calendar's server was not found")

@@ -17,7 +17,7 @@ type feed struct {
 func parseFeed(content []byte) (*feed, error) {
 	calendars, err := parseComponents(content)
 	if err != nil {
-		return nil, retry.Never(err)
+		return nil, retry.Permanent(err)
 	}
 	f := &feed{}
 	var events []*event

@@ -13,7 +13,7 @@ import (
 )
 
 // ErrNotPublic refuses an untrusted URL that leads into a private network.
-var ErrNotPublic = retry.Never(errors.New("the calendar's address is not on the public internet, and the operator has not allowed its host"))
+var ErrNotPublic = retry.Permanent(errors.New("the calendar's address is not on the public internet, and the operator has not allowed its host"))
 
 // guardedDial checks the very address that each connection is about to use,
 // so neither a redirect nor a name that resolves differently gets past.

@@ -50,7 +50,7 @@ func (f *feed) statedHours(ctx context.Context, now time.Time) (hours workday.Ho
 			}
 			found, err := s.within(a.clip(weekFrom(now)))
 			if err != nil {
-				return hours, false, retry.NeverAny([]error{err})
+				return hours, false, retry.PermanentIfAny([]error{err})
 			}
 			periods = append(periods, found...)
 		}

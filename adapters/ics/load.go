@@ -19,7 +19,7 @@ const (
 	loadTime = 30 * time.Second
 )
 
-var errTooLarge = retry.Never(fmt.Errorf("it is larger than %d MiB", maxBytes>>20))
+var errTooLarge = retry.Permanent(fmt.Errorf("it is larger than %d MiB", maxBytes>>20))
 
 // A snapshot is a feed, and what tells whether it has changed since.
 type snapshot struct {
@@ -33,7 +33,7 @@ func (c *Calendar) load(ctx context.Context) (*feed, error) {
 		// No caller could recover this goroutine's panic, and anyone may have written the file.
 		defer func() {
 			if recover() != nil {
-				err = retry.Never(errors.New("the calendar could not be parsed"))
+				err = retry.Permanent(errors.New("the calendar could not be parsed"))
 			}
 		}()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTime)
@@ -86,9 +86,9 @@ func (c *Calendar) fileError(err error) error {
 		err = pathErr.Err
 	}
 	if _, missing := os.Stat(filepath.Dir(c.location)); missing != nil {
-		return retry.NeedsPerson(fmt.Errorf("the calendar's folder cannot be opened (a URL must start with https://): %w", err))
+		return retry.NeedsOperator(fmt.Errorf("the calendar's folder cannot be opened (a URL must start with https://): %w", err))
 	}
-	return retry.NeedsPerson(fmt.Errorf("%s: %w", c.location, err))
+	return retry.NeedsOperator(fmt.Errorf("%s: %w", c.location, err))
 }
 
 func readAll(r io.Reader) ([]byte, error) {

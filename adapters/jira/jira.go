@@ -11,7 +11,7 @@ import (
 
 	gojira "github.com/andygrunwald/go-jira"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
+	. "daybook/adapters/feed/feedtest"
 	"daybook/adapters/jira"
-	"daybook/bot/feed"
-	. "daybook/bot/feed/feedtest"
 	"daybook/bot/work"
 	"daybook/e2e/fakejira"
 )

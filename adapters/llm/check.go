@@ -21,14 +21,14 @@ func (c *Client) Check(ctx context.Context) []work.Check {
 		reply, err = c.Complete(ctx, request)
 	}
 	if err != nil {
-		check.Problem, check.Mend = err.Error(), mend(err)
+		check.Problem, check.Fix = err.Error(), fix(err)
 	} else if _, _, err := prompts.Read[probe](reply); err != nil {
-		check.Problem, check.Mend, check.Warning = "it answers, but "+err.Error(), "choose a model that follows instructions, or many drafts will be plain", true
+		check.Problem, check.Fix, check.Warning = "it answers, but "+err.Error(), "choose a model that follows instructions, or many drafts will be plain", true
 	}
 	return []work.Check{check}
 }
 
-func mend(err error) string {
+func fix(err error) string {
 	switch {
 	case errors.Is(err, errKey):
 		return "set model.key to a key that may use this model"

@@ -48,7 +48,7 @@ func (c *Client) Member() prompts.Member {
 // fields that the provider refuses, and remembers what worked.
 func (c *Client) Complete(ctx context.Context, request prompts.Request) (prompts.Reply, error) {
 	if c.config.Context > 0 && request.Tokens() > c.config.Context {
-		return prompts.Reply{}, c.named(retry.Never(fmt.Errorf("%w of %d tokens", prompts.ErrTooLong, c.config.Context)))
+		return prompts.Reply{}, c.named(retry.Permanent(fmt.Errorf("%w of %d tokens", prompts.ErrTooLong, c.config.Context)))
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
@@ -99,7 +99,7 @@ func (c *Client) call(ctx context.Context, request prompts.Request, wording dial
 	model, err := openai.New(openai.WithBaseURL(c.config.URL), openai.WithModel(c.config.Name),
 		openai.WithToken(cmp.Or(c.config.Key, "none")), openai.WithOrganization(""), openai.WithHTTPClient(wire))
 	if err != nil {
-		return prompts.Reply{}, retry.Never(err)
+		return prompts.Reply{}, retry.Permanent(err)
 	}
 	response, err := model.GenerateContent(ctx, messages(request))
 	if err != nil {
@@ -119,9 +119,9 @@ func (c *Client) call(ctx context.Context, request prompts.Request, wording dial
 	reply.TokensOut = cmp.Or(max(tokensOut, 0), prompts.Tokens(reply.Text)+prompts.Tokens(reply.Reasoning))
 	switch {
 	case aside.Refusal != "" || containsAny(strings.ToLower(choice.StopReason), "content_filter", "sensitive", "safety", "refusal"):
-		return reply, retry.Never(prompts.ErrFiltered)
+		return reply, retry.Permanent(prompts.ErrFiltered)
 	case c.promptWasCut(request, reply):
-		return reply, retry.Never(fmt.Errorf("%w, and was cut to %d tokens: raise OLLAMA_CONTEXT_LENGTH", prompts.ErrTooLong, reply.TokensIn))
+		return reply, retry.Permanent(fmt.Errorf("%w, and was cut to %d tokens: raise OLLAMA_CONTEXT_LENGTH", prompts.ErrTooLong, reply.TokensIn))
 	}
 	return reply, nil
 }

@@ -92,7 +92,7 @@ func TestARefusalThatNothingMendsIsNotRemembered(t *testing.T) {
 	client, server := start(t, Config{})
 	server.AnswerWith(fakemodel.Always(fakemodel.Fail(400, "", "no")))
 	_, err := client.Complete(t.Context(), request())
-	assert.Equal(t, retry.Stop, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindPermanent, retry.AdviceOf(err).Kind)
 	server.AnswerWith(fakemodel.Faithful)
 	assert.Equal(t, "json_schema", drafts(t, client, server, request()).Format)
 }
@@ -127,28 +127,28 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	for _, c := range []struct {
 		provider string
 		want     error
-		verdict  retry.Verdict
+		verdict  retry.Kind
 		answers  []fakemodel.Answer
 	}{
-		{"", prompts.ErrNoCredit, retry.AskHelp, []fakemodel.Answer{
+		{"", prompts.ErrNoCredit, retry.KindNeedsOperator, []fakemodel.Answer{
 			fail(429, "insufficient_quota", ""), fail(429, "credit_balance_exhausted", ""), fail(429, "project_spend_limit_exceeded", ""),
 			fail(402, "", "Insufficient Balance"), fail(400, "Arrearage", ""), fail(429, "1113", ""), raw(429, `{"error":{"code":1113}}`),
 			raw(429, `{"error":{"type":"exceeded_current_quota_error","code":null}}`), fail(403, "AccountOverdueError", ""),
 			fail(400, "", "Your credit balance is too low"),
 		}},
-		{"", prompts.ErrFiltered, retry.Stop, []fakemodel.Answer{
+		{"", prompts.ErrFiltered, retry.KindPermanent, []fakemodel.Answer{
 			fail(400, "content_filter", ""), fail(400, "", "Content Exists Risk"), fail(400, "data_inspection_failed", ""),
 			fail(400, "1301", ""), fail(400, "InputTextSensitiveContentDetected", ""),
 			raw(200, `{"choices":[{"message":{"refusal":"No."}}]}`), raw(200, `{"choices":[{"message":{},"finish_reason":"content_filter"}]}`),
 		}},
-		{"", prompts.ErrTooLong, retry.Stop, []fakemodel.Answer{
+		{"", prompts.ErrTooLong, retry.KindPermanent, []fakemodel.Answer{
 			fail(400, "context_length_exceeded", ""), raw(400, `{"error":{"code":400,"type":"exceed_context_size_error"}}`),
 			raw(400, `{"object":"error","message":"This model's maximum context length is 4096 tokens"}`),
 		}},
-		{"qwen", prompts.ErrBusy, retry.Again, []fakemodel.Answer{fail(429, "insufficient_quota", ""), fail(429, "1302", ""), raw(429, "slow down")}},
-		{"", errKey, retry.AskHelp, []fakemodel.Answer{fail(401, "", ""), fail(403, "", ""), raw(400, `[{"error":{"code":400,"message":"API key not valid"}}]`)}},
-		{"", errNotFound, retry.AskHelp, []fakemodel.Answer{raw(404, `{"error":"model not found"}`), raw(307, "moved"), fail(400, "", "Model Not Exist")}},
-		{"", nil, retry.Again, []fakemodel.Answer{
+		{"qwen", prompts.ErrBusy, retry.KindTransient, []fakemodel.Answer{fail(429, "insufficient_quota", ""), fail(429, "1302", ""), raw(429, "slow down")}},
+		{"", errKey, retry.KindNeedsOperator, []fakemodel.Answer{fail(401, "", ""), fail(403, "", ""), raw(400, `[{"error":{"code":400,"message":"API key not valid"}}]`)}},
+		{"", errNotFound, retry.KindNeedsOperator, []fakemodel.Answer{raw(404, `{"error":"model not found"}`), raw(307, "moved"), fail(400, "", "Model Not Exist")}},
+		{"", nil, retry.KindTransient, []fakemodel.Answer{
 			fakemodel.Down(), raw(502, "<html>"), raw(200, "<html>"), raw(200, `{"choices":[null]}`), fail(200, "", "upstream failed"),
 			fakemodel.Say(strings.Repeat("a", maxResponseBytes)),
 		}},
@@ -159,7 +159,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 			_, err := client.Complete(t.Context(), request())
 			require.Error(t, err, answer.Body)
 			assert.True(t, c.want == nil || errors.Is(err, c.want), "%s: %v", answer.Body, err)
-			assert.Equal(t, c.verdict, retry.AdviceOf(err).Verdict, answer.Body)
+			assert.Equal(t, c.verdict, retry.AdviceOf(err).Kind, answer.Body)
 			assert.Len(t, server.Requests(), i+1, answer.Body)
 		}
 	}
@@ -176,7 +176,7 @@ func TestTheKeyIsInNoError(t *testing.T) {
 	wrong, _ := start(t, Config{Key: "not-the-one"})
 	check := wrong.Check(t.Context())[0]
 	assert.NotContains(t, check.Problem, "not-the-one")
-	assert.Contains(t, check.Mend, "model.key")
+	assert.Contains(t, check.Fix, "model.key")
 
 	client, server := start(t, Config{Key: fakemodel.Key})
 	server.Next(fakemodel.Fail(500, "", "echo\x1b\n"+fakemodel.Key))

@@ -63,28 +63,28 @@ func (c *Client) explain(ctx context.Context, wire *exchange) error {
 	said := c.quote(strings.TrimSpace(fmt.Sprintf("HTTP %d %s", wire.status, fault.Message)))
 	switch status := wire.status; {
 	case c.isOutOfCredit(status, code, kind, message):
-		return retry.NeedsPerson(fmt.Errorf("%w (%s)", prompts.ErrNoCredit, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", prompts.ErrNoCredit, said))
 	case code == "1301" || containsAny(kind, "content_filter", "data_inspection_failed", "sensitivecontentdetected") ||
 		strings.Contains(message, "content exists risk"):
-		return retry.Never(prompts.ErrFiltered)
+		return retry.Permanent(prompts.ErrFiltered)
 	case status == http.StatusTooManyRequests || code == "1302":
-		return retry.After(fmt.Errorf("%w (%s)", prompts.ErrBusy, said), cmp.Or(retryAfter(wire.header), time.Second))
+		return retry.Transient(fmt.Errorf("%w (%s)", prompts.ErrBusy, said), cmp.Or(retryAfter(wire.header), time.Second))
 	case status == http.StatusRequestEntityTooLarge || code == "1261" || containsAny(kind, "context_length", "context_size") ||
 		containsAny(message, "context length", "context window", "prompt is too long", "range of input length", "token limit", "maximum number of tokens"):
-		return retry.Never(fmt.Errorf("%w (%s)", prompts.ErrTooLong, said))
+		return retry.Permanent(fmt.Errorf("%w (%s)", prompts.ErrTooLong, said))
 	case status == http.StatusUnauthorized || status == http.StatusBadRequest && strings.Contains(message, "api key"):
-		return retry.NeedsPerson(errKey) // the message may quote part of the key
+		return retry.NeedsOperator(errKey) // the message may quote part of the key
 	case status == http.StatusForbidden:
-		return retry.NeedsPerson(fmt.Errorf("%w (%s)", errKey, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errKey, said))
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || code == "1211" ||
 		strings.Contains(kind, "model_not_found") || strings.Contains(message, "model not exist"):
-		return retry.NeedsPerson(fmt.Errorf("%w (%s)", errNotFound, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errNotFound, said))
 	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
-		return retry.Never(badRequest{said})
+		return retry.Permanent(badRequest{said})
 	case status == http.StatusOK:
 		return fmt.Errorf("the response is no chat completion (%s)", said)
 	}
-	return retry.After(errors.New(said), retryAfter(wire.header))
+	return retry.Transient(errors.New(said), retryAfter(wire.header))
 }
 
 func (c *Client) isOutOfCredit(status int, code, kind, message string) bool {

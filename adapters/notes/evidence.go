@@ -56,7 +56,7 @@ func (f *Folder) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		again := seen[e.ID]
 		seen[e.ID] = true
 		return again
-	}), retry.NeverAny(problems)
+	}), retry.PermanentIfAny(problems)
 }
 
 func (f *file) mayBeIn(span workday.Span) bool {

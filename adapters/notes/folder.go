@@ -66,7 +66,7 @@ func (f *Folder) scan(ctx context.Context) ([]*file, error) {
 	defer f.mu.Unlock()
 	root, err := os.OpenRoot(f.dir)
 	if err != nil {
-		return nil, retry.NeedsPerson(err)
+		return nil, retry.NeedsOperator(err)
 	}
 	defer root.Close()
 	var files []*file
@@ -74,7 +74,7 @@ func (f *Folder) scan(ctx context.Context) ([]*file, error) {
 	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch entries++; {
 		case entries > maxEntries:
-			return retry.Never(fmt.Errorf("the folder holds more than %d files: name the one inside it that has the notes", maxEntries))
+			return retry.Permanent(fmt.Errorf("the folder holds more than %d files: name the one inside it that has the notes", maxEntries))
 		case name == ".":
 			return err
 		case err != nil:
@@ -136,7 +136,7 @@ func readText(root *os.Root, name string) (string, error) {
 func (f *Folder) Check(ctx context.Context) []work.Check {
 	files, err := f.scan(ctx)
 	if err != nil {
-		return []work.Check{{Subject: f.Name(), Problem: err.Error(), Mend: "Give the path of a readable folder of notes."}}
+		return []work.Check{{Subject: f.Name(), Problem: err.Error(), Fix: "Give the path of a readable folder of notes."}}
 	}
 	var problems []error
 	for _, file := range files {
@@ -150,8 +150,8 @@ func (f *Folder) Check(ctx context.Context) []work.Check {
 	if len(problems) == 0 {
 		return []work.Check{{Subject: f.Name()}}
 	}
-	return []work.Check{{Subject: f.Name(), Problem: retry.NeverAny(problems).Error(), Warning: true,
-		Mend: `Name notes like "2026-03-10 Design review.md", and give each an "Attendees:" or "Author:" line.`}}
+	return []work.Check{{Subject: f.Name(), Problem: retry.PermanentIfAny(problems).Error(), Warning: true,
+		Fix: `Name notes like "2026-03-10 Design review.md", and give each an "Attendees:" or "Author:" line.`}}
 }
 
 func (f *Folder) fault(file *file) error {

@@ -85,15 +85,15 @@ func (p *Platform) call(ctx context.Context, method string, do func() error) err
 func (p *Platform) callInSeries(ctx context.Context, method string, do func() error) (err error) {
 	for range 3 {
 		err = p.callWithin(ctx, patiently, method, "", do)
-		if advice := retry.AdviceOf(err); p.pacer == nil || advice.Verdict != retry.Later || advice.Wait > patiently {
+		if advice := retry.AdviceOf(err); p.pacer == nil || advice.Kind != retry.KindSnooze || advice.Wait > patiently {
 			break
 		}
 	}
 	return err
 }
 
-func (p *Platform) callWithin(ctx context.Context, patience time.Duration, method, conversation string, do func() error) error {
-	if err := p.pacer.wait(ctx, patience, method, conversation); err != nil {
+func (p *Platform) callWithin(ctx context.Context, timeout time.Duration, method, conversation string, do func() error) error {
+	if err := p.pacer.wait(ctx, timeout, method, conversation); err != nil {
 		return err
 	}
 	err := do()
@@ -101,7 +101,7 @@ func (p *Platform) callWithin(ctx context.Context, patience time.Duration, metho
 		return nil
 	}
 	err = advise(fmt.Errorf("slack %s: %w", method, err))
-	if advice := retry.AdviceOf(err); advice.Verdict == retry.Later {
+	if advice := retry.AdviceOf(err); advice.Kind == retry.KindSnooze {
 		p.pacer.pause(method, advice.Wait)
 	}
 	return err

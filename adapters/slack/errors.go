@@ -33,18 +33,18 @@ func advise(err error) error {
 	case "ratelimited", "rate_limited":
 		return retry.Snooze(err, unstatedWait)
 	case "missing_scope":
-		return retry.NeedsPerson(fmt.Errorf("%w: the app needs %s", err, refusal.Needed))
+		return retry.NeedsOperator(fmt.Errorf("%w: the app needs %s", err, refusal.Needed))
 	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive",
 		"not_allowed_token_type", "messages_tab_disabled", "message_limit_exceeded":
-		return retry.NeedsPerson(err)
+		return retry.NeedsOperator(err)
 	case "channel_not_found", "not_in_channel", "is_archived", "is_inactive", "restricted_action", "posting_to_channel_denied",
 		"user_not_found", "user_not_visible", "user_disabled", "cannot_dm_bot", "app_access_restricted":
-		return retry.Never(fmt.Errorf("%w: %w", chat.ErrUnreachable, err))
+		return retry.Permanent(fmt.Errorf("%w: %w", chat.ErrUnreachable, err))
 	case "message_not_found", "cant_update_message", "cant_delete_message", "edit_window_closed":
-		return retry.Never(fmt.Errorf("%w: %w", chat.ErrTooOld, err))
+		return retry.Permanent(fmt.Errorf("%w: %w", chat.ErrTooOld, err))
 	case "invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_blocks_too_long", "msg_too_long", "no_text",
 		"view_too_large", "expired_trigger_id", "exchanged_trigger_id":
-		return retry.Never(err)
+		return retry.Permanent(err)
 	}
 	return err
 }

@@ -81,5 +81,5 @@ func (p *Platform) fromEvent(n notice, raw json.RawMessage) (chat.Event, error) 
 }
 
 func troubled(reason string) chat.Event {
-	return chat.Event{Kind: chat.Troubled, Trouble: chat.Trouble{Platform: name, Reason: reason}}
+	return chat.Event{Kind: chat.PlatformError, Problem: chat.Problem{Platform: name, Reason: reason}}
 }

@@ -22,7 +22,7 @@ func TestCommandIsAnsweredInTheAck(t *testing.T) {
 		ack := b.ok(b.slack.Say("mei", "/checkin "+hostile+"\n第二行"))
 		assert.Equal(t, "Noted: "+hostile, ack.Toast)
 		event := b.only()
-		assert.Equal(t, chat.Event{ID: event.ID, Kind: chat.Said, From: b.mei, Text: "/checkin " + hostile + "\n第二行", CanToast: true}, event)
+		assert.Equal(t, chat.Event{ID: event.ID, Kind: chat.Message, From: b.mei, Text: "/checkin " + hostile + "\n第二行", CanToast: true}, event)
 
 		require.NoError(t, b.slack.Redeliver())
 		assert.Equal(t, event.ID, b.only().ID)
@@ -37,7 +37,7 @@ func TestDirectMessages(t *testing.T) {
 		b.ok(b.slack.Say("mei", "one\n"+hostile))
 		event := b.only()
 		assert.False(t, event.At.IsZero())
-		assert.Equal(t, chat.Event{ID: event.ID, At: event.At, Kind: chat.Said, From: b.mei, Text: "one\n" + hostile}, event)
+		assert.Equal(t, chat.Event{ID: event.ID, At: event.At, Kind: chat.Message, From: b.mei, Text: "one\n" + hostile}, event)
 		require.NoError(t, b.slack.Redeliver())
 		assert.Equal(t, event, b.only())
 
@@ -60,7 +60,7 @@ func TestEditInAForm(t *testing.T) {
 		assert.Nil(t, b.ok(b.slack.Tap("mei", card, "Docs")).Form)
 		shown := b.ok(b.slack.Tap("mei", card, "Edit")).Form
 		tap := b.only()
-		assert.Equal(t, chat.Event{ID: tap.ID, Kind: chat.Tapped, From: b.mei, Action: edit, Message: chat.MessageID(card.ID)}, tap)
+		assert.Equal(t, chat.Event{ID: tap.ID, Kind: chat.Click, From: b.mei, Action: edit, Message: chat.MessageID(card.ID)}, tap)
 		require.NotNil(t, shown)
 		require.Len(t, shown.Fields, 5)
 		assert.Equal(t, "English", shown.Fields[4].Value)

@@ -30,7 +30,7 @@ func messageID(channel, item string) chat.MessageID {
 func locate(id chat.MessageID) (channel, item string, err error) {
 	channel, item, _ = strings.Cut(bare(id), "/")
 	if channel == "" || item == "" {
-		return "", "", retry.Never(fmt.Errorf("%q is not a Slack message", id))
+		return "", "", retry.Permanent(fmt.Errorf("%q is not a Slack message", id))
 	}
 	return channel, item, nil
 }

@@ -48,7 +48,7 @@ func (p *Platform) fromCommand(c command) inbound {
 		return inbound{}
 	}
 	in := triggered(c.User, c.Trigger)
-	in.Kind, in.CanToast = chat.Said, true
+	in.Kind, in.CanToast = chat.Message, true
 	in.Text = strings.TrimSpace(c.Command + " " + p.unescape(c.Text))
 	if isChannel(c.Channel, c.ChannelName) {
 		in.Channel = channelID(c.Channel)
@@ -91,7 +91,7 @@ func fromInteraction(i interaction) (inbound, error) {
 	case i.Type != "block_actions", len(i.Actions) == 0, i.Actions[0].Value == "": // such as a link button
 		return inbound{}, nil
 	}
-	in.Kind, in.home = chat.Tapped, i.View.Type == "home"
+	in.Kind, in.home = chat.Click, i.View.Type == "home"
 	if i.Container.Message != "" {
 		in.Message = messageID(i.Container.Channel, i.Container.Message)
 	}

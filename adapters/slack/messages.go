@@ -67,7 +67,7 @@ func (p *Platform) said(m sdk.Msg, channel work.ChannelID, text string) chat.Eve
 		return chat.Event{}
 	}
 	return chat.Event{
-		Kind: chat.Said, From: personID(m.User), At: timeOf(m.Timestamp), Channel: channel,
+		Kind: chat.Message, From: personID(m.User), At: timeOf(m.Timestamp), Channel: channel,
 		Text: strings.TrimSpace(text), Attached: len(m.Files) > 0 || m.SubType == "file_share",
 	}
 }
@@ -95,7 +95,7 @@ func (p *Platform) Posts(ctx context.Context, id work.ChannelID, since time.Time
 		return nil, err
 	}
 	if channel.IsIM || channel.IsMpIM {
-		return nil, retry.Never(errors.New("slack: direct messages are never read as posts"))
+		return nil, retry.Permanent(errors.New("slack: direct messages are never read as posts"))
 	}
 	var events []chat.Event
 	var threads []string

@@ -67,12 +67,12 @@ func newPacer(replicas func() int) *pacer {
 	return &pacer{replicas: replicas, methods: map[string]*window{}, free: map[string]time.Time{}}
 }
 
-// wait takes a turn, or advises a snooze if that is further off than patience.
-func (p *pacer) wait(ctx context.Context, patience time.Duration, method, conversation string) error {
+// wait takes a turn, or advises a snooze if that is further off than timeout.
+func (p *pacer) wait(ctx context.Context, timeout time.Duration, method, conversation string) error {
 	if p == nil {
 		return nil
 	}
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(timeout); ; {
 		wait := p.take(method, conversation)
 		if wait <= 0 {
 			return nil

@@ -34,7 +34,7 @@ func (b *bot) hears(event string) []chat.Event {
 func gist(events []chat.Event) string {
 	var words []string
 	for _, e := range events {
-		words = append(words, string(e.Kind), string(e.From), string(e.Channel), e.Text, e.Post.Text, e.Trouble.Reason)
+		words = append(words, string(e.Kind), string(e.From), string(e.Channel), e.Text, e.Post.Text, e.Problem.Reason)
 		if e.Post.Private {
 			words = append(words, "(private)")
 		}
@@ -106,7 +106,7 @@ func TestSlacksOwnInteractions(t *testing.T) {
 		return b.only()
 	}
 	tap := send("interactive_block_actions_message_3.json", `"clicked"`, `"{\"name\":\"confirm\"}"`)
-	assert.Equal(t, chat.Event{Kind: chat.Tapped, From: "slack:U03E94MK0", Action: chat.Action{Name: "confirm"}, Message: "slack:D065ZJQQQAE/1700455285.968429"}, tap)
+	assert.Equal(t, chat.Event{Kind: chat.Click, From: "slack:U03E94MK0", Action: chat.Action{Name: "confirm"}, Message: "slack:D065ZJQQQAE/1700455285.968429"}, tap)
 	submit := send("interactive_view_submission_2.json", `"private_metadata": ""`, `"private_metadata": "{}"`)
 	assert.Equal(t, "test", submit.Values["agenda-block"])
 }

@@ -157,14 +157,14 @@ func (p *Platform) authenticate(ctx context.Context) (self *sdk.AuthTestResponse
 }
 
 // blame names the credential behind a refusal.
-func blame(err error, key, mend string) error {
+func blame(err error, key, fix string) error {
 	if refused(err) {
-		return retry.NeedsPerson(fmt.Errorf("slack.%s was refused (%w): %s", key, err, mend))
+		return retry.NeedsOperator(fmt.Errorf("slack.%s was refused (%w): %s", key, err, fix))
 	}
 	return err
 }
 
-func refused(err error) bool { return retry.AdviceOf(err).Verdict == retry.AskHelp }
+func refused(err error) bool { return retry.AdviceOf(err).Kind == retry.KindNeedsOperator }
 
 func isWebURL(address string) bool {
 	u, err := url.Parse(address)

@@ -27,7 +27,7 @@ func targetOf(m chat.Outgoing) (to target, err error) {
 	if m.Thread != "" {
 		to.channel, to.thread, err = locate(m.Thread)
 	} else if to == (target{}) {
-		err = retry.Never(errors.New("slack: the message has no recipient"))
+		err = retry.Permanent(errors.New("slack: the message has no recipient"))
 	}
 	return to, err
 }

@@ -29,7 +29,7 @@ func TestSendUpdateDelete(t *testing.T) {
 	assert.Empty(t, b.slack.Messages("mei"))
 	assert.NoError(t, b.Delete(ctx, id))
 	assert.ErrorIs(t, b.Update(ctx, id, chat.Text("gone")), chat.ErrTooOld)
-	assert.Equal(t, retry.Stop, retry.AdviceOf(b.Update(ctx, "nonsense", chat.Text("x"))).Verdict)
+	assert.Equal(t, retry.KindPermanent, retry.AdviceOf(b.Update(ctx, "nonsense", chat.Text("x"))).Kind)
 }
 
 func TestAnUnknownOutcomeIsNotRepeated(t *testing.T) {
@@ -60,7 +60,7 @@ func TestAnUnknownOutcomeIsNotRepeated(t *testing.T) {
 				m.Key = fmt.Sprint("key", i)
 				_, err = b.Send(ctx, m)
 				require.Error(t, err)
-				assert.Equal(t, retry.Again, retry.AdviceOf(err).Verdict)
+				assert.Equal(t, retry.KindTransient, retry.AdviceOf(err).Kind)
 
 				m.Tried = time.Now()
 				id, err := platform(t, b.slack.Config()).Send(ctx, m) // as after a restart
@@ -148,14 +148,14 @@ func TestErrorsCarryAdvice(t *testing.T) {
 		assert.NotContains(t, err.Error(), fakeslack.BotToken)
 		return err
 	}
-	for fault, verdict := range map[fakeslack.Fault]retry.Verdict{
-		{Status: 429}: retry.Later, {Error: "ratelimited"}: retry.Later,
-		{Status: 502}: retry.Again, {Status: 200}: retry.Again, {Cut: true}: retry.Again, {Error: "service_unavailable"}: retry.Again,
-		{Error: "token_revoked"}: retry.AskHelp, {Error: "missing_scope"}: retry.AskHelp, {Error: "messages_tab_disabled"}: retry.AskHelp,
-		{Error: "invalid_blocks"}: retry.Stop, {Error: "restricted_action_read_only_channel"}: retry.Stop,
+	for fault, verdict := range map[fakeslack.Fault]retry.Kind{
+		{Status: 429}: retry.KindSnooze, {Error: "ratelimited"}: retry.KindSnooze,
+		{Status: 502}: retry.KindTransient, {Status: 200}: retry.KindTransient, {Cut: true}: retry.KindTransient, {Error: "service_unavailable"}: retry.KindTransient,
+		{Error: "token_revoked"}: retry.KindNeedsOperator, {Error: "missing_scope"}: retry.KindNeedsOperator, {Error: "messages_tab_disabled"}: retry.KindNeedsOperator,
+		{Error: "invalid_blocks"}: retry.KindPermanent, {Error: "restricted_action_read_only_channel"}: retry.KindPermanent,
 	} {
 		b.slack.Fail("chat.postMessage", fault)
-		assert.Equal(t, verdict, retry.AdviceOf(send()).Verdict, fault)
+		assert.Equal(t, verdict, retry.AdviceOf(send()).Kind, fault)
 	}
 	b.slack.Block("mei")
 	assert.ErrorIs(t, send(), chat.ErrUnreachable)
@@ -171,14 +171,14 @@ func TestPacingKeepsWithinSlacksRates(t *testing.T) {
 	for range 50 {
 		require.NoError(t, b.Update(t.Context(), id, chat.Text("1")))
 	}
-	assert.Equal(t, retry.Later, retry.AdviceOf(b.Update(t.Context(), id, chat.Text("2"))).Verdict)
+	assert.Equal(t, retry.KindSnooze, retry.AdviceOf(b.Update(t.Context(), id, chat.Text("2"))).Kind)
 	assert.Equal(t, 50, b.slack.Calls()["chat.update"])
 
 	b.slack.Fail("chat.postMessage", fakeslack.Fault{Status: 429, RetryAfter: time.Hour})
 	_, err = b.Send(t.Context(), chat.Outgoing{Key: "a", Channel: b.team, Card: chat.Text("a")})
 	assert.Equal(t, time.Hour, retry.AdviceOf(err).Wait)
 	_, err = b.Send(t.Context(), chat.Outgoing{Key: "b", Person: b.mei, Card: chat.Text("b")})
-	assert.Equal(t, retry.Later, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindSnooze, retry.AdviceOf(err).Kind)
 	assert.Equal(t, 2, b.slack.Calls()["chat.postMessage"], "a 429 pauses the method for everyone")
 	assert.NoError(t, b.Delete(t.Context(), id), "but no other method")
 }

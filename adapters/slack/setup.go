@@ -64,7 +64,7 @@ func (p *Platform) Check(ctx context.Context) []work.Check {
 	if header == "" {
 		return append(checks, work.Check{
 			Subject: "slack scopes", Problem: "the answer did not list the token's scopes", Warning: true,
-			Mend: "compare the app's OAuth & Permissions page with app-manifest.yaml",
+			Fix: "compare the app's OAuth & Permissions page with app-manifest.yaml",
 		})
 	}
 	granted := strings.Split(strings.ReplaceAll(header, " ", ""), ",")
@@ -72,22 +72,22 @@ func (p *Platform) Check(ctx context.Context) []work.Check {
 		check := work.Check{Subject: "slack scope " + scope.name}
 		if !slices.Contains(granted, scope.name) {
 			check.Problem, check.Warning = "not granted, so Daybook cannot "+scope.purpose, scope.optional
-			check.Mend = "add it under OAuth & Permissions, Bot Token Scopes, and reinstall the app"
+			check.Fix = "add it under OAuth & Permissions, Bot Token Scopes, and reinstall the app"
 		}
 		checks = append(checks, check)
 	}
 	return checks
 }
 
-// finding reports the outcome of a call. The mend applies if Slack refused it.
-func finding(subject string, err error, mend string) work.Check {
+// finding reports the outcome of a call. The fix applies if Slack refused it.
+func finding(subject string, err error, fix string) work.Check {
 	switch {
 	case err == nil:
 		return work.Check{Subject: subject}
 	case refused(err), errors.Is(err, chat.ErrUnreachable):
-		return work.Check{Subject: subject, Problem: "Slack answered " + codeOf(err), Mend: mend}
+		return work.Check{Subject: subject, Problem: "Slack answered " + codeOf(err), Fix: fix}
 	}
-	return work.Check{Subject: subject, Problem: err.Error(), Mend: "check the network, any proxy and slack.api_url, then try again"}
+	return work.Check{Subject: subject, Problem: err.Error(), Fix: "check the network, any proxy and slack.api_url, then try again"}
 }
 
 // CheckChannel examines whether a channel can be a team's.
@@ -100,14 +100,14 @@ func (p *Platform) CheckChannel(ctx context.Context, id work.ChannelID) work.Che
 	case err != nil:
 		return finding(check.Subject, err, "copy the id from the foot of the channel's details; if the channel is private, "+invite)
 	case channel.IsIM, channel.IsMpIM:
-		check.Problem, check.Mend = "it is a direct message", "use a channel"
+		check.Problem, check.Fix = "it is a direct message", "use a channel"
 	case channel.IsArchived:
-		check.Problem, check.Mend = "#"+channel.Name+" is archived", "unarchive it, or use another channel"
+		check.Problem, check.Fix = "#"+channel.Name+" is archived", "unarchive it, or use another channel"
 	case !channel.IsMember:
-		check.Problem, check.Mend = "the bot is not in #"+channel.Name, invite
+		check.Problem, check.Fix = "the bot is not in #"+channel.Name, invite
 	case channel.IsExtShared:
 		check.Problem, check.Warning = "#"+channel.Name+" is shared with another organisation, whose people will see the reports", true
-		check.Mend = "use an internal channel unless that is intended"
+		check.Fix = "use an internal channel unless that is intended"
 	}
 	return check
 }

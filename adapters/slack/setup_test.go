@@ -42,7 +42,7 @@ func TestConnectNamesTheRefusedToken(t *testing.T) {
 	b.slack.Fail("auth.test", fakeslack.Fault{Status: 503})
 	err := b.Connect(t.Context())
 	require.Error(t, err)
-	assert.Equal(t, retry.Again, retry.AdviceOf(err).Verdict)
+	assert.Equal(t, retry.KindTransient, retry.AdviceOf(err).Kind)
 
 	for _, key := range []string{"app_token", "bot_token"} {
 		if config.AppToken = "xapp-hunter2"; key == "bot_token" {
@@ -52,7 +52,7 @@ func TestConnectNamesTheRefusedToken(t *testing.T) {
 		for _, err := range []error{p.Connect(t.Context()), p.Run(t.Context(), b.handle)} {
 			require.ErrorContains(t, err, "slack."+key)
 			assert.NotContains(t, err.Error(), "hunter2")
-			assert.Equal(t, retry.AskHelp, retry.AdviceOf(err).Verdict)
+			assert.Equal(t, retry.KindNeedsOperator, retry.AdviceOf(err).Kind)
 		}
 		assert.Equal(t, "slack "+key, failures(p.Check(t.Context()))[0].Subject)
 	}
@@ -79,7 +79,7 @@ func TestCheckCoversEachScopeOfTheManifest(t *testing.T) {
 		failed := failures(newBot(t, fakeslack.Options{Without: []string{scope}}).Check(t.Context()))
 		require.Len(t, failed, 1)
 		assert.Equal(t, "slack scope "+scope, failed[0].Subject)
-		assert.Contains(t, failed[0].Mend, "reinstall")
+		assert.Contains(t, failed[0].Fix, "reinstall")
 	}
 }
 
@@ -92,7 +92,7 @@ func TestChannels(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []chat.Channel{{ID: secret, Name: "secret"}, {ID: b.team, Name: "team"}}, channels)
 	assert.Empty(t, b.CheckChannel(t.Context(), secret).Problem)
-	assert.Contains(t, b.CheckChannel(t.Context(), left).Mend, "/invite")
+	assert.Contains(t, b.CheckChannel(t.Context(), left).Fix, "/invite")
 	assert.Contains(t, b.CheckChannel(t.Context(), "slack:C404").Problem, "channel_not_found")
 
 	channels, err = newBot(t, fakeslack.Options{Without: []string{"groups:read"}}).Channels(t.Context())

@@ -65,7 +65,7 @@ func TestHTTPRefusesWhatSlackDidNotJustSign(t *testing.T) {
 	}
 	assert.Empty(t, b.take())
 	assert.Equal(t, 200, status(b, signed(commandBody, now)))
-	assert.Equal(t, chat.Event{ID: "slack:1.2", Kind: chat.Said, From: "slack:U0000000", Channel: "slack:C0000001", Text: "/checkin a note", CanToast: true}, b.only())
+	assert.Equal(t, chat.Event{ID: "slack:1.2", Kind: chat.Message, From: "slack:U0000000", Channel: "slack:C0000001", Text: "/checkin a note", CanToast: true}, b.only())
 
 	answer, err := b.slack.Send("events_api", []byte(`{"type":"url_verification","challenge":"abc"}`))
 	require.NoError(t, err)

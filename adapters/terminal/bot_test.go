@@ -69,13 +69,13 @@ func (b *testBot) handle(ctx context.Context, event chat.Event) (reply chat.Repl
 	case event.Text == "/export":
 		message.File = &chat.File{Name: "../report.md", Content: []byte("text")}
 		_, err = b.Send(ctx, message)
-	case event.Kind == chat.Said:
+	case event.Kind == chat.Message:
 		reply.Toast = "Noted."
 	case event.Action.Name == "draft.edit":
 		reply.Form = new(editForm())
 	case event.Values["plan"] == "bad":
 		reply.Invalid = &chat.FieldError{Field: "plan", Text: "not a plan"}
-	case event.Kind == chat.Tapped:
+	case event.Kind == chat.Click:
 		b.drafting = ""
 		err = b.Update(ctx, event.Message, chat.Text("Closed."))
 	}

@@ -105,11 +105,11 @@ func (c *Chat) interpret(active Message, line string) (event chat.Event, questio
 		return c.lastPress, ""
 	}
 	c.lastLine = ""
-	return chat.Event{Kind: chat.Said, From: c.Person, Text: line}, ""
+	return chat.Event{Kind: chat.Message, From: c.Person, Text: line}, ""
 }
 
 func (c *Chat) press(message Message, button choice) chat.Event {
-	return chat.Event{Kind: chat.Tapped, From: c.Person, Message: message.ID, Action: button.Action}
+	return chat.Event{Kind: chat.Click, From: c.Person, Message: message.ID, Action: button.Action}
 }
 
 func (c *Chat) submission(form chat.Form, from chat.MessageID, values chat.Values) chat.Event {

@@ -63,7 +63,7 @@ func (m *interactive) onLine(line string) tea.Cmd {
 	case event.Kind == "":
 		m.print(answer)
 		return nil
-	case event.Kind == chat.Tapped:
+	case event.Kind == chat.Click:
 	case m.drafting() && !isCommand(line):
 		m.held = append(m.held, line)
 		return nil
@@ -89,7 +89,7 @@ func (m *interactive) release() tea.Cmd {
 			continue
 		}
 		m.echo(line)
-		cmds = append(cmds, m.send(chat.Event{Kind: chat.Said, From: m.Person, Text: line}))
+		cmds = append(cmds, m.send(chat.Event{Kind: chat.Message, From: m.Person, Text: line}))
 	}
 	m.held = nil
 	return tea.Batch(cmds...)

@@ -51,7 +51,7 @@ func (p *Platform) Members(_ context.Context, channel work.ChannelID) ([]chat.Pr
 	defer p.mu.Unlock()
 	members, exists := p.members[channel]
 	if !exists {
-		return nil, retry.Never(chat.ErrUnreachable)
+		return nil, retry.Permanent(chat.ErrUnreachable)
 	}
 	profiles := make([]chat.Profile, len(members))
 	for i, person := range members {

@@ -89,7 +89,7 @@ func (p *Platform) Send(_ context.Context, m chat.Outgoing) (chat.MessageID, err
 		to, reachable = Address{Person: m.Person}, !p.blocked[m.Person]
 	}
 	if !reachable {
-		return "", retry.Never(chat.ErrUnreachable)
+		return "", retry.Permanent(chat.ErrUnreachable)
 	}
 	id := chat.MessageID(fmt.Sprintf("%s-%d", p.process, len(p.messages)+1))
 	message := &Message{ID: id, Thread: m.Thread, Card: m.Card, File: m.File}
@@ -105,7 +105,7 @@ func (p *Platform) Update(_ context.Context, id chat.MessageID, card chat.Card) 
 	defer p.mu.Unlock()
 	message := p.messages[id]
 	if message == nil || message.deleted {
-		return retry.Never(chat.ErrTooOld)
+		return retry.Permanent(chat.ErrTooOld)
 	}
 	message.Card = card
 	p.touch(message)

@@ -11,11 +11,11 @@ type Kind string
 
 // The kinds of event.
 const (
-	// Said is Text addressed to the bot: a DM, a slash command ("/report cancel"),
+	// Message is Text addressed to the bot: a DM, a slash command ("/report cancel"),
 	// a menu item as its command, or a group mention with the mention taken out.
-	Said Kind = "said"
-	// Tapped is a click on the button that carries Action.
-	Tapped Kind = "tapped"
+	Message Kind = "said"
+	// Click is a click on the button that carries Action.
+	Click Kind = "tapped"
 	// Submitted is a form's Action with its Values.
 	Submitted Kind = "submitted"
 	// Dismissed is a form that opened in place and was left; Action is the form's.
@@ -28,8 +28,8 @@ const (
 	ProfileChanged Kind = "profile_changed"
 	// Posted is From's new, edited or deleted Post in Channel, not addressed to the bot.
 	Posted Kind = "posted"
-	// Troubled brings Trouble that admins should hear of.
-	Troubled Kind = "troubled"
+	// PlatformError brings Trouble that admins should hear of.
+	PlatformError Kind = "troubled"
 )
 
 // Event is something that happened on a platform.
@@ -55,7 +55,7 @@ type Event struct {
 
 	Profile Profile
 	Post    Post
-	Trouble Trouble
+	Problem Problem
 
 	// CanToast says that the acknowledgement can show Reply.Toast.
 	CanToast bool
@@ -74,8 +74,8 @@ type Post struct {
 	Deleted bool
 }
 
-// Trouble is a platform's own problem.
-type Trouble struct {
+// Problem is a platform's own problem.
+type Problem struct {
 	Platform string
 	// Used and Budget are this month's calls, when they near the budget.
 	Used, Budget int

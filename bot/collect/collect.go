@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// patience is how long one source may take, which must cover a first clone.
-	patience = 10 * time.Minute
+	// timeout is how long one source may take, which must cover a first clone.
+	timeout = 10 * time.Minute
 	// grace is how long a source has, once told to stop, to hand over what it read.
 	grace = time.Second
 	// maxReason is a gap's length in characters, so that it fits a line of a card.
@@ -77,7 +77,7 @@ func read(ctx context.Context, listing work.Listing, q work.Query) reading {
 
 // await gives up on a source that ignores its deadline, so that it cannot hold up the draft.
 func await(ctx context.Context, source work.Source, q work.Query) reading {
-	wait := patience
+	wait := timeout
 	if deadline, ok := ctx.Deadline(); ok { // the caller still has to draft, and to name the gap
 		wait = min(wait, time.Until(deadline)/2)
 	}

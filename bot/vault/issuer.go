@@ -8,18 +8,18 @@ import (
 	"daybook/bot/work"
 )
 
-// Issuer is a platform that lets its people grant access on their own device (RFC 8628).
-type Issuer interface {
-	// Invite starts a grant for one kind of source.
-	Invite(ctx context.Context, consent work.Consent) (Invitation, error)
-	// Redeem asks once whether the person has agreed, and returns the secret to save as their Grant.
-	Redeem(ctx context.Context, who work.PersonID, code string) (string, error)
+// DeviceFlow is a platform that lets its people grant access on their own device (RFC 8628).
+type DeviceFlow interface {
+	// Start starts a grant for one kind of source.
+	Start(ctx context.Context, consent work.Consent) (Authorization, error)
+	// Poll asks once whether the person has agreed, and returns the secret to save as their Grant.
+	Poll(ctx context.Context, who work.PersonID, code string) (string, error)
 	// Renew keeps a saved Grant from lapsing unused. Call it daily.
 	Renew(ctx context.Context, who work.PersonID, consent work.Consent) error
 }
 
-// Invitation is a page where a person can agree.
-type Invitation struct {
+// Authorization is a page where a person can agree.
+type Authorization struct {
 	URL      string
 	Code     string // a secret, for Redeem
 	Lasts    time.Duration
@@ -33,5 +33,5 @@ var (
 	ErrSlowDown     = errors.New("asked too often")
 	ErrDenied       = errors.New("the person declined")
 	ErrOtherAccount = errors.New("another account agreed")
-	ErrLapsed       = errors.New("access has lapsed; connect again with /report connect")
+	ErrExpired      = errors.New("access has lapsed; connect again with /report connect")
 )

@@ -30,10 +30,10 @@ func Grant(consent work.Consent) Name { return Name(consent) + "/grant" }
 func DeviceCode(consent work.Consent) Name { return Name(consent) + "/code" }
 
 // ErrWrongKey means that a secret was not encrypted with this key, for this owner and name.
-var ErrWrongKey = retry.NeedsPerson(errors.New(
+var ErrWrongKey = retry.NeedsOperator(errors.New(
 	"a saved credential cannot be decrypted: restore the secret_key or " + KeyFile + " that it was saved with, or connect again"))
 
-const secrets store.Table[sealed] = "secrets"
+var secrets = store.Declare[sealed]("secrets", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type sealed struct {
 	Box []byte `json:"box"`
@@ -114,7 +114,7 @@ func (v *Vault) Check(ctx context.Context) []work.Check {
 		return nil
 	})
 	if err != nil {
-		check.Problem, check.Mend = err.Error(), "Put the earlier key back, or have people connect again with /report connect."
+		check.Problem, check.Fix = err.Error(), "Put the earlier key back, or have people connect again with /report connect."
 	}
 	return []work.Check{check}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // CheckIns holds each person's check-ins, by date. Only they may see them.
-const CheckIns store.Table[CheckIn] = "checkins"
+var CheckIns = store.Declare[CheckIn]("checkins", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 
 // CheckIn is the start and end of a person's day.
 type CheckIn struct {

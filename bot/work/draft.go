@@ -9,7 +9,7 @@ import (
 )
 
 // Drafts holds one draft for each person and span of days, by Days.
-const Drafts store.Table[Draft] = "drafts"
+var Drafts = store.Declare[Draft]("drafts", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 
 // StuckAfter is when a draft that is still being written may be started again.
 const StuckAfter = 30 * time.Minute
@@ -27,9 +27,9 @@ type Draft struct {
 	Started time.Time `json:"started"`
 	// Redrafting says that the run has a reviewed draft to fall back on.
 	Redrafting bool `json:"redrafting,omitempty"`
-	// Standing is the confirmed content while an amendment is open.
-	Standing *Content `json:"standing,omitempty"`
-	Editions int      `json:"editions,omitempty"`
+	// LastConfirmed is the confirmed content while an amendment is open.
+	LastConfirmed *Content `json:"standing,omitempty"`
+	Editions      int      `json:"editions,omitempty"`
 	// Offered is late evidence that the person has been shown once.
 	Offered  []string `json:"offered,omitempty"`
 	LastLine int      `json:"last_line"`
@@ -67,9 +67,9 @@ func (d *Draft) Fail() { d.abandon(Failed) }
 
 // Cancel stops a run, or drops an amendment, or else discards the draft.
 func (d *Draft) Cancel() {
-	if d.State.Reviewable() && d.Standing != nil {
+	if d.State.Reviewable() && d.LastConfirmed != nil {
 		d.moveTo(Confirmed)
-		d.Content, d.Standing = *d.Standing, nil
+		d.Content, d.LastConfirmed = *d.LastConfirmed, nil
 		d.Revision++
 		return
 	}
@@ -91,7 +91,7 @@ func (d *Draft) Expire() { d.moveTo(Expired) }
 // Confirm returns the report of exactly this revision.
 func (d *Draft) Confirm(by PersonID, now time.Time) Report {
 	d.moveTo(Confirmed)
-	d.Standing, d.Editions = nil, d.Editions+1
+	d.LastConfirmed, d.Editions = nil, d.Editions+1
 	return Report{
 		Person: by, Days: d.Days, Revision: d.Revision, Edition: d.Editions, Confirmed: now,
 		Summary: d.Summary, Lines: d.Lines, Evidence: cited(d.Lines, d.Evidence), Mode: d.Mode, Trace: d.Trace,
@@ -101,9 +101,9 @@ func (d *Draft) Confirm(by PersonID, now time.Time) Report {
 // Amend reopens a confirmed report, which stands until the amendment is confirmed.
 func (d *Draft) Amend() {
 	d.moveTo(InReview)
-	standing := d.Content
-	standing.Lines, standing.Removed = slices.Clone(d.Lines), slices.Clone(d.Removed)
-	d.Standing = &standing
+	confirmed := d.Content
+	confirmed.Lines, confirmed.Removed = slices.Clone(d.Lines), slices.Clone(d.Removed)
+	d.LastConfirmed = &confirmed
 	d.Revision++
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // People holds each person under their own key, with an empty id.
-const People store.Table[Person] = "people"
+var People = store.Declare[Person]("people", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // Person is what Daybook keeps about someone.
 type Person struct {
@@ -48,7 +48,7 @@ const (
 // Member is a person with the configuration applied.
 type Member struct {
 	Person
-	Rhythm   Rhythm
+	Settings EffectiveSettings
 	Identity Identity
 	Teams    []Team // those they report to, in the configuration's order
 	Readable []Team // Teams, and those they observe or lead
@@ -81,7 +81,7 @@ func (o Org) Member(p Person) Member {
 	if len(m.Teams) > 0 {
 		inherited = m.Teams[0].Settings.Over(inherited)
 	}
-	m.Rhythm = p.Own.Over(Settings{Zone: p.Zone, Language: p.Language}).Over(inherited).Rhythm()
+	m.Settings = p.Own.Over(Settings{Zone: p.Zone, Language: p.Language}).Over(inherited).Effective()
 	return m
 }
 
@@ -122,7 +122,7 @@ func (p Person) IsAway(d workday.Date) bool {
 }
 
 // Works reports whether d is a working day that the person is not away on.
-func (m Member) Works(d workday.Date) bool { return m.Rhythm.Calendar.Works(d) && !m.IsAway(d) }
+func (m Member) Works(d workday.Date) bool { return m.Settings.Calendar.Works(d) && !m.IsAway(d) }
 
 // NextWorkday is the first day that the person works from d on, moving by step (1 or -1).
 // It gives up after a year.

@@ -8,12 +8,15 @@ import (
 	"daybook/store"
 )
 
+// KeepReports is how long the archive lasts: for good, unless the operator sets keep_reports.
+var KeepReports = store.Retention{Setting: "keep_reports"}
+
 // The archive, under each person's key.
-const (
+var (
 	// Reports holds the confirmed reports that stand, by Days.
-	Reports store.Table[Report] = "reports"
+	Reports = store.Declare[Report]("reports", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 	// Revisions holds every revision that was ever confirmed, by Days and revision.
-	Revisions store.Table[Report] = "revisions"
+	Revisions = store.Declare[Report]("revisions", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 )
 
 // Report is one confirmed revision of a draft.

@@ -7,8 +7,8 @@ import (
 	"daybook/bot/workday"
 )
 
-// Rhythm is Settings with every default applied: when someone works, and when they hear from Daybook.
-type Rhythm struct {
+// EffectiveSettings is Settings with every default applied: when someone works, and when they hear from Daybook.
+type EffectiveSettings struct {
 	Zone     *time.Location
 	Language Language
 	Hours    workday.Hours
@@ -18,8 +18,8 @@ type Rhythm struct {
 	schedules map[Routine]workday.Schedule
 }
 
-// Rhythm applies the defaults.
-func (s Settings) Rhythm() Rhythm {
+// Effective applies the defaults.
+func (s Settings) Effective() EffectiveSettings {
 	zone, err := workday.LoadZone(cmp.Or(s.Zone, "UTC"))
 	if err != nil {
 		zone = time.UTC
@@ -29,14 +29,14 @@ func (s Settings) Rhythm() Rhythm {
 	if s.Holidays != NoHolidays {
 		calendar.Country = s.Holidays
 	}
-	return Rhythm{
+	return EffectiveSettings{
 		Zone: zone, Language: cmp.Or(s.Language, English), Hours: hours, Calendar: calendar,
 		Reminder: s.Reminder == nil || *s.Reminder, schedules: s.Schedules,
 	}
 }
 
 // Schedule is when a routine runs. Unless it was set, it follows the hours.
-func (r Rhythm) Schedule(routine Routine) workday.Schedule {
+func (r EffectiveSettings) Schedule(routine Routine) workday.Schedule {
 	if schedule, set := r.schedules[routine]; set {
 		return schedule
 	}
@@ -55,7 +55,7 @@ func (r Rhythm) Schedule(routine Routine) workday.Schedule {
 }
 
 // Has reports whether a routine is switched on.
-func (r Rhythm) Has(routine Routine) bool { return len(r.Schedule(routine).Rules) > 0 }
+func (r EffectiveSettings) Has(routine Routine) bool { return len(r.Schedule(routine).Rules) > 0 }
 
 // DateOf is the day that t belongs to under the present zone and hours.
-func (r Rhythm) DateOf(t time.Time) workday.Date { return r.Hours.DateOf(t, r.Zone) }
+func (r EffectiveSettings) DateOf(t time.Time) workday.Date { return r.Hours.DateOf(t, r.Zone) }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"daybook/bot/workday"
+	"daybook/store"
 )
 
 // Source is a place where work leaves traces. It is safe for concurrent use.
@@ -40,7 +41,7 @@ type Author struct {
 type Check struct {
 	Subject string `json:"subject"`
 	Problem string `json:"problem,omitempty"` // empty when it passed
-	Mend    string `json:"mend,omitempty"`
+	Fix     string `json:"mend,omitempty"`
 	Warning bool   `json:"warning,omitempty"` // Daybook works all the same
 }
 
@@ -48,3 +49,6 @@ type Check struct {
 type Checker interface {
 	Check(ctx context.Context) []Check
 }
+
+// Eraser takes a person out of what a source keeps in the store. It is safe to repeat.
+type Eraser func(ctx context.Context, db store.Store, who Identity) error

@@ -42,8 +42,10 @@ func (o Org) Team(name string) (Team, bool) {
 	return o.Teams[i], true
 }
 
-// RhythmOf is a team's own zone, language and calendar.
-func (o Org) RhythmOf(team Team) Rhythm { return team.Settings.Over(o.Defaults).Rhythm() }
+// SettingsOf is a team's own zone, language and calendar.
+func (o Org) SettingsOf(team Team) EffectiveSettings {
+	return team.Settings.Over(o.Defaults).Effective()
+}
 
 // Names lists people by email address or platform id.
 type Names []string

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"daybook/bot"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows"
@@ -35,11 +34,11 @@ func auditCommand() *cobra.Command {
 }
 
 func (op *auditOperation) run(ctx context.Context, o operator) (err error) {
-	rhythm := o.Config.Org.Defaults.Rhythm()
-	today := rhythm.DateOf(o.Bot.Now())
+	settings := o.Config.Org.Defaults.Effective()
+	today := settings.DateOf(o.Bot.Now())
 	days := workday.Days{First: today.Add(-29), Last: today}
 	if op.Day != "" {
-		if days, err = o.pastDays(op.Day, rhythm); err != nil {
+		if days, err = o.pastDays(op.Day, settings); err != nil {
 			return err
 		}
 	}
@@ -52,12 +51,12 @@ func (op *auditOperation) run(ctx context.Context, o operator) (err error) {
 			person.ID = work.PersonID(op.Person)
 		}
 	}
-	ids := store.Range{From: bot.Stamp(rhythm.Hours.Day(days.First, rhythm.Zone).From), To: bot.Stamp(rhythm.Hours.Day(days.Last, rhythm.Zone).To)}
+	ids := store.Range{From: store.Stamp(settings.Hours.Day(days.First, settings.Zone).From), To: store.Stamp(settings.Hours.Day(days.Last, settings.Zone).To)}
 	entries := []flows.AuditEntry{}
 	err = o.view(ctx, func(r store.Reader) {
 		for _, entry := range flows.Audit.Scan(r, "", ids) {
 			named := strings.FieldsFunc(entry.Who+" "+entry.Subject, func(r rune) bool { return r == ' ' || r == '/' })
-			if entry.At = entry.At.In(rhythm.Zone); person.ID == "" || slices.Contains(named, string(person.ID)) {
+			if entry.At = entry.At.In(settings.Zone); person.ID == "" || slices.Contains(named, string(person.ID)) {
 				entries = append(entries, entry)
 			}
 		}

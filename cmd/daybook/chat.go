@@ -99,10 +99,10 @@ func converse(ctx context.Context, c *config.Config, conversation *terminal.Chat
 	return cmp.Or(group.Wait(), chatErr)
 }
 
-func chatLabels(voice words.Voice) terminal.Labels {
+func chatLabels(loc words.Localizer) terminal.Labels {
 	return terminal.Labels{
-		Saved: voice.Say("cli.chat.saved"), Which: voice.Say("cli.chat.which"),
-		FormHelp: voice.Say("cli.chat.form_help"), Unclear: voice.Say("cli.chat.unclear"),
-		Placeholder: voice.Say("cli.chat.placeholder"), Keys: voice.Say("cli.chat.keys"), FormKeys: voice.Say("cli.chat.form_keys"),
+		Saved: loc.T("cli.chat.saved"), Which: loc.T("cli.chat.which"),
+		FormHelp: loc.T("cli.chat.form_help"), Unclear: loc.T("cli.chat.unclear"),
+		Placeholder: loc.T("cli.chat.placeholder"), Keys: loc.T("cli.chat.keys"), FormKeys: loc.T("cli.chat.form_keys"),
 	}
 }

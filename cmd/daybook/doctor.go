@@ -34,7 +34,7 @@ func doctorCommand() *cobra.Command {
 			var checks []work.Check
 			c, loadErr := loadConfig(command)
 			if loadErr != nil {
-				checks = []work.Check{{Subject: "configuration", Problem: loadErr.Error(), Mend: "correct that, then run daybook doctor again"}}
+				checks = []work.Check{{Subject: "configuration", Problem: loadErr.Error(), Fix: "correct that, then run daybook doctor again"}}
 			} else {
 				screen := terminal.Chat{Err: command.ErrOrStderr()}
 				options.Now, options.Progress = time.Now(), screen.Progress
@@ -69,7 +69,7 @@ func (d diagnosis) print(out io.Writer) error {
 		if check.Warning {
 			verdict = "warn  "
 		}
-		lines = append(lines, verdict+check.Subject+": "+check.Problem, "      → "+check.Mend)
+		lines = append(lines, verdict+check.Subject+": "+check.Problem, "      → "+check.Fix)
 	}
 	_, err := fmt.Fprintln(out, terminal.Text(chat.Text(strings.Join(lines, "\n"))))
 	return err

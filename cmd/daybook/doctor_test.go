@@ -55,7 +55,7 @@ func problems(t *testing.T, checks []work.Check) string {
 	var lines []string
 	for _, check := range checks {
 		if check.Problem != "" {
-			assert.NotEmpty(t, check.Mend, check.Subject)
+			assert.NotEmpty(t, check.Fix, check.Subject)
 			lines = append(lines, check.Subject+": "+check.Problem)
 		}
 	}

@@ -52,7 +52,7 @@ func draftCommand() *cobra.Command {
 				return refused(err)
 			}
 			result := models.Drafter.Draft(command.Context(), drafting.Input{
-				Language: found.voice.Language,
+				Language: found.loc.Language,
 				Span:     workday.Span{From: found.From, To: found.To},
 				Now:      time.Now().In(found.From.Location()),
 				Evidence: found.Evidence,
@@ -61,7 +61,7 @@ func draftCommand() *cobra.Command {
 				return err
 			}
 			if models.Model != nil && result.Mode == work.ModePlain && len(result.Lines) > 0 {
-				command.PrintErrln(found.voice.Say("cli.no_model"))
+				command.PrintErrln(found.loc.T("cli.no_model"))
 			}
 			if flags.json {
 				return printJSON(command.OutOrStdout(), drafted{
@@ -95,7 +95,7 @@ func (g gathered) report(result drafting.Result) (sections []chat.Section) {
 		sections = append(sections, chat.Section{Text: result.Summary})
 	}
 	for _, name := range []work.Section{work.Done, work.Plan, work.Blockers} {
-		section := chat.Section{Heading: g.voice.Say("section." + string(name))}
+		section := chat.Section{Heading: g.loc.T("section." + string(name))}
 		for _, line := range linesOf(result, name) {
 			section.Items = append(section.Items, g.item(line, refs))
 		}
@@ -109,7 +109,7 @@ func (g gathered) report(result drafting.Result) (sections []chat.Section) {
 func (g gathered) item(line draftLine, refs map[string]string) chat.Item {
 	item := chat.Item{Text: line.Text}
 	if line.Minutes > 0 {
-		item.Aside = g.voice.Minutes(line.Minutes)
+		item.Aside = g.loc.Minutes(line.Minutes)
 	}
 	for _, id := range line.Evidence {
 		if refs[id] != "" {
@@ -117,7 +117,7 @@ func (g gathered) item(line draftLine, refs map[string]string) chat.Item {
 		}
 	}
 	if more := len(item.Links) - maxRefs; more > 0 {
-		item.Links = append(item.Links[:maxRefs], chat.Link{Label: g.voice.Say("cli.more", words.Fill{Count: more})})
+		item.Links = append(item.Links[:maxRefs], chat.Link{Label: g.loc.T("cli.more", words.Fill{Count: more})})
 	}
 	return item
 }

@@ -18,7 +18,7 @@ import (
 
 type evalFlags struct {
 	every      int
-	patience   time.Duration
+	timeout    time.Duration
 	show, json bool
 }
 
@@ -31,7 +31,7 @@ func evalCommand() *cobra.Command {
 		Example: "  daybook eval\n  daybook eval --every 5 --show",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if flags.every < 1 || flags.patience < 0 {
+			if flags.every < 1 || flags.timeout < 0 {
 				return refusedf("--every must be at least 1, and --patience cannot be negative")
 			}
 			c, err := loadConfig(command)
@@ -58,7 +58,7 @@ func evalCommand() *cobra.Command {
 	}
 	set := command.Flags()
 	set.IntVar(&flags.every, "every", 1, "run only every `N`th case of each kind")
-	set.DurationVar(&flags.patience, "patience", 0, "the time that one case may take (default: what the bot allows)")
+	set.DurationVar(&flags.timeout, "patience", 0, "the time that one case may take (default: what the bot allows)")
 	set.BoolVar(&flags.show, "show", false, "print each reply and what came of it, to standard error")
 	set.BoolVar(&flags.json, "json", false, "print JSON")
 	return command
@@ -66,7 +66,7 @@ func evalCommand() *cobra.Command {
 
 func (f evalFlags) measure(ctx context.Context, subject eval.Subject, progress io.Writer) eval.Score {
 	const hopeless = 5 // requests, none of them answered
-	subject.Patience = f.patience
+	subject.Timeout = f.timeout
 	score, cases := eval.Score{Model: subject.Name}, eval.Cases(f.every)
 	fmt.Fprintf(progress, "%s: %d cases\n", subject.Name, len(cases))
 	for _, c := range cases {

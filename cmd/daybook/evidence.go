@@ -40,7 +40,7 @@ func (g gathered) byDate(withPerson bool) (sections []chat.Section) {
 	for _, piece := range g.Evidence {
 		if day := workday.DateOf(piece.At); day != date {
 			date = day
-			sections = append(sections, chat.Section{Heading: g.voice.Date(day)})
+			sections = append(sections, chat.Section{Heading: g.loc.Date(day)})
 		}
 		about := []string{piece.Source, piece.Ref, piece.Branch}
 		if withPerson {
@@ -52,10 +52,10 @@ func (g gathered) byDate(withPerson bool) (sections []chat.Section) {
 			Aside: strings.Join(slices.DeleteFunc(about, func(text string) bool { return text == "" }), " "),
 		}
 		if piece.AllDay {
-			item.Lead = g.voice.Say("cli.all_day")
+			item.Lead = g.loc.T("cli.all_day")
 		}
 		if piece.Title == "" && piece.Private {
-			item.Text = g.voice.Say("cli.private")
+			item.Text = g.loc.T("cli.private")
 		}
 		last := &sections[len(sections)-1]
 		last.Items = append(last.Items, item)

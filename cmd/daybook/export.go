@@ -74,23 +74,23 @@ func exportCommand() *cobra.Command {
 
 func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
 	org := o.Config.Org
-	wanted, rhythm := flows.Export{Format: x.Format}, org.Defaults.Rhythm()
+	wanted, settings := flows.Export{Format: x.Format}, org.Defaults.Effective()
 	if x.Person != "" {
 		who, err := o.lookup(ctx, x.Person)
 		if err != nil {
 			return err
 		}
-		wanted.Person, rhythm = who.ID, who.Rhythm
+		wanted.Person, settings = who.ID, who.Settings
 	}
 	if x.Team != "" {
 		at := slices.IndexFunc(org.Teams, func(team work.Team) bool { return strings.EqualFold(team.Name, x.Team) })
 		if at < 0 {
 			return refusedf("--team: the configuration has no team %q", x.Team)
 		}
-		wanted.Team, rhythm = org.Teams[at].Name, org.RhythmOf(org.Teams[at])
+		wanted.Team, settings = org.Teams[at].Name, org.SettingsOf(org.Teams[at])
 	}
 	if x.Days != "" {
-		if wanted.Days, err = o.pastDays(x.Days, rhythm); err != nil {
+		if wanted.Days, err = o.pastDays(x.Days, settings); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ type gathered struct {
 	Gaps     []work.Gap      `json:"gaps"`
 
 	config *config.Config
-	voice  words.Voice
+	loc    words.Localizer
 }
 
 func (f *gatherFlags) register(command *cobra.Command) {
@@ -52,8 +52,8 @@ func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
 	if err != nil {
 		return gathered{}, err
 	}
-	rhythm := c.Org.Defaults.Rhythm()
-	span, err := f.span(rhythm)
+	settings := c.Org.Defaults.Effective()
+	span, err := f.span(settings)
 	if err != nil {
 		return gathered{}, err
 	}
@@ -65,11 +65,11 @@ func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
 	screen.Progress("")
 	return gathered{
 		From: span.From, To: span.To, Evidence: listed(evidence), Gaps: listed(gaps),
-		config: c, voice: words.In(rhythm.Language),
+		config: c, loc: words.In(settings.Language),
 	}, command.Context().Err()
 }
 
-func (f *gatherFlags) span(r work.Rhythm) (span workday.Span, err error) {
+func (f *gatherFlags) span(r work.EffectiveSettings) (span workday.Span, err error) {
 	if f.from == "" && f.to == "" {
 		days, err := phrase.Days(cmp.Or(f.day, "today"), r.DateOf(time.Now()), phrase.Past)
 		if err != nil {
@@ -111,17 +111,17 @@ func parseTime(flag, text string, zone *time.Location) (time.Time, error) {
 // print shows sections as text, under the span and above the sources that failed.
 func (g gathered) print(command *cobra.Command, sections []chat.Section) error {
 	moment := func(t time.Time) string {
-		return g.voice.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
+		return g.loc.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
 	}
 	card := chat.Card{
-		Title:    g.voice.Say("cli.span", words.Fill{From: moment(g.From), To: moment(g.To), Name: g.From.Location().String()}),
+		Title:    g.loc.T("cli.span", words.Fill{From: moment(g.From), To: moment(g.To), Name: g.From.Location().String()}),
 		Sections: sections,
 	}
 	if len(sections) == 0 && len(g.Gaps) == 0 {
-		card.Sections = []chat.Section{{Text: g.voice.Say("cli.nothing")}}
+		card.Sections = []chat.Section{{Text: g.loc.T("cli.nothing")}}
 	}
 	for _, gap := range g.Gaps {
-		card.Notes = append(card.Notes, g.voice.Say("cli.gap", words.Fill{Source: gap.Source, Reason: gap.Reason}))
+		card.Notes = append(card.Notes, g.loc.T("cli.gap", words.Fill{Source: gap.Source, Reason: gap.Reason}))
 	}
 	_, err := fmt.Fprintln(command.OutOrStdout(), terminal.Text(card))
 	return err

@@ -31,8 +31,8 @@ func jobsCommand() *cobra.Command {
 	})
 	command.AddCommand(
 		list(&cobra.Command{Use: "list", Short: "List the jobs that are under way or have failed"}),
-		mendCommand(flows.RetryJob, "Run jobs again now"),
-		mendCommand(flows.CancelJob, "Stop jobs, or clear failed ones away"),
+		jobActionCommand(flows.RetryJob, "Run jobs again now"),
+		jobActionCommand(flows.CancelJob, "Stop jobs, or clear failed ones away"),
 	)
 	return command
 }
@@ -63,16 +63,16 @@ func (o operator) jobRows(jobs []inspect.Job) (rows [][]string) {
 	return rows
 }
 
-type mendOperation struct {
-	Mend         flows.Mend
+type jobActionOperation struct {
+	Action       flows.JobAction
 	IDs          []string
 	Failed, JSON bool
 }
 
-func mendCommand(mend flows.Mend, short string) *cobra.Command {
-	op := mendOperation{Mend: mend}
+func jobActionCommand(action flows.JobAction, short string) *cobra.Command {
+	op := jobActionOperation{Action: action}
 	command := &cobra.Command{
-		Use:   string(mend) + " ID...",
+		Use:   string(action) + " ID...",
 		Short: short,
 		RunE: func(command *cobra.Command, ids []string) error {
 			if op.IDs = ids; op.Failed == (len(ids) > 0) {
@@ -85,10 +85,10 @@ func mendCommand(mend flows.Mend, short string) *cobra.Command {
 	return operatorFlags(command, &op.JSON)
 }
 
-func (op *mendOperation) run(ctx context.Context, o operator) error {
+func (op *jobActionOperation) run(ctx context.Context, o operator) error {
 	if op.Failed {
 		err := o.view(ctx, func(r store.Reader) {
-			for job := range r.Jobs(store.Failed, store.NeedsPerson) {
+			for job := range r.Jobs(store.Failed, store.NeedsOperator) {
 				op.IDs = append(op.IDs, job.ID)
 			}
 		})
@@ -98,7 +98,7 @@ func (op *mendOperation) run(ctx context.Context, o operator) error {
 	}
 	done, refusals := []string{}, []error(nil)
 	for _, id := range op.IDs {
-		switch err := o.Flows.MendJob(ctx, op.Mend, strings.TrimSpace(id), o.Who); {
+		switch err := o.Flows.ActOnJob(ctx, op.Action, strings.TrimSpace(id), o.Who); {
 		case err == nil:
 			done = append(done, id)
 		case !errors.Is(err, flows.ErrNoJob) && !errors.Is(err, flows.ErrTimer):
@@ -114,7 +114,7 @@ func (op *mendOperation) run(ctx context.Context, o operator) error {
 		return errors.Join(append(refusals, printJSON(o.Out, done))...)
 	}
 	for _, id := range done {
-		printTable(o.Out, "", []string{map[flows.Mend]string{flows.RetryJob: "Retrying", flows.CancelJob: "Cancelled"}[op.Mend] + " " + id})
+		printTable(o.Out, "", []string{map[flows.JobAction]string{flows.RetryJob: "Retrying", flows.CancelJob: "Cancelled"}[op.Action] + " " + id})
 	}
 	if len(op.IDs) == 0 {
 		fmt.Fprintln(o.Out, "No job has failed.")

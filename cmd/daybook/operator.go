@@ -47,7 +47,7 @@ type operation interface {
 
 func operations() []operation {
 	return []operation{
-		&statusOperation{}, &jobsOperation{}, &mendOperation{}, &resetOperation{}, &traceOperation{}, &statsOperation{}, &auditOperation{},
+		&statusOperation{}, &jobsOperation{}, &jobActionOperation{}, &resetOperation{}, &traceOperation{}, &statsOperation{}, &auditOperation{},
 		&exportOperation{}, &backupOperation{}, &forgetOperation{},
 	}
 }
@@ -122,7 +122,7 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	}
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
-	return installation{Config: c, Bot: b, Flows: flows.New(b, flows.Config{Org: c.Org})}.perform(ctx, request, out, errs)
+	return installation{Config: c, Bot: b, Flows: flows.New(b, flows.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.

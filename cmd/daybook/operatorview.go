@@ -34,7 +34,7 @@ func (o operator) view(ctx context.Context, read func(store.Reader)) error {
 	})
 }
 
-func (o operator) zone() *time.Location { return o.Config.Org.Defaults.Rhythm().Zone }
+func (o operator) zone() *time.Location { return o.Config.Org.Defaults.Effective().Zone }
 
 func (o operator) moment(t time.Time) string { return t.In(o.zone()).Format(time.DateTime) }
 
@@ -50,9 +50,9 @@ func (o operator) lookup(ctx context.Context, name string) (person work.Member, 
 	return person, err
 }
 
-// pastDays reads --day as someone with that rhythm would mean it.
-func (o operator) pastDays(text string, rhythm work.Rhythm) (workday.Days, error) {
-	days, err := phrase.Days(text, rhythm.DateOf(o.Bot.Now()), phrase.Past)
+// pastDays reads --day as someone with that settings would mean it.
+func (o operator) pastDays(text string, settings work.EffectiveSettings) (workday.Days, error) {
+	days, err := phrase.Days(text, settings.DateOf(o.Bot.Now()), phrase.Past)
 	if err != nil {
 		return days, refusedf("--day: %s", phrase.Explain(err, words.In(work.English)))
 	}

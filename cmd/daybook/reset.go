@@ -37,7 +37,7 @@ func (op *resetOperation) run(ctx context.Context, o operator) error {
 	}
 	var days workday.Days
 	if op.Day != "" {
-		if days, err = o.pastDays(op.Day, person.Rhythm); err != nil {
+		if days, err = o.pastDays(op.Day, person.Settings); err != nil {
 			return err
 		}
 	}

@@ -94,7 +94,7 @@ func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.
 		return 0, err
 	}
 	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
-	flow := flows.New(b, flows.Config{Org: c.Org})
+	flow := flows.New(b, flows.Config{Org: c.Org, Erasers: app.Erasers()})
 	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {
 		if skipped, err = flow.Restored(ctx, taken, f.move); err != nil {
 			return err

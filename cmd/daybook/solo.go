@@ -101,7 +101,7 @@ func (f *soloFlags) locate(ctx context.Context, c *config.Config) (own config.Ow
 		return own, nil
 	}
 	var problems []error
-	check := func(flag, mend string, locations []string, usable func(path string, isFolder bool) bool) (found []string) {
+	check := func(flag, fix string, locations []string, usable func(path string, isFolder bool) bool) (found []string) {
 		for _, location := range locations {
 			path := config.Locate(here, location)
 			found = append(found, path)
@@ -109,9 +109,9 @@ func (f *soloFlags) locate(ctx context.Context, c *config.Config) (own config.Ow
 				continue
 			}
 			if info, err := os.Stat(path); err != nil {
-				problems = append(problems, fmt.Errorf("%s %q: %w; give %s", flag, location, errors.Unwrap(err), mend))
+				problems = append(problems, fmt.Errorf("%s %q: %w; give %s", flag, location, errors.Unwrap(err), fix))
 			} else if !usable(path, info.IsDir()) {
-				problems = append(problems, fmt.Errorf("%s %q is not %s", flag, location, mend))
+				problems = append(problems, fmt.Errorf("%s %q is not %s", flag, location, fix))
 			}
 		}
 		return found

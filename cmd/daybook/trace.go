@@ -97,7 +97,7 @@ func (op *traceOperation) find(ctx context.Context, o operator) (found []inspect
 		if err != nil {
 			return nil, err
 		}
-		days, err := o.pastDays(cmp.Or(op.Day, "today"), person.Rhythm)
+		days, err := o.pastDays(cmp.Or(op.Day, "today"), person.Settings)
 		if err != nil {
 			return nil, err
 		}

@@ -43,13 +43,13 @@ func whenCommand() *cobra.Command {
 		Example: "  daybook when 每个工作日下午6点半 --holidays CN\n  daybook when 'next Monday to Wednesday' --as future",
 		RunE: func(command *cobra.Command, args []string) error {
 			text := strings.Join(args, " ")
-			voice, err := flags.voice(text)
+			loc, err := flags.loc(text)
 			if err != nil {
 				return refused(err)
 			}
-			answer, err := flags.answer(text, voice, command.ErrOrStderr())
+			answer, err := flags.answer(text, loc, command.ErrOrStderr())
 			if _, ok := errors.AsType[*phrase.Refusal](err); ok {
-				err = errors.New(phrase.Explain(err, voice))
+				err = errors.New(phrase.Explain(err, loc))
 			}
 			if err != nil {
 				return refused(err)
@@ -59,7 +59,7 @@ func whenCommand() *cobra.Command {
 			}
 			lines := []string{answer.Words}
 			for _, run := range answer.Next {
-				lines = append(lines, "  "+voice.FullDate(workday.DateOf(run))+" "+workday.ClockOf(run).String())
+				lines = append(lines, "  "+loc.FullDate(workday.DateOf(run))+" "+workday.ClockOf(run).String())
 			}
 			_, err = fmt.Fprintln(command.OutOrStdout(), strings.Join(lines, "\n"))
 			return err
@@ -77,7 +77,7 @@ func whenCommand() *cobra.Command {
 	return command
 }
 
-func (f whenFlags) voice(text string) (words.Voice, error) {
+func (f whenFlags) loc(text string) (words.Localizer, error) {
 	if f.lang == "" && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 		return words.In(work.Chinese), nil
 	}
@@ -97,7 +97,7 @@ func (f whenFlags) present() (time.Time, error) {
 	return parseTime("--now", f.now, zone)
 }
 
-func (f whenFlags) answer(text string, voice words.Voice, warnings io.Writer) (whenAnswer, error) {
+func (f whenFlags) answer(text string, loc words.Localizer, warnings io.Writer) (whenAnswer, error) {
 	now, err := f.present()
 	if err != nil {
 		return whenAnswer{}, err
@@ -108,7 +108,7 @@ func (f whenFlags) answer(text string, voice words.Voice, warnings io.Writer) (w
 	look := phrase.Past
 	switch strings.ToLower(f.as) {
 	case "schedule":
-		return f.schedule(text, now, voice, warnings)
+		return f.schedule(text, now, loc, warnings)
 	case "time":
 		clock, err := phrase.Time(text)
 		return whenAnswer{Words: clock.String(), Time: clock.String()}, err
@@ -117,20 +117,20 @@ func (f whenFlags) answer(text string, voice words.Voice, warnings io.Writer) (w
 		fallthrough
 	case "past":
 		days, err := phrase.Days(text, workday.DateOf(now), look)
-		return whenAnswer{Words: voice.Days(days), First: days.First, Last: days.Last}, err
+		return whenAnswer{Words: loc.Days(days), First: days.First, Last: days.Last}, err
 	default:
 		return whenAnswer{}, fmt.Errorf("--as must be schedule, past, future or time, not %q", f.as)
 	}
 }
 
-func (f whenFlags) schedule(text string, now time.Time, voice words.Voice, warnings io.Writer) (whenAnswer, error) {
+func (f whenFlags) schedule(text string, now time.Time, loc words.Localizer, warnings io.Writer) (whenAnswer, error) {
 	if f.next < 1 || f.next > maxRunsShown {
 		return whenAnswer{}, fmt.Errorf("--next must be from 1 to %d", maxRunsShown)
 	}
 	schedule, err := phrase.Schedule(text, workday.DateOf(now))
 	if err != nil {
 		if _, notDays := phrase.Days(text, workday.DateOf(now), phrase.Past); notDays == nil {
-			err = errors.New(voice.Say("phrase.when.date", words.Fill{Reason: phrase.Explain(err, voice)}))
+			err = errors.New(loc.T("phrase.when.date", words.Fill{Reason: phrase.Explain(err, loc)}))
 		}
 		return whenAnswer{}, err
 	}
@@ -140,7 +140,7 @@ func (f whenFlags) schedule(text string, now time.Time, voice words.Voice, warni
 		return whenAnswer{}, &phrase.Refusal{Why: phrase.Never}
 	}
 	if i := slices.IndexFunc(runs, func(run time.Time) bool { return !calendar.Covers(run.Year()) }); i >= 0 {
-		fmt.Fprintln(warnings, voice.Say("phrase.when.no_holidays", words.Fill{Count: runs[i].Year()}))
+		fmt.Fprintln(warnings, loc.T("phrase.when.no_holidays", words.Fill{Count: runs[i].Year()}))
 	}
-	return whenAnswer{Words: voice.Schedule(schedule), Next: runs}, nil
+	return whenAnswer{Words: loc.Schedule(schedule), Next: runs}, nil
 }

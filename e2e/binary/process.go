@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Patience is how long a process may take to start, on a slow and busy machine.
-const Patience = time.Minute
+// Timeout is how long a process may take to start, on a slow and busy machine.
+const Timeout = time.Minute
 
 // Process is one run of `daybook serve`. It is killed when the test ends.
 type Process struct {
@@ -56,7 +56,7 @@ func (p *Process) Ready() error {
 		return nil
 	case <-p.ended:
 		return fmt.Errorf("daybook ended before serving (%v):\n%s", p.command.ProcessState, p.Log())
-	case <-time.After(Patience):
+	case <-time.After(Timeout):
 		return fmt.Errorf("daybook is not serving yet:\n%s", p.Log())
 	}
 }

@@ -59,7 +59,7 @@ func newDesk(t *testing.T, people int) *desk {
 }
 
 func (d *desk) sees(t *testing.T, handle, text string) screen.Message {
-	for deadline := time.Now().Add(binary.Patience); ; time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(binary.Timeout); ; time.Sleep(2 * time.Millisecond) {
 		messages := d.slack.Messages(handle)
 		if i := slices.IndexFunc(messages, func(m screen.Message) bool { return strings.Contains(m.Text, text) }); i >= 0 {
 			return messages[i]

@@ -129,7 +129,7 @@ func (o *office) open() {
 	}
 	require.Eventually(o, func() bool {
 		return !slices.ContainsFunc(o.people, func(p *person) bool { return len(p.Messages(p.handle)) == 0 })
-	}, binary.Patience, 10*time.Millisecond, "not everyone was welcomed")
+	}, binary.Timeout, 10*time.Millisecond, "not everyone was welcomed")
 }
 
 // endure keeps people at work during a storm, lets the bot recover, and returns the promises that it broke.

@@ -57,7 +57,7 @@ func (o *office) timeResumption(samples int, prepare, kill func()) {
 			select {
 			case at := <-asked:
 				return at
-			case <-time.After(binary.Patience):
+			case <-time.After(binary.Timeout):
 				close(killed)
 				o.Fatal("the model was not asked")
 				return time.Time{}

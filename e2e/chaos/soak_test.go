@@ -81,7 +81,7 @@ func TestSoak(t *testing.T) {
 	}
 	taps := func(name string, day time.Time) func(work.PersonID) chat.Event {
 		return func(id work.PersonID) chat.Event {
-			return chat.Event{Kind: chat.Tapped, Action: platform.take(id, name, day.Format(time.DateOnly))}
+			return chat.Event{Kind: chat.Click, Action: platform.take(id, name, day.Format(time.DateOnly))}
 		}
 	}
 	var heaps []float64
@@ -94,7 +94,7 @@ func TestSoak(t *testing.T) {
 				everyone(taps("checkin.in", day))
 				reach(day.Add(12 * time.Hour))
 				everyone(func(work.PersonID) chat.Event {
-					return chat.Event{Kind: chat.Said, Text: "/checkin Paired on the release 1h"}
+					return chat.Event{Kind: chat.Message, Text: "/checkin Paired on the release 1h"}
 				})
 				reach(day.Add(18 * time.Hour))
 				everyone(taps("draft.confirm", day))
@@ -113,7 +113,7 @@ func TestSoak(t *testing.T) {
 			reports++
 		}
 		assert.Equal(t, *soakPeople**soakWeeks*5, reports)
-		for job := range r.Jobs(store.Failed, store.NeedsPerson) {
+		for job := range r.Jobs(store.Failed, store.NeedsOperator) {
 			t.Errorf("%s: %s", job.ID, job.Error)
 		}
 		return nil

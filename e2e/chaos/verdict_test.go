@@ -232,11 +232,11 @@ func (p *person) checkArchive(rows store.Reader) (found findings) {
 // checkJobs allows for the work of a schedule that had only just fired.
 func (o *office) checkJobs(rows store.Reader) (found findings) {
 	underWay := map[string]bool{}
-	for job := range rows.Jobs(store.Queued, store.Running, store.Failed, store.NeedsPerson) {
+	for job := range rows.Jobs(store.Queued, store.Running, store.Failed, store.NeedsOperator) {
 		switch {
 		case job.State == store.Failed:
 			o.tally.add("jobs given up: " + job.Kind)
-		case job.State == store.NeedsPerson, time.Since(job.At) > time.Minute && time.Since(job.Changed) > time.Minute:
+		case job.State == store.NeedsOperator, time.Since(job.At) > time.Minute && time.Since(job.Changed) > time.Minute:
 			found.add(stuck, job.ID, "%s since %s: %s", job.State, job.Changed, job.Error)
 		default:
 			kind, _, _ := strings.Cut(job.Kind, ".")

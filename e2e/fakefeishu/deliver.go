@@ -21,9 +21,9 @@ import (
 
 const (
 	ackDeadline = 3 * time.Second
-	// patience is how long an act waits for a bot that is starting.
-	patience = 10 * time.Second
-	retries  = 4
+	// timeout is how long an act waits for a bot that is starting.
+	timeout = 10 * time.Second
+	retries = 4
 )
 
 var (
@@ -83,7 +83,7 @@ func (w *Workspace) deliver(e *event) (screen.Ack, error) {
 	w.locked(func() { w.last = e })
 	for failures, began := 0, time.Now(); ; time.Sleep(2 * time.Millisecond) {
 		ack, err := w.attempt(e)
-		if errors.Is(err, errAway) && time.Since(began) < patience {
+		if errors.Is(err, errAway) && time.Since(began) < timeout {
 			continue
 		}
 		if failures++; err == nil || e.tapped != nil || failures > retries || errors.Is(err, errAway) {

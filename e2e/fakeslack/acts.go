@@ -162,8 +162,8 @@ func (w *Workspace) settle(done func() bool) {
 }
 
 // await polls done, under the lock, until it holds or time is up.
-func (w *Workspace) await(patience time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(patience); ; {
+func (w *Workspace) await(timeout time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(timeout); ; {
 		w.mu.Lock()
 		ok := done()
 		w.mu.Unlock()

@@ -134,7 +134,7 @@ func (w *Workspace) deliver(d *delivery) ([]byte, error) {
 // Commands and clicks are repeated only when the bot goes away under them.
 func (w *Workspace) attempts(d *delivery, retry int) ([]byte, error) {
 	event := d.kind == "events_api"
-	for deadline := time.Now().Add(w.options.Patience); ; {
+	for deadline := time.Now().Add(w.options.Timeout); ; {
 		answer, err := w.attempt(d, retry)
 		switch {
 		case errors.Is(err, errNoBot) && time.Now().Before(deadline) && w.pause():

@@ -48,8 +48,8 @@ type Options struct {
 	// FormWait is how long an act waits for a form or home unless SettleWith was
 	// called. Zero means 300 ms; with less than zero, use AwaitForm.
 	FormWait time.Duration
-	// Patience is how long an act waits for a bot to connect. Zero means 10 s.
-	Patience time.Duration
+	// Timeout is how long an act waits for a bot to connect. Zero means 10 s.
+	Timeout time.Duration
 	// Observe sees every Web API call. Arguments that are not strings come as JSON.
 	Observe func(method string, args url.Values)
 }
@@ -116,7 +116,7 @@ type channel struct {
 // New starts a workspace that closes with the test.
 func New(t testing.TB, options Options) *Workspace {
 	options.FormWait = cmp.Or(options.FormWait, 300*time.Millisecond)
-	options.Patience = cmp.Or(options.Patience, 10*time.Second)
+	options.Timeout = cmp.Or(options.Timeout, 10*time.Second)
 	if options.Now == nil {
 		options.Now = time.Now
 	}

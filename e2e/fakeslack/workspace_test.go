@@ -64,7 +64,7 @@ func TestScopesAndRates(t *testing.T) {
 }
 
 func TestTheSDKsSocketClientUnderstandsIt(t *testing.T) {
-	w := fakeslack.New(t, fakeslack.Options{Patience: time.Millisecond, FormWait: -1})
+	w := fakeslack.New(t, fakeslack.Options{Timeout: time.Millisecond, FormWait: -1})
 	_, err := w.Say("mei", "while the bot is down")
 	require.Error(t, err)
 

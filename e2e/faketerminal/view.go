@@ -75,7 +75,7 @@ func tapped(button screen.Button) (chat.Event, error) {
 	if err := json.Unmarshal([]byte(button.Payload), &from); err != nil || from.Action.Name == "" {
 		return chat.Event{}, fmt.Errorf("the button %q sends nothing to the bot", button.Label)
 	}
-	return from.event(chat.Tapped), nil
+	return from.event(chat.Click), nil
 }
 
 func submitted(form screen.Form) (chat.Event, error) {

@@ -17,8 +17,8 @@ import (
 	"daybook/e2e/screen"
 )
 
-// patience is how long an act waits for the bot, so that a broken scenario fails rather than hangs.
-const patience = time.Minute
+// timeout is how long an act waits for the bot, so that a broken scenario fails rather than hangs.
+const timeout = time.Minute
 
 // Workspace implements screen.Workspace. It is safe for concurrent use.
 type Workspace struct {
@@ -84,7 +84,7 @@ func (w *Workspace) Block(user string) { w.platform.Block(terminal.PersonID(user
 
 // Say types text to the bot.
 func (w *Workspace) Say(user, text string) (screen.Ack, error) {
-	return w.act(chat.Event{Kind: chat.Said, From: terminal.PersonID(user), Text: text})
+	return w.act(chat.Event{Kind: chat.Message, From: terminal.PersonID(user), Text: text})
 }
 
 // Tap presses a message's first button with that label.
@@ -169,7 +169,7 @@ func (w *Workspace) act(event chat.Event) (screen.Ack, error) {
 }
 
 func (w *Workspace) deliver(event chat.Event) (screen.Ack, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	reply, err := w.platform.Deliver(ctx, event)
 	if reply.Card != nil {

@@ -35,7 +35,7 @@ func TestAConversationThroughTheWorkspace(t *testing.T) {
 	ack, err := w.Tap("mei", stale, "Edit")
 	require.NoError(t, err)
 	tap := <-events
-	assert.Equal(t, chat.Event{ID: tap.ID, Kind: chat.Tapped, From: mei, Channel: channel, Action: edit.Action, Message: id,
+	assert.Equal(t, chat.Event{ID: tap.ID, Kind: chat.Click, From: mei, Channel: channel, Action: edit.Action, Message: id,
 		Profile: chat.Profile{ID: mei, Email: "mei@example.com"}, CanToast: true}, tap)
 	require.NoError(t, w.Redeliver())
 	assert.Equal(t, tap, <-events)

@@ -18,9 +18,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
+	"daybook/adapters/feed/feedtest"
 	"daybook/adapters/github"
-	"daybook/bot/feed"
-	"daybook/bot/feed/feedtest"
 	"daybook/bot/work"
 	"daybook/e2e/fakegithub"
 )

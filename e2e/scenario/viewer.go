@@ -68,7 +68,7 @@ func (v *Viewer) Skips(texts ...string) {
 // Sees expects a new or changed message, or a toast, with the texts in this order.
 func (v *Viewer) Sees(texts ...string) Card {
 	v.w.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(time.Millisecond) {
 		for _, m := range v.unseen() {
 			if holds(m.Text, texts) {
 				v.seen[m.ID] = content(m)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feed"
 	"daybook/adapters/git"
 	"daybook/adapters/llm"
 	"daybook/bot"
@@ -83,6 +84,7 @@ func newWorld(t *testing.T, name Stage) *World {
 	for _, routine := range work.Routines() {
 		w.Config.Org.Defaults.Schedules[routine] = workday.Schedule{}
 	}
+	w.Config.Erasers = []work.Eraser{feed.Erase}
 	w.Team = w.AddTeam("platform", w.Repo)
 	return w
 }
@@ -143,7 +145,7 @@ func (w *World) Boot() {
 		require.NoError(w, <-ended)
 		require.NoError(w, w.Store.Close())
 	}
-	require.Eventually(w, connected, patience, time.Millisecond, "the bot did not connect")
+	require.Eventually(w, connected, timeout, time.Millisecond, "the bot did not connect")
 	w.Settle()
 }
 
@@ -162,7 +164,7 @@ func (w *World) Restart() {
 	w.Boot()
 }
 
-const patience = 30 * time.Second
+const timeout = 30 * time.Second
 
 // Settle waits until the bot has nothing left to do.
 func (w *World) Settle() {
@@ -170,7 +172,7 @@ func (w *World) Settle() {
 	if w.stop == nil {
 		return
 	}
-	wait := patience
+	wait := timeout
 	if w.waiting {
 		wait = 5 * time.Millisecond // enough to have the store reread the clock
 	}
@@ -203,7 +205,7 @@ func Await[T any](w *World, signal <-chan T) {
 	w.Helper()
 	select {
 	case <-signal:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		w.Fatal("the fake never signalled")
 	}
 }

@@ -25,8 +25,8 @@ const (
 type Assistant struct {
 	Model   prompts.Model
 	Prompts prompts.Library
-	// Patience is the time that one message may take; 20 seconds if unset.
-	Patience time.Duration
+	// Timeout is the time that one message may take; 20 seconds if unset.
+	Timeout time.Duration
 }
 
 // Situation is a message and all that its handling may depend on. It holds no
@@ -129,7 +129,7 @@ func (a Assistant) Handle(ctx context.Context, s Situation) Outcome {
 	if !s.Concerns() {
 		return Outcome{End: Finished, Now: Plan{Note: s.Message}}
 	}
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Patience, 20*time.Second))
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.Timeout, 20*time.Second))
 	defer cancel()
 	return a.loop(ctx, s)
 }

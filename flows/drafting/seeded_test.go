@@ -82,7 +82,7 @@ func unreliable(random *rand.Rand) modelFunc {
 			<-ctx.Done()
 			return prompts.Reply{}, ctx.Err()
 		case 1:
-			return prompts.Reply{}, retry.After(prompts.ErrBusy, pick(random, time.Second, time.Minute))
+			return prompts.Reply{}, retry.Transient(prompts.ErrBusy, pick(random, time.Second, time.Minute))
 		case 2:
 			return prompts.Reply{}, errors.New("503")
 		case 3:

@@ -38,8 +38,8 @@ type Subject struct {
 	Prompts prompts.Library
 	// Cost prices tokens in and out.
 	Cost func(in, out int) float64
-	// Patience replaces the time that the bot allows for one case, if set.
-	Patience time.Duration
+	// Timeout replaces the time that the bot allows for one case, if set.
+	Timeout time.Duration
 }
 
 // Cases lists the built-in cases. With every above one, it takes only every so-manyth of each kind.

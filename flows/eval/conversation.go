@@ -60,7 +60,7 @@ func (c conversation) labelled() prompts.Reply {
 
 func (c conversation) run(ctx context.Context, s Subject, score *Score) string {
 	wanted := assistant.Assistant{Model: &prompts.Recorded{Replies: []prompts.Reply{c.labelled()}}}.Handle(ctx, c.situation())
-	got := assistant.Assistant{Model: s.Model, Prompts: s.Prompts, Patience: s.Patience}.Handle(ctx, c.situation())
+	got := assistant.Assistant{Model: s.Model, Prompts: s.Prompts, Timeout: s.Timeout}.Handle(ctx, c.situation())
 	var written []string
 	for _, call := range got.Turn.Calls {
 		written = append(written, call.Text)

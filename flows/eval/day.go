@@ -46,7 +46,7 @@ func (d day) input() drafting.Input {
 
 func (d day) run(ctx context.Context, s Subject, score *Score) string {
 	in := d.input()
-	result := drafting.Drafter{Model: s.Model, Prompts: s.Prompts, Budget: drafting.Budget{Time: s.Patience}}.Draft(ctx, in)
+	result := drafting.Drafter{Model: s.Model, Prompts: s.Prompts, Budget: drafting.Budget{Time: s.Timeout}}.Draft(ctx, in)
 	score.FirstTime.count(result.Trace.FirstTime)
 	score.ByModel.count(result.Mode != work.ModePlain)
 	score.Rejected.Count += result.Trace.Rejected

@@ -17,7 +17,7 @@ import (
 type schedule [2]string
 
 func (c schedule) run(ctx context.Context, s Subject, score *Score) string {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Patience, 2*time.Minute))
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, 2*time.Minute))
 	defer cancel()
 	language := work.English
 	if terms.HasHan(c[0]) {
@@ -38,6 +38,6 @@ func (c schedule) run(ctx context.Context, s Subject, score *Score) string {
 
 // runs compares schedules by when they fire, however their rules are written.
 func runs(s workday.Schedule) []time.Time {
-	rhythm := work.Settings{}.Rhythm()
-	return s.Upcoming(today.Midnight(), rhythm.Zone, rhythm.Calendar, 40)
+	settings := work.Settings{}.Effective()
+	return s.Upcoming(today.Midnight(), settings.Zone, settings.Calendar, 40)
 }

@@ -16,12 +16,12 @@ import (
 )
 
 // watchTask runs one case and enqueues the next, so that a slow model or a restart loses no run.
-const watchTask bot.Task[progress] = "eval"
+var watchTask = bot.NewTask[progress]("eval", bot.Silent)
 
 const watchKey store.Key = "eval"
 
 // baselines holds each watched model's first conclusive score.
-const baselines store.Table[baseline] = "eval_baselines"
+var baselines = store.Declare[baseline]("eval_baselines", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 type baseline struct {
 	Score Score  `json:"score"`

@@ -44,7 +44,7 @@ func ParseFormat(name string) (Format, bool) {
 
 // Document is an export's content.
 type Document struct {
-	words.Voice
+	words.Localizer
 	Title string
 	// Times adds the columns for check-in times.
 	Times   bool

@@ -21,7 +21,7 @@ import (
 
 func written(t *testing.T, format export.Format, reports ...export.Report) string {
 	var file bytes.Buffer
-	document := export.Document{Voice: words.In(work.Chinese), Title: "日报 <b>", Times: true, Reports: slices.Values(reports)}
+	document := export.Document{Localizer: words.In(work.Chinese), Title: "日报 <b>", Times: true, Reports: slices.Values(reports)}
 	require.NoError(t, document.Write(&file, format))
 	return file.String()
 }

@@ -30,14 +30,14 @@ func (d Document) columns() []column {
 
 func (d Document) headings() (row []string) {
 	for _, c := range d.columns() {
-		row = append(row, d.Say("export.column."+c.name))
+		row = append(row, d.T("export.column."+c.name))
 	}
 	return row
 }
 
 // rows has one row for each summary and each line.
 func (d Document) rows() iter.Seq[[]string] {
-	summary, width := d.Say("form.summary"), len(d.columns())
+	summary, width := d.T("form.summary"), len(d.columns())
 	return func(yield func([]string) bool) {
 		for r := range d.Reports {
 			row := func(section string, l Line) []string {

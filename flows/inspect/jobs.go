@@ -49,7 +49,7 @@ const StuckAfter = 15 * time.Minute
 
 // Jobs lists the jobs that are not done, the most pressing first.
 func Jobs(r store.Reader, now time.Time) (jobs []Job) {
-	for record := range r.Jobs(store.Queued, store.Running, store.Failed, store.NeedsPerson) {
+	for record := range r.Jobs(store.Queued, store.Running, store.Failed, store.NeedsOperator) {
 		jobs = append(jobs, JobOf(record, now))
 	}
 	order := JobStates()

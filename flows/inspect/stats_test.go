@@ -41,7 +41,7 @@ func recorded(t testing.TB, people int) *bot.Bot {
 			for i := range entries {
 				entries[i].At = at
 			}
-			bot.Traces.Put(tx, bot.Stamp(at), bot.Traced{ID: fmt.Sprintf("p%dd%d", p, day), Entries: entries})
+			bot.Traces.Put(tx, store.Stamp(at), bot.Traced{ID: fmt.Sprintf("p%dd%d", p, day), Entries: entries})
 		}
 		put(trace.Entry{Stage: trace.Source, Name: "<script>mei.ics", Error: "timeout"}, trace.Entry{Stage: trace.Input, Text: text + text},
 			trace.Entry{Stage: trace.Prompt, Text: text}, trace.Entry{Stage: trace.Model, Name: "m", TokensIn: 1000, TokensOut: 200},

@@ -76,7 +76,7 @@ func OfDays(r store.Reader, now time.Time, person work.PersonID, days workday.Da
 	concerns := func(e trace.Entry) bool {
 		return span.Contains(e.At) || e.Stage == trace.State && days.Contains(workday.ParseDays(e.Name).First)
 	}
-	for _, traced := range bot.Traces.Scan(r, store.Key(person), store.Range{From: bot.Stamp(span.From)}) {
+	for _, traced := range bot.Traces.Scan(r, store.Key(person), store.Range{From: store.Stamp(span.From)}) {
 		if slices.ContainsFunc(traced.Entries, concerns) {
 			ids = append(ids, traced.ID)
 		}

@@ -17,12 +17,15 @@ import (
 
 // Each day's totals outlive the traces that they were counted from.
 const (
-	totalsKey   store.Key           = "totals"
-	dailyTotals store.Table[Totals] = "totals"
-	// talliedTo is the time before which every trace is in the totals.
-	talliedTo store.Table[time.Time] = "tallied"
+	totalsKey store.Key = "totals"
 	// settling is longer than any step takes to commit, so no trace arrives behind the tally.
 	settling = 5 * time.Minute
+)
+
+var (
+	dailyTotals = store.Declare[Totals]("totals", store.Policy{Owner: store.Installation, Keep: store.Forever, Erase: store.Impersonal})
+	// talliedTo is the time before which every trace is in the totals.
+	talliedTo = store.Declare[time.Time]("tallied", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 )
 
 // ResetTrigger names the trace entry of an operator's reset.
@@ -154,9 +157,9 @@ type step struct {
 
 // steps yields the traces from one time up to another, if that is set.
 func steps(r store.Reader, from, to time.Time) iter.Seq[step] {
-	ids := store.Range{From: bot.Stamp(from)}
+	ids := store.Range{From: store.Stamp(from)}
 	if !to.IsZero() {
-		ids.To = bot.Stamp(to)
+		ids.To = store.Stamp(to)
 	}
 	return func(yield func(step) bool) {
 		for row := range r.Scan(string(bot.Traces), "", ids) {

@@ -125,10 +125,10 @@ func TestWeek(t *testing.T) {
 
 func assertWeekReadsBack(t *testing.T, week workday.Week) {
 	t.Helper()
-	for _, voice := range voices {
-		again, err := phrase.Week(voice.Week(week), wednesday)
-		assert.NoError(t, err, voice.Week(week))
-		assert.Equal(t, week, again, voice.Week(week))
+	for _, loc := range voices {
+		again, err := phrase.Week(loc.Week(week), wednesday)
+		assert.NoError(t, err, loc.Week(week))
+		assert.Equal(t, week, again, loc.Week(week))
 	}
 }
 

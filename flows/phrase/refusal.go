@@ -46,20 +46,20 @@ type Refusal struct {
 func (r *Refusal) Error() string { return r.Explain(words.In(work.English)) }
 
 // Explain says why, and what to type instead.
-func (r *Refusal) Explain(voice words.Voice) string {
-	fill := words.Fill{Text: r.Text, Limit: maxLength, Name: voice.Say("phrase.example." + r.example)}
+func (r *Refusal) Explain(loc words.Localizer) string {
+	fill := words.Fill{Text: r.Text, Limit: maxLength, Name: loc.T("phrase.example." + r.example)}
 	if r.Why == TwoDates {
 		fill.From, fill.To = string(r.Readings[0]), string(r.Readings[1])
 	}
-	return voice.Say("phrase.refusal."+string(r.Why), fill)
+	return loc.T("phrase.refusal."+string(r.Why), fill)
 }
 
 // Explain words any error of this package for the person who typed the phrase.
-func Explain(err error, voice words.Voice) string {
+func Explain(err error, loc words.Localizer) string {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return refusal.Explain(voice)
+		return refusal.Explain(loc)
 	}
-	return voice.Say("phrase.no_model")
+	return loc.T("phrase.no_model")
 }
 
 func withExample(err error, example string) error {

@@ -17,7 +17,7 @@ import (
 	"daybook/flows/words"
 )
 
-var voices = []words.Voice{words.In(work.English), words.In(work.Chinese)}
+var voices = []words.Localizer{words.In(work.English), words.In(work.Chinese)}
 
 // Each line is an answer, then the phrases that mean it. An answer that starts with ! is a refusal.
 const schedules = `
@@ -89,8 +89,8 @@ func eachCase(t *testing.T, table string, answer func(text string) (string, erro
 				var refusal *phrase.Refusal
 				require.ErrorAs(t, err, &refusal)
 				got = "!" + string(refusal.Why)
-				for _, voice := range voices {
-					assert.NotContains(t, phrase.Explain(err, voice), "phrase.", text)
+				for _, loc := range voices {
+					assert.NotContains(t, phrase.Explain(err, loc), "phrase.", text)
 				}
 			}
 			if got != want {
@@ -119,14 +119,14 @@ func TestFortnightlyDaysShareTheirWeek(t *testing.T) {
 
 func assertReadsBack(t *testing.T, schedule workday.Schedule) {
 	t.Helper()
-	for _, voice := range voices {
-		text := voice.Schedule(schedule)
+	for _, loc := range voices {
+		text := loc.Schedule(schedule)
 		if len([]rune(text)) > 500 {
 			continue
 		}
 		again, err := phrase.Schedule(text, "2026-11-20")
 		if assert.NoError(t, err, text) {
-			assert.True(t, reflect.DeepEqual(schedule, again), "%s became %s", text, voice.Schedule(again))
+			assert.True(t, reflect.DeepEqual(schedule, again), "%s became %s", text, loc.Schedule(again))
 		}
 	}
 }
@@ -218,8 +218,8 @@ func checkAnyText(t *testing.T, text string) {
 	}
 	for _, look := range []phrase.Direction{phrase.Past, phrase.Future} {
 		if days, err := phrase.Days(text, monday, look); err == nil {
-			for _, voice := range voices {
-				again, err := phrase.Days(voice.Days(days), monday, look)
+			for _, loc := range voices {
+				again, err := phrase.Days(loc.Days(days), monday, look)
 				assert.NoError(t, err, text)
 				assert.Equal(t, days, again, text)
 			}

@@ -12,22 +12,22 @@ import (
 const wholeDay = workday.Clock(24 * 60)
 
 // Schedule says when something recurs, in words that package phrase reads back to the same schedule.
-func (v Voice) Schedule(schedule workday.Schedule) string {
+func (v Localizer) Schedule(schedule workday.Schedule) string {
 	if len(schedule.Rules) == 0 {
-		return v.Say("phrase.schedule.never")
+		return v.T("phrase.schedule.never")
 	}
-	return strings.Join(each(schedule.Rules, v.rule), v.Say("phrase.schedule.also"))
+	return strings.Join(each(schedule.Rules, v.rule), v.T("phrase.schedule.also"))
 }
 
 // Week says which days someone works, in words that package phrase reads back.
-func (v Voice) Week(week workday.Week) string {
+func (v Localizer) Week(week workday.Week) string {
 	if week.AlternateSaturday == "" {
 		return v.weekdays(week.Days)
 	}
-	return v.Say("phrase.schedule.alternate_saturdays", Fill{Text: v.weekdays(week.Days), Day: string(week.AlternateSaturday)})
+	return v.T("phrase.schedule.alternate_saturdays", Fill{Text: v.weekdays(week.Days), Day: string(week.AlternateSaturday)})
 }
 
-func (v Voice) rule(rule workday.Rule) string {
+func (v Localizer) rule(rule workday.Rule) string {
 	if rule.Cron != "" {
 		return "cron " + rule.Cron
 	}
@@ -38,61 +38,61 @@ func (v Voice) rule(rule workday.Rule) string {
 		if every == workday.AllDay(every.Minutes) {
 			id = "phrase.schedule.all_day"
 		}
-		if fill.Text = v.Say("phrase.schedule.minutes", Fill{Count: every.Minutes}); every.Minutes%60 == 0 {
-			fill.Text = v.Say("phrase.schedule.hours", Fill{Count: every.Minutes / 60})
+		if fill.Text = v.T("phrase.schedule.minutes", Fill{Count: every.Minutes}); every.Minutes%60 == 0 {
+			fill.Text = v.T("phrase.schedule.hours", Fill{Count: every.Minutes / 60})
 		}
 	}
 	if rule.On.Weeks > 1 {
-		return v.Say("phrase.schedule.starting", Fill{Text: v.Say(id, fill), Day: string(rule.On.Start)})
+		return v.T("phrase.schedule.starting", Fill{Text: v.T(id, fill), Day: string(rule.On.Start)})
 	}
-	return v.Say(id, fill)
+	return v.T(id, fill)
 }
 
-func (v Voice) clock(clock workday.Clock) string {
+func (v Localizer) clock(clock workday.Clock) string {
 	if clock >= wholeDay {
-		return v.Say("phrase.schedule.next_day", Fill{Time: clock.String()})
+		return v.T("phrase.schedule.next_day", Fill{Time: clock.String()})
 	}
 	return clock.String()
 }
 
-func (v Voice) pickedDays(on workday.DayRule) string {
+func (v Localizer) pickedDays(on workday.DayRule) string {
 	switch {
 	case len(on.Nth) > 0:
-		return v.Say("phrase.schedule.of_"+string(on.Of), Fill{Text: v.positions(on)})
+		return v.T("phrase.schedule.of_"+string(on.Of), Fill{Text: v.positions(on)})
 	case on.Weeks > 1:
-		return v.Say("phrase.schedule.weeks", Fill{Count: on.Weeks, Text: v.weekdays(on.Weekdays)})
+		return v.T("phrase.schedule.weeks", Fill{Count: on.Weeks, Text: v.weekdays(on.Weekdays)})
 	case on.Working && len(on.Weekdays) > 0:
 		others := slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return slices.Contains(on.Weekdays, day) })
-		return v.Say("phrase.schedule.workdays_except", Fill{Text: v.weekdays(others)})
+		return v.T("phrase.schedule.workdays_except", Fill{Text: v.weekdays(others)})
 	case on.Working:
-		return v.Say("phrase.schedule.workdays")
+		return v.T("phrase.schedule.workdays")
 	case len(on.Weekdays) > 0:
-		return v.Say("phrase.schedule.weekdays", Fill{Text: v.weekdays(on.Weekdays)})
+		return v.T("phrase.schedule.weekdays", Fill{Text: v.weekdays(on.Weekdays)})
 	default:
-		return v.Say("phrase.schedule.days")
+		return v.T("phrase.schedule.days")
 	}
 }
 
 // positions is "1st and 15th", "last workday" or 第1个周一.
-func (v Voice) positions(on workday.DayRule) string {
-	sort, noun := "nth", v.Say("phrase.schedule.workday")
+func (v Localizer) positions(on workday.DayRule) string {
+	sort, noun := "nth", v.T("phrase.schedule.workday")
 	if len(on.Weekdays) > 0 {
 		noun = v.weekdays(on.Weekdays)
 	} else if !on.Working {
 		sort = "day"
 	}
 	list := each(on.Nth, func(n int) string {
-		fill := Fill{Count: max(n, -n), Text: v.Say("phrase.schedule.suffix." + ordinalSuffix(max(n, -n)))}
+		fill := Fill{Count: max(n, -n), Text: v.T("phrase.schedule.suffix." + ordinalSuffix(max(n, -n)))}
 		switch {
 		case n == -1:
-			return v.Say("phrase.schedule."+sort+".last", fill)
+			return v.T("phrase.schedule."+sort+".last", fill)
 		case n < 0:
-			return v.Say("phrase.schedule."+sort+".from_end", fill)
+			return v.T("phrase.schedule."+sort+".from_end", fill)
 		default:
-			return v.Say("phrase.schedule."+sort+".from_start", fill)
+			return v.T("phrase.schedule."+sort+".from_start", fill)
 		}
 	})
-	return v.Say("phrase.schedule."+sort+".list", Fill{Text: v.List(list), Name: noun})
+	return v.T("phrase.schedule."+sort+".list", Fill{Text: v.List(list), Name: noun})
 }
 
 func ordinalSuffix(n int) string {
@@ -103,10 +103,10 @@ func ordinalSuffix(n int) string {
 }
 
 // weekdays is a list, or "Mon to Fri" for four or more in a row.
-func (v Voice) weekdays(days []time.Weekday) string {
+func (v Localizer) weekdays(days []time.Weekday) string {
 	days = slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return !slices.Contains(days, day) })
 	if n := len(days); n >= 4 && int(days[n-1]+7-days[0])%7 == n-1 {
-		return v.Say("phrase.schedule.run", Fill{From: v.Weekday(days[0]), To: v.Weekday(days[n-1])})
+		return v.T("phrase.schedule.run", Fill{From: v.Weekday(days[0]), To: v.Weekday(days[n-1])})
 	}
 	return v.List(each(days, v.Weekday))
 }

@@ -8,42 +8,42 @@ import (
 )
 
 // Weekday is "Tue" or "周二".
-func (v Voice) Weekday(day time.Weekday) string {
-	return v.Say("time.weekday." + strconv.Itoa(int(day)))
+func (v Localizer) Weekday(day time.Weekday) string {
+	return v.T("time.weekday." + strconv.Itoa(int(day)))
 }
 
 // Date is "Tue 10 Mar" or "3月10日 周二".
-func (v Voice) Date(d workday.Date) string { return v.date(d, "time.layout") }
+func (v Localizer) Date(d workday.Date) string { return v.date(d, "time.layout") }
 
 // FullDate is Date with the year.
-func (v Voice) FullDate(d workday.Date) string { return v.date(d, "time.layout_year") }
+func (v Localizer) FullDate(d workday.Date) string { return v.date(d, "time.layout_year") }
 
-func (v Voice) date(d workday.Date, layout string) string {
-	return v.Say("time.date", Fill{Day: d.Midnight().Format(v.Say(layout)), Name: v.Weekday(d.Weekday())})
+func (v Localizer) date(d workday.Date, layout string) string {
+	return v.T("time.date", Fill{Day: d.Midnight().Format(v.T(layout)), Name: v.Weekday(d.Weekday())})
 }
 
 // Days is one date or a range, with the year.
-func (v Voice) Days(days workday.Days) string {
+func (v Localizer) Days(days workday.Days) string {
 	if days.Single() {
 		return v.FullDate(days.First)
 	}
-	return v.Say("time.range", Fill{From: v.FullDate(days.First), To: v.FullDate(days.Last)})
+	return v.T("time.range", Fill{From: v.FullDate(days.First), To: v.FullDate(days.Last)})
 }
 
 // Moment is the date and time of t in t's zone.
-func (v Voice) Moment(t time.Time) string {
+func (v Localizer) Moment(t time.Time) string {
 	return v.Date(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
 }
 
 // Minutes is a duration: "1h 30m" or "1小时30分钟".
-func (v Voice) Minutes(minutes int) string {
+func (v Localizer) Minutes(minutes int) string {
 	fill := Fill{Count: minutes / 60, Text: strconv.Itoa(minutes % 60)}
 	switch {
 	case minutes < 60:
-		return v.Say("time.minutes", fill)
+		return v.T("time.minutes", fill)
 	case minutes%60 == 0:
-		return v.Say("time.hours", fill)
+		return v.T("time.hours", fill)
 	default:
-		return v.Say("time.hours_minutes", fill)
+		return v.T("time.hours_minutes", fill)
 	}
 }

@@ -18,20 +18,20 @@ import (
 //go:embed en zh
 var files embed.FS
 
-// Voice speaks one language.
-type Voice struct {
+// Localizer speaks one language.
+type Localizer struct {
 	Language  work.Language
 	localizer func() *i18n.Localizer
 }
 
 // The embedded sentences never change, so each language is parsed once, when first spoken.
 var (
-	english = Voice{work.English, load(work.English)}
-	chinese = Voice{work.Chinese, load(work.Chinese)}
+	english = Localizer{work.English, load(work.English)}
+	chinese = Localizer{work.Chinese, load(work.Chinese)}
 )
 
 // In returns the voice of a language; English is the default.
-func In(lang work.Language) Voice {
+func In(lang work.Language) Localizer {
 	if lang == work.Chinese {
 		return chinese
 	}
@@ -46,8 +46,8 @@ type Fill struct {
 	Count, Limit        int
 }
 
-// Say returns the sentence with that id. Filled-in text is never read as a template.
-func (v Voice) Say(id string, fill ...Fill) string {
+// T returns the sentence with that id. Filled-in text is never read as a template.
+func (v Localizer) T(id string, fill ...Fill) string {
 	var data Fill
 	if len(fill) > 0 {
 		data = fill[0]
@@ -60,12 +60,12 @@ func (v Voice) Say(id string, fill ...Fill) string {
 }
 
 // List joins items as the language does: "a, b and c".
-func (v Voice) List(items []string) string {
+func (v Localizer) List(items []string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
 	last := len(items) - 1
-	return strings.Join(items[:last], v.Say("list.comma")) + v.Say("list.and") + items[last]
+	return strings.Join(items[:last], v.T("list.comma")) + v.T("list.and") + items[last]
 }
 
 func load(lang work.Language) func() *i18n.Localizer {

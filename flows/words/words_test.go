@@ -36,7 +36,7 @@ func TestBothLanguagesSayEverythingOnce(t *testing.T) {
 	for _, id := range english {
 		for _, lang := range []work.Language{work.English, work.Chinese} {
 			for count := range 3 {
-				assert.NotEqual(t, id, In(lang).Say(id, Fill{Name: "n", Text: "t", Count: count}), "%s cannot be said in %s", id, lang)
+				assert.NotEqual(t, id, In(lang).T(id, Fill{Name: "n", Text: "t", Count: count}), "%s cannot be said in %s", id, lang)
 			}
 		}
 	}
@@ -58,5 +58,5 @@ func TestEverySentenceThatCodeAsksForExists(t *testing.T) {
 }
 
 func TestFilledTextIsNotATemplate(t *testing.T) {
-	assert.Equal(t, "{{.ID}} is already yours.", In(work.English).Say("identity.known", Fill{Name: "{{.ID}}", ID: "x"}))
+	assert.Equal(t, "{{.ID}} is already yours.", In(work.English).T("identity.known", Fill{Name: "{{.ID}}", ID: "x"}))
 }

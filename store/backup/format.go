@@ -90,7 +90,7 @@ func Write(ctx context.Context, db store.Store, w io.Writer, now time.Time) (Sum
 				summary.Rows++
 			}
 		}
-		for job := range r.Jobs(store.Queued, store.Running, store.NeedsPerson) {
+		for job := range r.Jobs(store.Queued, store.Running, store.NeedsOperator) {
 			if err := lines.Encode(line{Job: &job.Job}); err != nil {
 				return err
 			}

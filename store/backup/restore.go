@@ -12,10 +12,9 @@ import (
 )
 
 // restoring marks a store from a restore's first write until its last.
-const (
-	restoring    store.Table[bool] = "restoring"
-	restoringKey store.Key         = "restore"
-)
+const restoringKey store.Key = "restore"
+
+var restoring = store.Declare[bool]("restoring", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 // batchBytes bounds one transaction of a restore, counting perLine for what is not a value.
 const batchBytes, perLine = 1 << 20, 200

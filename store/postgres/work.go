@@ -81,9 +81,9 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 		<-claiming.Done()
 		defer time.AfterFunc(engine.DrainTime, func() { interrupt(engine.ErrShutdown) }).Stop()
 		defer time.AfterFunc(engine.DrainTime+lastWrites, giveUp).Stop()
-		patience, cancel := context.WithTimeout(context.Background(), engine.DrainTime+lastWrites)
+		timeout, cancel := context.WithTimeout(context.Background(), engine.DrainTime+lastWrites)
 		defer cancel()
-		_ = client.Stop(patience) // it runs out only while the database is away, and then others take over
+		_ = client.Stop(timeout) // it runs out only while the database is away, and then others take over
 	}
 	if ctx.Err() != nil {
 		return nil

@@ -8,38 +8,38 @@ import (
 	"time"
 )
 
-// Verdict is what to do about an error.
-type Verdict int
+// Kind is what to do about an error.
+type Kind int
 
 // The verdicts. An unmarked error is Again.
 const (
-	Again   Verdict = iota // try again with backoff, a bounded number of times
-	Later                  // wait, using no attempt
-	Stop                   // trying again cannot help
-	AskHelp                // someone must mend something first
+	KindTransient     Kind = iota // try again with backoff, a bounded number of times
+	KindSnooze                    // wait, using no attempt
+	KindPermanent                 // trying again cannot help
+	KindNeedsOperator             // someone must mend something first
 )
 
 // Advice is an error with its verdict.
 type Advice struct {
-	Verdict Verdict
-	Wait    time.Duration // the least time before the next try
-	cause   error
+	Kind  Kind
+	Wait  time.Duration // the least time before the next try
+	cause error
 }
 
 func (a Advice) Error() string { return a.cause.Error() }
 func (a Advice) Unwrap() error { return a.cause }
 
-// After marks err as passing, not to be tried before wait is over (Retry-After).
-func After(err error, wait time.Duration) error { return Advice{Again, wait, err} }
+// Transient marks err as passing, not to be tried before wait is over (Retry-After).
+func Transient(err error, wait time.Duration) error { return Advice{KindTransient, wait, err} }
 
 // Snooze marks err as a reason to wait that is no failure, such as our own pacing.
-func Snooze(err error, wait time.Duration) error { return Advice{Later, wait, err} }
+func Snooze(err error, wait time.Duration) error { return Advice{KindSnooze, wait, err} }
 
-// Never marks err as permanent.
-func Never(err error) error { return Advice{Stop, 0, err} }
+// Permanent marks err as permanent.
+func Permanent(err error) error { return Advice{KindPermanent, 0, err} }
 
-// NeedsPerson marks err as waiting for an operator, such as a revoked token.
-func NeedsPerson(err error) error { return Advice{AskHelp, 0, err} }
+// NeedsOperator marks err as waiting for an operator, such as a revoked token.
+func NeedsOperator(err error) error { return Advice{KindNeedsOperator, 0, err} }
 
 // AdviceOf finds the outermost advice in err.
 func AdviceOf(err error) Advice {
@@ -52,21 +52,21 @@ func AdviceOf(err error) Advice {
 // Delay is the wait after the given failed attempt: it doubles from one second
 // up to ten minutes, with jitter, and is never less than the error asks for.
 func (a Advice) Delay(attempt int) time.Duration {
-	if a.Verdict == Later {
+	if a.Kind == KindSnooze {
 		return a.Wait
 	}
 	ceiling := min(time.Second<<min(max(attempt-1, 0), 10), 10*time.Minute)
 	return max(a.Wait, ceiling/2+rand.N(ceiling/2))
 }
 
-// NeverAny is nil for no problems, and otherwise names the first, permanently, and counts the rest.
-func NeverAny(problems []error) error {
+// PermanentIfAny is nil for no problems, and otherwise names the first, permanently, and counts the rest.
+func PermanentIfAny(problems []error) error {
 	switch len(problems) {
 	case 0:
 		return nil
 	case 1:
-		return Never(problems[0])
+		return Permanent(problems[0])
 	default:
-		return Never(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
+		return Permanent(fmt.Errorf("%w (and %d more)", problems[0], len(problems)-1))
 	}
 }

@@ -92,7 +92,7 @@ func enqueueReplaces(r *rig) {
 
 func enqueueRunsAgain(r *rig) {
 	calls := r.hold(2)
-	for _, outcome := range []error{nil, errors.New("passing"), retry.Never(errors.New("permanent"))} {
+	for _, outcome := range []error{nil, errors.New("passing"), retry.Permanent(errors.New("permanent"))} {
 		r.enqueue(job("a", "first"))
 		first := receive(r, calls)
 		r.enqueue(job("a", "replaced"), job("a", "second"))
@@ -187,7 +187,7 @@ func settleWaitsForAChain(r *rig) {
 
 func endedJobsArePruned(r *rig) {
 	r.record(func(c store.Claim) error {
-		return map[string]error{"failed": retry.Never(errors.New("no")), "stuck": retry.NeedsPerson(errors.New("no"))}[c.ID]
+		return map[string]error{"failed": retry.Permanent(errors.New("no")), "stuck": retry.NeedsOperator(errors.New("no"))}[c.ID]
 	})
 	keptAfter := func(d time.Duration) []string { // a store may prune only while it has work
 		r.after(d)

@@ -48,7 +48,7 @@ func waitsAreHonoured(r *rig) {
 		if c.ID == "paced" {
 			return retry.Snooze(errors.New("pacing"), time.Hour)
 		}
-		return retry.After(errors.New("429"), time.Hour)
+		return retry.Transient(errors.New("429"), time.Hour)
 	})
 	r.enqueue(job("paced", ""), job("limited", ""))
 	r.settle()
@@ -69,8 +69,8 @@ func othersAreFinal(r *rig) {
 			panic("boom")
 		}
 		return map[string]error{
-			"permanent": fmt.Errorf("send: %w", retry.Never(errors.New("no such channel"))),
-			"revoked":   retry.NeedsPerson(errors.New("token revoked")),
+			"permanent": fmt.Errorf("send: %w", retry.Permanent(errors.New("no such channel"))),
+			"revoked":   retry.NeedsOperator(errors.New("token revoked")),
 			"stale":     fmt.Errorf("save: %w", store.ErrStale),
 		}[c.ID]
 	})
@@ -79,7 +79,7 @@ func othersAreFinal(r *rig) {
 	r.after(30 * time.Minute)
 	assert.Len(r, ran(), 5)
 	assert.Equal(r, []string{"panic", "permanent"}, r.jobIDs(store.Failed))
-	assert.Equal(r, []string{"revoked"}, r.jobIDs(store.NeedsPerson))
+	assert.Equal(r, []string{"revoked"}, r.jobIDs(store.NeedsOperator))
 	assert.Equal(r, []string{"stale", "well"}, r.jobIDs(store.Done))
 	assert.Contains(r, r.job("panic").Error, "boom")
 }

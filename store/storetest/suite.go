@@ -22,8 +22,8 @@ type Opener func(place string, now func() time.Time) (store.Store, error)
 const (
 	queue store.Queue = "work"
 	mei   store.Key   = "mei"
-	// patience only turns a hang into a failure.
-	patience = 2 * time.Minute
+	// timeout only turns a hang into a failure.
+	timeout = 2 * time.Minute
 )
 
 // Run tests a store against every rule.
@@ -32,7 +32,7 @@ func Run(t *testing.T, open Opener) {
 		for name, rule := range rules {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				ctx, cancel := context.WithTimeout(t.Context(), patience)
+				ctx, cancel := context.WithTimeout(t.Context(), timeout)
 				defer cancel()
 				r := &rig{T: t, ctx: ctx, opener: open, place: t.TempDir()}
 				r.open()

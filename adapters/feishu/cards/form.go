@@ -30,7 +30,7 @@ func Pressed(name string) (kind chat.Kind, formMark string) {
 	if mark, ok := strings.CutPrefix(name, backPrefix); ok {
 		return chat.Dismissed, mark
 	}
-	return chat.Tapped, ""
+	return chat.Click, ""
 }
 
 // Answers turns a form's inputs into its fields' answers.

@@ -64,10 +64,10 @@ func busyDay(b *testing.B, noon time.Time, each int) *evidence.Tenant {
 	require.NoError(b, err)
 	tenant := evidence.New(platform.API(), secrets, now)
 	for _, consent := range []work.Consent{work.CalendarConsent, work.DocumentsConsent} {
-		invitation, err := tenant.Invite(b.Context(), consent)
+		invitation, err := tenant.Start(b.Context(), consent)
 		require.NoError(b, err)
 		require.NoError(b, fake.Agree("mei", invitation.URL, true))
-		secret, err := tenant.Redeem(b.Context(), mei, invitation.Code)
+		secret, err := tenant.Poll(b.Context(), mei, invitation.Code)
 		require.NoError(b, err)
 		require.NoError(b, db.Update(b.Context(), store.Key(mei), func(tx store.Tx) error {
 			secrets.Put(tx, vault.Grant(consent), secret)

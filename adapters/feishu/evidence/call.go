@@ -24,7 +24,7 @@ func call[T any](ctx context.Context, api *openapi.Client, req openapi.Request) 
 	for giveUp := time.Now().Add(longestWait); ; {
 		answer, err := openapi.Call[T](ctx, api, req)
 		advice := retry.AdviceOf(err)
-		if advice.Verdict != retry.Later || time.Until(giveUp) < advice.Wait {
+		if advice.Kind != retry.KindSnooze || time.Until(giveUp) < advice.Wait {
 			return answer, err
 		}
 		select {
@@ -69,7 +69,7 @@ func list[T any](ctx context.Context, a *account, request func(token string) ope
 		}
 		token = got.Token
 	}
-	return all, retry.Never(fmt.Errorf("it has more than %d pages", mostPages))
+	return all, retry.Permanent(fmt.Errorf("it has more than %d pages", mostPages))
 }
 
 func pageQuery(size, token string) url.Values {

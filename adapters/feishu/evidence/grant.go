@@ -36,11 +36,11 @@ func (g grant) encode() (string, error) {
 	return string(encoded), err
 }
 
-// Invite implements vault.Issuer. It asks only for the sources whose scopes the app has.
-func (t *Tenant) Invite(ctx context.Context, consent work.Consent) (vault.Invitation, error) {
+// Start implements vault.Issuer. It asks only for the sources whose scopes the app has.
+func (t *Tenant) Start(ctx context.Context, consent work.Consent) (vault.Authorization, error) {
 	granted, err := t.api.Scopes(ctx, openapi.AsUser)
 	if err != nil {
-		return vault.Invitation{}, err
+		return vault.Authorization{}, err
 	}
 	var scopes []string
 	for _, s := range t.sources {
@@ -49,17 +49,17 @@ func (t *Tenant) Invite(ctx context.Context, consent work.Consent) (vault.Invita
 		}
 	}
 	if len(scopes) == 0 {
-		return vault.Invitation{}, vault.ErrNotOffered
+		return vault.Authorization{}, vault.ErrNotOffered
 	}
 	device, err := t.api.StartDevice(ctx, append(scopes, offlineAccess))
-	return vault.Invitation{
+	return vault.Authorization{
 		URL: device.URL, Code: device.Code,
 		Lasts: time.Duration(cmp.Or(device.Lasts, 240)) * time.Second, Interval: time.Duration(cmp.Or(device.Interval, 5)) * time.Second,
 	}, err
 }
 
-// Redeem implements vault.Issuer. Anyone who has the page's address can agree, so it asks who did.
-func (t *Tenant) Redeem(ctx context.Context, who work.PersonID, code string) (string, error) {
+// Poll implements vault.Issuer. Anyone who has the page's address can agree, so it asks who did.
+func (t *Tenant) Poll(ctx context.Context, who work.PersonID, code string) (string, error) {
 	token, err := t.api.RedeemDevice(ctx, code)
 	if err != nil {
 		return "", meaning(err)
@@ -89,7 +89,7 @@ func meaning(err error) error {
 	refusal, _ := errors.AsType[openapi.OAuthError](err)
 	// The codes say that a refresh token is another app's, unknown, expired, revoked or spent.
 	if slices.Contains([]int{20024, 20026, 20037, 20064, 20073}, refusal.Code) {
-		return vault.ErrLapsed
+		return vault.ErrExpired
 	}
 	switch refusal.Reason {
 	case "authorization_pending":
@@ -99,7 +99,7 @@ func meaning(err error) error {
 	case "access_denied":
 		return vault.ErrDenied
 	case "expired_token", "invalid_grant":
-		return vault.ErrLapsed
+		return vault.ErrExpired
 	}
 	return err
 }
@@ -129,7 +129,7 @@ func (t *Tenant) account(ctx context.Context, who work.PersonID, consent work.Co
 func (a *account) load(secret string) error {
 	a.secret, a.grant = secret, grant{}
 	if json.Unmarshal([]byte(secret), &a.grant) != nil || a.Access == "" {
-		return retry.Never(vault.ErrLapsed)
+		return retry.Permanent(vault.ErrExpired)
 	}
 	return nil
 }
@@ -144,7 +144,7 @@ func (a *account) freshen(ctx context.Context) error {
 func (a *account) rotate(ctx context.Context) error {
 	secret, err := a.tenant.vault.Rotate(ctx, a.who, a.name, a.secret, func(ctx context.Context) (string, error) {
 		token, err := a.tenant.api.RefreshUser(ctx, a.Refresh)
-		if err != nil && !errors.Is(meaning(err), vault.ErrLapsed) {
+		if err != nil && !errors.Is(meaning(err), vault.ErrExpired) {
 			return "", err
 		}
 		return a.with(token, a.tenant.now()).encode()

@@ -15,19 +15,19 @@ import (
 
 func TestEachWayADeviceFlowFails(t *testing.T) {
 	r := newRig(t, "calendar:calendar.event:read")
-	_, err := r.tenant.Invite(t.Context(), work.CalendarConsent)
+	_, err := r.tenant.Start(t.Context(), work.CalendarConsent)
 	assert.ErrorIs(t, err, vault.ErrNotOffered)
-	for outcome, act := range map[error]func(vault.Invitation){
-		vault.ErrPending:      func(vault.Invitation) {},
-		vault.ErrSlowDown:     func(i vault.Invitation) { _, _ = r.tenant.Redeem(t.Context(), mei, i.Code) },
-		vault.ErrDenied:       func(i vault.Invitation) { require.NoError(t, r.Agree("mei", i.URL, false)) },
-		vault.ErrOtherAccount: func(i vault.Invitation) { require.NoError(t, r.Agree("li", i.URL, true)) },
-		vault.ErrLapsed:       func(i vault.Invitation) { r.advance(i.Lasts + time.Second) },
+	for outcome, act := range map[error]func(vault.Authorization){
+		vault.ErrPending:      func(vault.Authorization) {},
+		vault.ErrSlowDown:     func(i vault.Authorization) { _, _ = r.tenant.Poll(t.Context(), mei, i.Code) },
+		vault.ErrDenied:       func(i vault.Authorization) { require.NoError(t, r.Agree("mei", i.URL, false)) },
+		vault.ErrOtherAccount: func(i vault.Authorization) { require.NoError(t, r.Agree("li", i.URL, true)) },
+		vault.ErrExpired:      func(i vault.Authorization) { r.advance(i.Lasts + time.Second) },
 	} {
-		invitation, err := r.tenant.Invite(t.Context(), work.DocumentsConsent)
+		invitation, err := r.tenant.Start(t.Context(), work.DocumentsConsent)
 		require.NoError(t, err)
 		act(invitation)
-		secret, err := r.tenant.Redeem(t.Context(), mei, invitation.Code)
+		secret, err := r.tenant.Poll(t.Context(), mei, invitation.Code)
 		assert.ErrorIs(t, err, outcome)
 		assert.Empty(t, secret)
 	}
@@ -61,7 +61,7 @@ func TestAGrantOutlastsAHolidayAnOutageAndRestarts(t *testing.T) {
 	}
 	assert.Empty(t, r.lines("calendar", 20, 21))
 	_, err := r.ask(r.tenant, "tasks", mei, 20, 21)
-	assert.ErrorIs(t, err, vault.ErrLapsed, "the grant that was not renewed")
+	assert.ErrorIs(t, err, vault.ErrExpired, "the grant that was not renewed")
 }
 
 func TestALostGrantSaysSoAndIsNotTriedAgain(t *testing.T) {
@@ -79,7 +79,7 @@ func TestALostGrantSaysSoAndIsNotTriedAgain(t *testing.T) {
 		before := r.Calls(fakefeishu.UserTokenRoute)
 		for range 2 {
 			_, err := r.ask(r.tenant, "calendar", mei, 10, 11)
-			assert.ErrorIs(t, err, vault.ErrLapsed, name)
+			assert.ErrorIs(t, err, vault.ErrExpired, name)
 		}
 		assert.Equal(t, before+1, r.Calls(fakefeishu.UserTokenRoute), name)
 	}

@@ -71,10 +71,10 @@ func (r *rig) at(day, hour int) time.Time { return time.Date(2026, 3, day, hour,
 func (r *rig) connect(user string) {
 	who := work.PersonID("feishu:ou_" + user)
 	for _, consent := range []work.Consent{work.CalendarConsent, work.DocumentsConsent} {
-		invitation, err := r.tenant.Invite(r.t.Context(), consent)
+		invitation, err := r.tenant.Start(r.t.Context(), consent)
 		require.NoError(r.t, err)
 		require.NoError(r.t, r.Agree(user, invitation.URL, true))
-		secret, err := r.tenant.Redeem(r.t.Context(), who, invitation.Code)
+		secret, err := r.tenant.Poll(r.t.Context(), who, invitation.Code)
 		require.NoError(r.t, err)
 		require.NoError(r.t, r.db.Update(r.t.Context(), store.Key(who), func(tx store.Tx) error {
 			r.vault.Put(tx, vault.Grant(consent), secret)

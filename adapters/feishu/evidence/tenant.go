@@ -55,7 +55,7 @@ func (t *Tenant) Catalog() (catalog work.Catalog) {
 func (t *Tenant) Check(ctx context.Context) (checks []work.Check) {
 	granted, err := t.api.Scopes(ctx, openapi.AsUser)
 	if err != nil {
-		return []work.Check{{Subject: "Feishu sources", Problem: err.Error(), Mend: "Mend the Feishu credentials first.", Warning: true}}
+		return []work.Check{{Subject: "Feishu sources", Problem: err.Error(), Fix: "Mend the Feishu credentials first.", Warning: true}}
 	}
 	for _, s := range t.sources {
 		if s.shared {
@@ -64,7 +64,7 @@ func (t *Tenant) Check(ctx context.Context) (checks []work.Check) {
 		check := work.Check{Subject: s.name}
 		if missing := strings.Join(s.missing(granted), ","); missing != "" {
 			check.Problem, check.Warning = "cannot be connected without the user scopes "+missing, true
-			check.Mend = fmt.Sprintf("Add them at %s/auth?q=%s and publish a new version.", t.api.Console(), missing)
+			check.Fix = fmt.Sprintf("Add them at %s/auth?q=%s and publish a new version.", t.api.Console(), missing)
 		}
 		checks = append(checks, check)
 	}

@@ -21,10 +21,9 @@ const (
 	shedRoutineAt  = 95
 )
 
-const (
-	budgetKey store.Key          = "feishu"
-	months    store.Table[usage] = "feishu_calls"
-)
+const budgetKey store.Key = "feishu"
+
+var months = store.Declare[usage]("feishu_calls", store.Policy{Owner: store.Service, Keep: store.Forever, Erase: store.Impersonal})
 
 type usage struct {
 	Used   int  `json:"used"`
@@ -76,7 +75,7 @@ func (b *Budget) admit(ctx context.Context, priority chat.Priority) error {
 		share = shedRoutineAt
 	}
 	if used := b.Used(ctx); used*100 >= b.Calls*share {
-		return retry.Never(fmt.Errorf("feishu: %d of %d monthly calls are used: %w", used, b.Calls, chat.ErrShed))
+		return retry.Permanent(fmt.Errorf("feishu: %d of %d monthly calls are used: %w", used, b.Calls, chat.ErrShed))
 	}
 	return nil
 }

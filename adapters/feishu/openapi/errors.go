@@ -66,19 +66,19 @@ func failure(call string, resp *larkcore.ApiResp) error {
 	means := func(outcome error) error { return fmt.Errorf("%w: %w", outcome, err) }
 	switch err.Code {
 	case 99991403:
-		return retry.NeedsPerson(means(errors.New("the tenant has used all of this month's API calls")))
+		return retry.NeedsOperator(means(errors.New("the tenant has used all of this month's API calls")))
 	case 230006:
-		return retry.NeedsPerson(means(errors.New("the app's bot is not enabled")))
+		return retry.NeedsOperator(means(errors.New("the app's bot is not enabled")))
 	case 230027, 99991672, 99991679:
-		return retry.NeedsPerson(means(ErrScope))
+		return retry.NeedsOperator(means(ErrScope))
 	case 99991668, 99991677:
-		return retry.NeedsPerson(means(ErrUserToken))
+		return retry.NeedsOperator(means(ErrUserToken))
 	case 230002, 230013, 230029, 230053, 232009, 232011:
-		return retry.Never(means(chat.ErrUnreachable))
+		return retry.Permanent(means(chat.ErrUnreachable))
 	case 230031, CodeRecallExpired, CodeRecalled, CodeDeleted:
-		return retry.Never(means(chat.ErrTooOld))
+		return retry.Permanent(means(chat.ErrTooOld))
 	case 230001, 230025, 230028, 230099, 99992402, CodeNoThreads, CodeDuplicate:
-		return retry.Never(err)
+		return retry.Permanent(err)
 	}
 	if err.Code == 99991400 || err.Code == 230020 || err.Status == http.StatusTooManyRequests {
 		seconds, _ := strconv.Atoi(resp.Header.Get("x-ogw-ratelimit-reset"))

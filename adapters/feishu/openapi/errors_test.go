@@ -17,20 +17,20 @@ func TestEachCodeCarriesItsAdvice(t *testing.T) {
 	for _, want := range []struct {
 		status  int
 		codes   []int
-		verdict retry.Verdict
+		verdict retry.Kind
 		outcome error
 	}{
-		{400, []int{99991400, 230020}, retry.Later, nil},
-		{429, []int{99991400, 0}, retry.Later, nil},
-		{429, []int{99991403}, retry.AskHelp, nil},
-		{400, []int{230049}, retry.Again, nil},
-		{500, []int{0, 1}, retry.Again, nil},
-		{400, []int{230002, 230013, 230029, 230053, 232009}, retry.Stop, chat.ErrUnreachable},
-		{400, []int{230011, 230031}, retry.Stop, chat.ErrTooOld},
-		{400, []int{230001, 230025, 230028, 230099, 99992402}, retry.Stop, nil},
-		{400, []int{230006}, retry.AskHelp, nil},
-		{400, []int{230027, 99991672, 99991679}, retry.AskHelp, ErrScope},
-		{401, []int{99991668, 99991677}, retry.AskHelp, ErrUserToken},
+		{400, []int{99991400, 230020}, retry.KindSnooze, nil},
+		{429, []int{99991400, 0}, retry.KindSnooze, nil},
+		{429, []int{99991403}, retry.KindNeedsOperator, nil},
+		{400, []int{230049}, retry.KindTransient, nil},
+		{500, []int{0, 1}, retry.KindTransient, nil},
+		{400, []int{230002, 230013, 230029, 230053, 232009}, retry.KindPermanent, chat.ErrUnreachable},
+		{400, []int{230011, 230031}, retry.KindPermanent, chat.ErrTooOld},
+		{400, []int{230001, 230025, 230028, 230099, 99992402}, retry.KindPermanent, nil},
+		{400, []int{230006}, retry.KindNeedsOperator, nil},
+		{400, []int{230027, 99991672, 99991679}, retry.KindNeedsOperator, ErrScope},
+		{401, []int{99991668, 99991677}, retry.KindNeedsOperator, ErrUserToken},
 	} {
 		for _, code := range want.codes {
 			err := failure("GET x", &larkcore.ApiResp{
@@ -38,12 +38,12 @@ func TestEachCodeCarriesItsAdvice(t *testing.T) {
 			})
 			advice := retry.AdviceOf(err)
 			assert.Error(t, err, code)
-			assert.Equal(t, want.verdict, advice.Verdict, code)
+			assert.Equal(t, want.verdict, advice.Kind, code)
 			assert.Equal(t, code, CodeOf(err))
 			if want.outcome != nil {
 				assert.ErrorIs(t, err, want.outcome, code)
 			}
-			if want.verdict == retry.Later {
+			if want.verdict == retry.KindSnooze {
 				assert.Equal(t, 7*time.Second, advice.Wait)
 			}
 		}

@@ -27,7 +27,7 @@ func TestShortWaitsBlockAndLongOnesSnooze(t *testing.T) {
 		}
 		_, err := p.wait(t.Context(), limits...)
 		advice := retry.AdviceOf(err)
-		assert.Equal(t, retry.Later, advice.Verdict)
+		assert.Equal(t, retry.KindSnooze, advice.Kind)
 		assert.Equal(t, 41*time.Second, advice.Wait)
 
 		time.Sleep(2 * time.Minute)

@@ -72,7 +72,7 @@ func (c *Client) fetchToken(ctx context.Context) error {
 		if strings.Contains(strings.ToLower(err.Error()), "secret") {
 			setting = "feishu.app_secret"
 		}
-		return retry.NeedsPerson(fmt.Errorf("%w: %s does not accept %s (code %d)", ErrCredentials, c.app.URL, setting, code))
+		return retry.NeedsOperator(fmt.Errorf("%w: %s does not accept %s (code %d)", ErrCredentials, c.app.URL, setting, code))
 	}
 	if err != nil {
 		return err

@@ -18,8 +18,8 @@ import (
 	"daybook/store/retry"
 )
 
-// connectPatience is how long start-up waits to hear whether credentials are good.
-const connectPatience = 15 * time.Second
+// connectTimeout is how long start-up waits to hear whether credentials are good.
+const connectTimeout = 15 * time.Second
 
 // App is a bot with all its parts.
 type App struct {
@@ -53,7 +53,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	a.Bot = bot.New(db, time.Now, log, local...)
 	a.Bot.KeepTraces = time.Duration(c.TraceDays) * 24 * time.Hour
 	a.Flows = flows.New(a.Bot, flows.Config{
-		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal,
+		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal, Erasers: Erasers(),
 		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: flows.Backups(c.Backup),
 	})
 	a.drift = a.newWatch()
@@ -62,13 +62,13 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 
 // Start fails if a platform refuses its credentials. One that is merely unreachable is left for Run to keep trying.
 func (a *App) Start(ctx context.Context) error {
-	waiting, cancel := context.WithTimeout(ctx, connectPatience)
+	waiting, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	group, waiting := errgroup.WithContext(waiting)
 	for _, p := range a.Platforms {
 		group.Go(func() error {
 			err := p.Connect(waiting)
-			if retry.AdviceOf(err).Verdict == retry.AskHelp {
+			if retry.AdviceOf(err).Kind == retry.KindNeedsOperator {
 				return err
 			}
 			if err != nil && !errors.Is(waiting.Err(), context.Canceled) {

@@ -39,7 +39,7 @@ func connections(c *config.Config, db store.Store, platforms []Platform) (flows.
 	catalog := work.Catalog{{Source: calendars, Needs: work.CalendarConsent}}
 	for _, p := range platforms {
 		if tenant := Tenant(p, secrets); tenant != nil {
-			made.Issuers, catalog = map[string]vault.Issuer{p.Name(): tenant}, append(catalog, tenant.Catalog()...)
+			made.DeviceFlows, catalog = map[string]vault.DeviceFlow{p.Name(): tenant}, append(catalog, tenant.Catalog()...)
 		}
 	}
 	return made, catalog, nil

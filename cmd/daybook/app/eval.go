@@ -24,7 +24,7 @@ func (m Models) Subjects(c *config.Config, db store.Store) (subjects []eval.Subj
 		if db != nil {
 			subject.Model = prompts.NewPool(prompts.PoolConfig{
 				Members: []prompts.Member{m.Clients[i].Member()},
-				Store:   db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Rhythm().Zone, Now: time.Now,
+				Store:   db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Effective().Zone, Now: time.Now,
 			})
 		}
 		subjects = append(subjects, subject)

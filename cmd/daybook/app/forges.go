@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
 	"daybook/store"

@@ -46,7 +46,7 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 		}
 		return prompts.NewPool(prompts.PoolConfig{
 			Members: members, Concurrency: c.Concurrency, OnOutage: onOutage, OnSpent: onOutage,
-			Store: db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Rhythm().Zone, Now: time.Now,
+			Store: db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Effective().Zone, Now: time.Now,
 		})
 	}
 	m.Model = pool(writers, onOutage)

@@ -20,7 +20,7 @@ type outage struct {
 // noteOutage does not wait for the admins: the pool tells of outages one at a time, and newer news replaces unread news.
 func (a *App) noteOutage(ctx context.Context, cause error) {
 	if errors.Is(cause, prompts.ErrBudget) {
-		zone := a.Config.Org.Defaults.Rhythm().Zone
+		zone := a.Config.Org.Defaults.Effective().Zone
 		a.told(ctx, a.Flows.Raise(ctx, flows.Incident{
 			ID: "tokens", Kind: flows.TokensSpent, Reason: strconv.Itoa(a.Config.DailyTokens), Trace: trace.ID(ctx),
 			Until: workday.DateOf(a.Bot.Now().In(zone)).Add(1).At(0, zone),

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"daybook/adapters/feed"
 	"daybook/adapters/git"
 	"daybook/adapters/ics"
 	"daybook/adapters/notes"
@@ -98,3 +99,6 @@ func gitOptions(c *config.Config, progress Progress) git.Options {
 	}
 	return options
 }
+
+// Erasers take a person out of what the sources keep, whether or not those are still configured.
+func Erasers() []work.Eraser { return []work.Eraser{feed.Erase} }

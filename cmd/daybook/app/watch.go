@@ -19,8 +19,8 @@ import (
 	"daybook/store"
 )
 
-// readyPatience is how long a step may take before the bot counts as unready: a platform waits three seconds.
-const readyPatience = 2 * time.Second
+// readyTimeout is how long a step may take before the bot counts as unready: a platform waits three seconds.
+const readyTimeout = 2 * time.Second
 
 // watch looks out for stuck work, and serves the metrics if they have an address of their own.
 func (a *App) watch(ctx context.Context) error {
@@ -65,7 +65,7 @@ func (a *App) health(w http.ResponseWriter, r *http.Request) {
 
 // ready takes the path that an event takes, and writes nothing.
 func (a *App) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), readyPatience)
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
 	if a.Bot.Store.Update(ctx, "readyz", func(store.Tx) error { return nil }) != nil {
 		http.Error(w, "the store is not taking events", http.StatusServiceUnavailable)

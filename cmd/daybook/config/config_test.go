@@ -86,7 +86,7 @@ func TestAFullConfiguration(t *testing.T) {
 	assert.Equal(t, work.Names{"mei@example.com"}, team.Lead)
 	assert.Equal(t, work.Layout{{Section: work.Plan}, {Section: work.Done, Title: "Shipped"}, {Section: "risks", Title: "Risks"}}, team.Layout)
 	assert.Equal(t, workday.Daily(workday.ClockAt(10, 0)), team.MorningDigest)
-	assert.Empty(t, c.Org.RhythmOf(team).Calendar.Country)
+	assert.Empty(t, c.Org.SettingsOf(team).Calendar.Country)
 	assert.Equal(t, workday.Date("2026-03-06"), team.Settings.Schedules[work.Evening].Rules[0].On.Start)
 }
 

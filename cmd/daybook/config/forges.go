@@ -4,10 +4,10 @@ import (
 	"strings"
 	"time"
 
+	"daybook/adapters/feed"
 	"daybook/adapters/github"
 	"daybook/adapters/gitlab"
 	"daybook/adapters/jira"
-	"daybook/bot/feed"
 )
 
 // Jira is a Service that may need to know whose token it is.

@@ -3,7 +3,7 @@ package doctor
 import (
 	"context"
 
-	"daybook/bot/feed"
+	"daybook/adapters/feed"
 	"daybook/bot/work"
 )
 
@@ -24,5 +24,5 @@ func (e *examination) accounts(ctx context.Context) []work.Check {
 			checkers = append(checkers, checker(func(ctx context.Context) []work.Check { return source.Unmatched(ctx, people) }))
 		}
 	}
-	return together(ctx, servicePatience, checkers)
+	return together(ctx, serviceTimeout, checkers)
 }

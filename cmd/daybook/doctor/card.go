@@ -15,8 +15,8 @@ import (
 // testCard sends a card and waits for its click, which alone proves the way back from the platform.
 func (e *examination) testCard(ctx context.Context) work.Check {
 	check := work.Check{Subject: "test card for " + e.TestCard}
-	fail := func(problem, mend string) work.Check {
-		check.Problem, check.Mend = problem, mend
+	fail := func(problem, fix string) work.Check {
+		check.Problem, check.Fix = problem, fix
 		return check
 	}
 	person := e.find(e.TestCard)
@@ -27,9 +27,9 @@ func (e *examination) testCard(ctx context.Context) work.Check {
 	if e.serving {
 		return fail("the running Daybook would take the click", "stop daybook serve for this test")
 	}
-	p, voice := e.platforms[i], words.In(e.config.Org.Defaults.Language)
+	p, loc := e.platforms[i], words.In(e.config.Org.Defaults.Language)
 	action := chat.Action{Name: "doctor", Target: rand.Text(), Owner: person}
-	card := chat.Text(voice.Say("cli.doctor.card"), chat.Button{Label: voice.Say("cli.doctor.button"), Tone: chat.Active, Action: action})
+	card := chat.Text(loc.T("cli.doctor.card"), chat.Button{Label: loc.T("cli.doctor.button"), Tone: chat.Active, Action: action})
 	message, err := p.Send(ctx, chat.Outgoing{Key: action.Target, Person: person, Card: card})
 	if err != nil {
 		return fail("it could not be sent: "+err.Error(), "check the id, and that the app is available to that person")
@@ -40,9 +40,9 @@ func (e *examination) testCard(ctx context.Context) work.Check {
 	ctx, cancel := context.WithTimeout(ctx, e.Wait)
 	defer cancel()
 	err = app.Await(ctx, p, e.config.Listen,
-		func(event chat.Event) bool { return event.Kind == chat.Tapped && event.Action.Target == action.Target },
+		func(event chat.Event) bool { return event.Kind == chat.Click && event.Action.Target == action.Target },
 		func(ctx context.Context, _ chat.Event) error {
-			_ = p.Update(ctx, message, chat.Text(voice.Say("cli.doctor.clicked"))) // a courtesy; the test has passed
+			_ = p.Update(ctx, message, chat.Text(loc.T("cli.doctor.clicked"))) // a courtesy; the test has passed
 			return nil
 		})
 	switch {

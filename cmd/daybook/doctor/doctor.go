@@ -16,8 +16,8 @@ import (
 
 // Patience for a service, and for a source, which may have to be cloned.
 const (
-	servicePatience = 2 * time.Minute
-	sourcePatience  = 10 * time.Minute
+	serviceTimeout = 2 * time.Minute
+	sourceTimeout  = 10 * time.Minute
 )
 
 // Options say what to examine besides the usual.
@@ -46,7 +46,7 @@ type examination struct {
 func Examine(ctx context.Context, c *config.Config, options Options) []work.Check {
 	e := &examination{Options: options, config: c, catalog: app.Sources(c, nil, options.Progress), members: map[string][]work.Member{}}
 	first := slices.Concat(e.configuration(), e.holidays(), []work.Check{e.store(ctx)})
-	checks := slices.Concat(first, e.key, together(ctx, sourcePatience, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
+	checks := slices.Concat(first, e.key, together(ctx, sourceTimeout, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
 	if options.TestCard != "" {
 		checks = append(checks, e.testCard(ctx))
 	}
@@ -64,8 +64,8 @@ type checker func(context.Context) []work.Check
 func (c checker) Check(ctx context.Context) []work.Check { return c(ctx) }
 
 // together runs checkers at once, and keeps their order.
-func together(ctx context.Context, patience time.Duration, checkers []work.Checker) []work.Check {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func together(ctx context.Context, timeout time.Duration, checkers []work.Checker) []work.Check {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	found := make([][]work.Check, len(checkers))
 	var all sync.WaitGroup
@@ -83,13 +83,13 @@ func (e *examination) sources(ctx context.Context) []work.Check {
 			checkers = append(checkers, c)
 		}
 	}
-	return together(ctx, sourcePatience, checkers)
+	return together(ctx, sourceTimeout, checkers)
 }
 
 func (e *examination) models(ctx context.Context) []work.Check {
 	models, err := app.NewModels(e.config, nil, nil)
 	if err != nil {
-		return []work.Check{{Subject: "prompts", Problem: err.Error(), Mend: "mend or remove that file, or the prompts key"}}
+		return []work.Check{{Subject: "prompts", Problem: err.Error(), Fix: "mend or remove that file, or the prompts key"}}
 	}
 	if len(models.Clients) == 0 {
 		return []work.Check{{Subject: "no model is configured, so drafts are plain"}}
@@ -98,16 +98,16 @@ func (e *examination) models(ctx context.Context) []work.Check {
 	for _, client := range models.Clients {
 		checkers = append(checkers, client)
 	}
-	return together(ctx, servicePatience, checkers)
+	return together(ctx, serviceTimeout, checkers)
 }
 
 func (e *examination) chat(ctx context.Context) (checks []work.Check) {
 	var err error
 	if e.platforms, err = app.Platforms(e.config, nil, slog.New(slog.DiscardHandler)); err != nil {
-		return []work.Check{{Subject: "platforms", Problem: err.Error(), Mend: "correct it in " + e.config.Path + " or " + config.EnvFileName}}
+		return []work.Check{{Subject: "platforms", Problem: err.Error(), Fix: "correct it in " + e.config.Path + " or " + config.EnvFileName}}
 	}
 	for _, p := range e.platforms {
-		checks = append(checks, together(ctx, servicePatience, []work.Checker{p})...)
+		checks = append(checks, together(ctx, serviceTimeout, []work.Checker{p})...)
 		if p.Connect(ctx) != nil { // said above, and every channel would only repeat it
 			continue
 		}
@@ -136,7 +136,7 @@ func (e *examination) team(ctx context.Context, p app.Platform, team work.Team) 
 	}
 	profiles, err := p.Members(ctx, team.Channel)
 	if err != nil {
-		return work.Check{Subject: check.Subject, Problem: "its members cannot be listed: " + err.Error(), Mend: "grant the scopes named above, then try again"}
+		return work.Check{Subject: check.Subject, Problem: "its members cannot be listed: " + err.Error(), Fix: "grant the scopes named above, then try again"}
 	}
 	members := []work.Member{}
 	for _, profile := range profiles {

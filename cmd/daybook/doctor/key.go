@@ -9,7 +9,7 @@ import (
 )
 
 func (e *examination) checkKey(ctx context.Context, db store.Store) []work.Check {
-	check := work.Check{Subject: "secret key", Mend: "set secret_key to the output of openssl rand -hex 32"}
+	check := work.Check{Subject: "secret key", Fix: "set secret_key to the output of openssl rand -hex 32"}
 	switch secrets, err := app.Vault(e.config, db); {
 	case err != nil:
 		check.Problem = err.Error()

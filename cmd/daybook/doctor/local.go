@@ -20,13 +20,13 @@ func (e *examination) configuration() []work.Check {
 	if c.Path == "" {
 		return []work.Check{{
 			Subject: "configuration", Problem: "there is no " + config.FileName + " here; chat, evidence and draft need none", Warning: true,
-			Mend: "for Slack or Feishu, run daybook init or pass --config FILE",
+			Fix: "for Slack or Feishu, run daybook init or pass --config FILE",
 		}}
 	}
 	checks := []work.Check{{Subject: "configuration " + c.Path}}
-	warn := func(applies bool, subject, problem, mend string) {
+	warn := func(applies bool, subject, problem, fix string) {
 		if applies {
-			checks = append(checks, work.Check{Subject: subject, Problem: problem, Mend: mend, Warning: true})
+			checks = append(checks, work.Check{Subject: subject, Problem: problem, Fix: fix, Warning: true})
 		}
 	}
 	served := c.Slack != nil || c.Feishu != nil
@@ -46,16 +46,16 @@ func (e *examination) configuration() []work.Check {
 // holidays checks this year and the next, for each team that follows a country.
 func (e *examination) holidays() (checks []work.Check) {
 	for _, team := range e.config.Org.Teams {
-		rhythm := e.config.Org.RhythmOf(team)
-		if rhythm.Calendar.Country == "" {
+		settings := e.config.Org.SettingsOf(team)
+		if settings.Calendar.Country == "" {
 			continue
 		}
-		check := work.Check{Subject: fmt.Sprintf("holidays of team %s (%s)", team.Name, rhythm.Calendar.Country)}
-		this := e.Now.In(rhythm.Zone).Year()
+		check := work.Check{Subject: fmt.Sprintf("holidays of team %s (%s)", team.Name, settings.Calendar.Country)}
+		this := e.Now.In(settings.Zone).Year()
 		for _, year := range []int{this + 1, this} {
-			if !rhythm.Calendar.Covers(year) {
+			if !settings.Calendar.Covers(year) {
 				check.Problem, check.Warning = fmt.Sprintf("those of %d are not known, so people would be prompted on them", year), true
-				check.Mend = "once they are announced, upgrade Daybook or list them under days_off and working_days"
+				check.Fix = "once they are announced, upgrade Daybook or list them under days_off and working_days"
 			}
 		}
 		checks = append(checks, check)
@@ -71,7 +71,7 @@ func (e *examination) store(ctx context.Context) work.Check {
 		check.Subject += " " + location
 		if _, err := os.Stat(filepath.Join(location, bolt.FileName)); err != nil {
 			if err := canCreate(location); err != nil {
-				check.Problem, check.Mend = "it cannot be created: "+err.Error(), "set store to a folder that this user may write"
+				check.Problem, check.Fix = "it cannot be created: "+err.Error(), "set store to a folder that this user may write"
 			}
 			return check
 		}
@@ -92,7 +92,7 @@ func (e *examination) store(ctx context.Context) work.Check {
 		}), db.Close())
 	}
 	if err != nil {
-		check.Problem, check.Mend = err.Error(), "check the store key, and that this user may read and write there"
+		check.Problem, check.Fix = err.Error(), "check the store key, and that this user may read and write there"
 	}
 	return check
 }

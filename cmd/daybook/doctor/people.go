@@ -42,7 +42,7 @@ func (e *examination) people(ctx context.Context) (checks []work.Check) {
 
 // authors is not ok unless the team has repositories and all could be read, which their own checks tell.
 func (e *examination) authors(ctx context.Context, team work.Team) (all []work.Author, ok bool) {
-	ctx, cancel := context.WithTimeout(ctx, servicePatience)
+	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
 	defer cancel()
 	for _, listing := range e.catalog {
 		if lister, lists := listing.Source.(work.AuthorLister); lists && listing.Teams.Includes(team.Name) {
@@ -65,7 +65,7 @@ func (e *examination) unmatchedAuthors(team work.Team, authors []work.Author, kn
 		}
 	}
 	return warning("authors of team "+team.Name, strangers,
-		fmt.Sprintf("these committed in the last %d days and match no member", recentDays), e.matchMend("for a member's address"))
+		fmt.Sprintf("these committed in the last %d days and match no member", recentDays), e.matchFix("for a member's address"))
 }
 
 func (e *examination) unmatchedMembers(team work.Team, authors []work.Author, members []work.Member) work.Check {
@@ -76,15 +76,15 @@ func (e *examination) unmatchedMembers(team work.Team, authors []work.Author, me
 			unseen = append(unseen, fmt.Sprintf("%s (%s)", m.Name, m.ID))
 		}
 	}
-	return warning("members of team "+team.Name, unseen, "no commit matches these", e.matchMend("for someone who commits"))
+	return warning("members of team "+team.Name, unseen, "no commit matches these", e.matchFix("for someone who commits"))
 }
 
-func (e *examination) matchMend(when string) string {
-	mend := when + ", add it as people: {PLATFORM_ID: {emails: [ADDRESS]}}, or to the repository's .mailmap"
+func (e *examination) matchFix(when string) string {
+	fix := when + ", add it as people: {PLATFORM_ID: {emails: [ADDRESS]}}, or to the repository's .mailmap"
 	if e.serving {
-		mend += "; addresses approved in chat are not counted while serve runs"
+		fix += "; addresses approved in chat are not counted while serve runs"
 	}
-	return mend
+	return fix
 }
 
 func (e *examination) pilot(team work.Team, members []work.Member) work.Check {
@@ -95,7 +95,7 @@ func (e *examination) pilot(team work.Team, members []work.Member) work.Check {
 }
 
 // warning passes if there is nobody to name.
-func warning(subject string, names []string, problem, mend string) work.Check {
+func warning(subject string, names []string, problem, fix string) work.Check {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	if len(names) == 0 {
 		return work.Check{Subject: subject}
@@ -103,5 +103,5 @@ func warning(subject string, names []string, problem, mend string) work.Check {
 	if more := len(names) - maxNamed; more > 0 {
 		names = append(names[:maxNamed], fmt.Sprintf("and %d more", more))
 	}
-	return work.Check{Subject: subject, Problem: problem + ": " + strings.Join(names, ", "), Mend: mend, Warning: true}
+	return work.Check{Subject: subject, Problem: problem + ": " + strings.Join(names, ", "), Fix: fix, Warning: true}
 }

@@ -28,7 +28,7 @@ func (s *session) findAdmin(ctx context.Context) error {
 	// The code has no 0 or 1, so those can only be misread letters.
 	tidy := strings.NewReplacer("0", "O", "1", "I")
 	wanted := func(event chat.Event) bool {
-		return event.Kind == chat.Said && !event.Profile.Outsider && strings.Contains(tidy.Replace(strings.ToUpper(norm.NFKC.String(event.Text))), code)
+		return event.Kind == chat.Message && !event.Profile.Outsider && strings.Contains(tidy.Replace(strings.ToUpper(norm.NFKC.String(event.Text))), code)
 	}
 	waiting, cancel := context.WithTimeout(ctx, s.Wait)
 	defer cancel()

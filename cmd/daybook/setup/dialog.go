@@ -23,7 +23,7 @@ type Refusal struct{ error }
 
 // dialog asks questions, a line each. Once the input ends, the defaults answer.
 type dialog struct {
-	voice words.Voice
+	loc   words.Localizer
 	out   io.Writer
 	in    io.Reader
 	lines *bufio.Scanner
@@ -42,7 +42,7 @@ type question struct {
 }
 
 func (d *dialog) text(id string, fill ...words.Fill) string {
-	return strings.TrimSpace(d.voice.Say("cli.init."+id, fill...))
+	return strings.TrimSpace(d.loc.T("cli.init."+id, fill...))
 }
 
 // print keeps names from outside from acting on the terminal.

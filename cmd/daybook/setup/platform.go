@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	larkURL         = "https://open.larksuite.com"
-	connectPatience = 30 * time.Second
+	larkURL        = "https://open.larksuite.com"
+	connectTimeout = 30 * time.Second
 )
 
 // The variables that hold the platforms' secrets.
@@ -65,7 +65,7 @@ func (s *session) try(ctx context.Context, c *config.Config) error {
 	if err != nil {
 		return Refusal{err}
 	}
-	ctx, cancel := context.WithTimeout(ctx, connectPatience)
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	s.platform = platforms[0]
 	return s.platform.Connect(ctx)

@@ -44,7 +44,7 @@ type session struct {
 func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	options.Path = cmp.Or(options.Path, config.FileName)
 	s := &session{
-		dialog:  dialog{voice: words.In(options.Language), out: out, in: in, lines: bufio.NewScanner(in), ended: options.Yes},
+		dialog:  dialog{loc: words.In(options.Language), out: out, in: in, lines: bufio.NewScanner(in), ended: options.Yes},
 		Options: options,
 	}
 	// The files are written before the wait for the admin, so that giving up on it loses no answer.

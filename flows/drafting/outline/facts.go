@@ -81,6 +81,6 @@ func (p *Piece) Fingerprint() []string {
 }
 
 // Holds reports whether a line belongs on the shelf.
-func (s Shelf) Holds(line work.Line) bool {
+func (s Group) Holds(line work.Line) bool {
 	return s.Section == line.Section && s.Day == line.Day && s.Audience == strings.Join(line.Audience, "\x00")
 }

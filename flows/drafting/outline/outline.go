@@ -31,13 +31,13 @@ type Outline struct {
 	// Unwanted is the work that the person's preferences leave out.
 	Unwanted []*Piece
 
-	voice        words.Voice
+	loc          words.Localizer
 	rollup       bool
 	manyProjects bool
 }
 
-// Shelf is where a line belongs. Work on different shelves never shares a line.
-type Shelf struct {
+// Group is where a line belongs. Work on different shelves never shares a line.
+type Group struct {
 	Section  work.Section
 	Day      workday.Date
 	Audience string
@@ -46,7 +46,7 @@ type Shelf struct {
 
 // Of outlines the evidence. The order that it comes in does not matter.
 func Of(brief Brief) *Outline {
-	o := &Outline{voice: words.In(brief.Language), rollup: brief.Rollup}
+	o := &Outline{loc: words.In(brief.Language), rollup: brief.Rollup}
 	var done, ahead, carried []*act
 	acts := actsOf(brief)
 	for _, a := range acts {
@@ -83,7 +83,7 @@ func Of(brief Brief) *Outline {
 type act struct {
 	*work.Evidence
 	subject
-	shelf    Shelf
+	shelf    Group
 	underWay bool // a meeting that has begun and not ended
 }
 
@@ -154,5 +154,5 @@ func spansProjects(pieces []*Piece) bool {
 }
 
 func (o *Outline) say(id, text string) string {
-	return o.voice.Say("drafting."+id, words.Fill{Text: text})
+	return o.loc.T("drafting."+id, words.Fill{Text: text})
 }

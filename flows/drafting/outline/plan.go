@@ -79,7 +79,7 @@ func (o *Outline) carry(carried, acts []*act) {
 		for _, by := range finishers {
 			line.Section = work.Done
 			p := pieceOf[by]
-			if p == nil || by.shelf != (Shelf{Section: work.Done, Day: a.Day, Audience: a.shelf.Audience}) {
+			if p == nil || by.shelf != (Group{Section: work.Done, Day: a.Day, Audience: a.shelf.Audience}) {
 				continue
 			}
 			line.Evidence = append(line.Evidence, by.ID)

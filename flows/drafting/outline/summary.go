@@ -13,7 +13,7 @@ import (
 // Summary names the main work of these lines and nothing else. It is empty where it could only repeat one.
 func Summary(lang work.Language, lines []work.Line) string {
 	const mostNamed = 3
-	o := Outline{voice: words.In(lang)}
+	o := Outline{loc: words.In(lang)}
 	done := filter(lines, func(line work.Line) bool { return line.Section == work.Done && strings.TrimSpace(line.Text) != "" })
 	if len(done) == 0 || len(done) == 1 && (done[0].Origin == work.ByPerson || len(splitOutside(done[0].Text, "; ", "；")) < mostClauses) {
 		return ""
@@ -25,7 +25,7 @@ func Summary(lang work.Language, lines []work.Line) string {
 		if ok {
 			main = append(main, s)
 		}
-		if topics = append(topics, topicOf(o.voice, line)); ok || isListed(line) {
+		if topics = append(topics, topicOf(o.loc, line)); ok || isListed(line) {
 			others = append(others, topics[len(topics)-1])
 		}
 	}
@@ -35,10 +35,10 @@ func Summary(lang work.Language, lines []work.Line) string {
 	var summary string
 	switch {
 	case len(main) > 0 && (len(done) <= 2*mostLines || len(topics) < 2): // one statement cannot stand for a long report
-		own := strings.Split(strings.ToLower(main[0].label+"/"+topicOf(o.voice, main[0].line)), "/")
+		own := strings.Split(strings.ToLower(main[0].label+"/"+topicOf(o.loc, main[0].line)), "/")
 		summary = o.lead(main, filter(others, func(topic string) bool { return !slices.Contains(own, strings.ToLower(topic)) }))
 	case len(topics) > 0:
-		summary = o.say("summary.topics", o.voice.List(topics[:min(len(topics), mostNamed)]))
+		summary = o.say("summary.topics", o.loc.List(topics[:min(len(topics), mostNamed)]))
 	default:
 		return ""
 	}
@@ -113,25 +113,25 @@ func (o *Outline) lead(main []statement, topics []string) string {
 	case first.line.Origin != work.ByCode || isListed(first.line) || strings.Contains(first.text, "“") || strings.HasSuffix(verb, "ed"):
 		// It is a sentence already. A commit's title is not, and is quoted.
 	case first.label != "":
-		text = o.voice.Say("drafting.summary.work_in", words.Fill{Text: midSentence(first.text), Name: first.label})
+		text = o.loc.T("drafting.summary.work_in", words.Fill{Text: midSentence(first.text), Name: first.label})
 	default:
 		text = o.say("summary.work", midSentence(first.text))
 	}
 	if len(topics) == 0 {
 		return o.say("summary.alone", capitalised(text))
 	}
-	return o.voice.Say("drafting.summary.plus", words.Fill{Name: capitalised(text), Text: o.voice.List(topics[:min(len(topics), mostOthers)])})
+	return o.loc.T("drafting.summary.plus", words.Fill{Name: capitalised(text), Text: o.loc.List(topics[:min(len(topics), mostOthers)])})
 }
 
 // topicOf names what a line is about. Tags may outlive an edit, so a person's line speaks only through its text.
-func topicOf(voice words.Voice, line work.Line) string {
+func topicOf(loc words.Localizer, line work.Line) string {
 	if isListed(line) {
-		return voice.Say("drafting.topic." + line.Tags[0])
+		return loc.T("drafting.topic." + line.Tags[0])
 	}
 	if line.Origin == work.ByPerson {
 		return ""
 	}
-	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 && !strings.HasPrefix(line.Text, voice.Say("drafting.also")) {
+	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 && !strings.HasPrefix(line.Text, loc.T("drafting.also")) {
 		top, _, _ := strings.Cut(label, "/")
 		return top
 	}

@@ -14,7 +14,7 @@ var sharedBranch = terms.Pattern(`^(origin/)?(|main|master|trunk|HEAD|dev|develo
 // threads gathers the acts that are one piece of work, keeping time order.
 func threads(acts []*act) [][]*act {
 	type knot struct {
-		shelf Shelf
+		shelf Group
 		tie   string
 	}
 	first, parent := map[knot]int{}, make([]int, len(acts))
@@ -104,11 +104,11 @@ func (a *act) isCode() bool    { return a.Kind == work.Commit || a.isRequest() }
 // One with a branch, request or ticket of its own is other work, and stays.
 func (o *Outline) foldMinor() {
 	type place struct {
-		shelf          Shelf
+		shelf          Group
 		project, topic string
 	}
 	places := func(p *Piece) []place {
-		return []place{{p.Shelf, p.project, p.topic()}, {p.Shelf, p.project, p.directory()}, {p.Shelf, p.project, "*"}}
+		return []place{{p.Group, p.project, p.topic()}, {p.Group, p.project, p.directory()}, {p.Group, p.project, "*"}}
 	}
 	hosts := map[place]*Piece{}
 	host := func(p *Piece) {

@@ -33,10 +33,10 @@ func Run(ctx context.Context, claim store.Claim, handle store.Handler) error {
 	defer stop()
 	answer := make(chan error, 1)
 	go func() {
-		err := retry.Never(errors.New("the handler ended its goroutine"))
+		err := retry.Permanent(errors.New("the handler ended its goroutine"))
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = retry.Never(panicked(cause))
+				err = retry.Permanent(panicked(cause))
 			}
 			answer <- err
 		}()

@@ -70,13 +70,13 @@ func (r Record) Finished(outcome error, now time.Time) Record {
 	// A death never ends a job, or its handler would not hear that it was given up.
 	case errors.Is(outcome, ErrDied), errors.Is(outcome, errOverran) && r.Attempt <= store.MaxAttempts:
 		return r.requeued(0, outcome, now)
-	case advice.Verdict == retry.Later:
+	case advice.Kind == retry.KindSnooze:
 		r.Attempt--
 		return r.requeued(advice.Wait, outcome, now)
 	case !r.Claim().GivesUp(outcome):
 		return r.requeued(advice.Delay(r.Attempt), outcome, now)
-	case advice.Verdict == retry.AskHelp:
-		return r.ended(store.NeedsPerson, outcome.Error(), now)
+	case advice.Kind == retry.KindNeedsOperator:
+		return r.ended(store.NeedsOperator, outcome.Error(), now)
 	default:
 		return r.ended(store.Failed, outcome.Error(), now)
 	}

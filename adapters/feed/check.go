@@ -21,9 +21,9 @@ func (s *Source) Check(ctx context.Context) []work.Check {
 		err = explain(prober.Probe(ctx, projects[0].Project), s.site.opts.Now())
 	}
 	if err != nil {
-		check.Problem, check.Mend = err.Error(), mendAddress
+		check.Problem, check.Fix = err.Error(), fixAddress
 		if known, ok := errors.AsType[Problem](err); ok {
-			check.Mend = known.Mend
+			check.Fix = known.Mend
 		}
 	} else if projects[0].commits != nil {
 		if repo, ok := projects[0].commits().(work.Checker); ok {
@@ -61,7 +61,7 @@ func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.C
 	return []work.Check{{
 		Subject: s.Name(), Warning: true,
 		Problem: "these accounts match nobody: " + strings.Join(names, ", "),
-		Mend:    fmt.Sprintf("For those who use Daybook, set %s: ACCOUNT under people.", s.site.kind),
+		Fix:     fmt.Sprintf("For those who use Daybook, set %s: ACCOUNT under people.", s.site.kind),
 	}}
 }
 

@@ -121,7 +121,7 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	case err != nil:
 		return nil, err
 	case len(body) > maxResponse:
-		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: mendAddress}
+		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: fixAddress}
 	case isLimit(resp, body):
 		p := &pause{until: g.now().Add(waitOf(resp.Header, g.now())), limit: true}
 		g.pause.Store(p)

@@ -39,9 +39,9 @@ func HasStatus(err error, statuses ...int) bool {
 // Gone reports whether what was asked for does not exist, as far as the token can see.
 func Gone(err error) bool { return HasStatus(err, http.StatusNotFound, http.StatusGone) }
 
-const mendAddress = "Check the url, and that this machine can reach it."
+const fixAddress = "Check the url, and that this machine can reach it."
 
-func tooSlow() Problem { return Problem{Text: "it did not answer in time", Mend: mendAddress} }
+func tooSlow() Problem { return Problem{Text: "it did not answer in time", Mend: fixAddress} }
 
 func timedOut(err error) bool {
 	cause, ok := errors.AsType[net.Error](err)
@@ -70,17 +70,17 @@ func explain(err error, now time.Time) error {
 	_, network := errors.AsType[*url.Error](err)
 	switch {
 	case known && !p.until.IsZero():
-		return retry.After(p, p.until.Sub(now))
+		return retry.Transient(p, p.until.Sub(now))
 	case known && p.Status >= 400 && p.Status < 500:
-		return retry.NeedsPerson(p)
+		return retry.NeedsOperator(p)
 	case known:
 		return p
 	case untrusted:
-		return retry.NeedsPerson(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
+		return retry.NeedsOperator(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
 	case timedOut(err):
 		return tooSlow()
 	case network:
-		return Problem{Text: "it could not be reached", Mend: mendAddress}
+		return Problem{Text: "it could not be reached", Mend: fixAddress}
 	}
 	return err
 }

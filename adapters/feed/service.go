@@ -21,7 +21,7 @@ type Service interface {
 	// Projects finds the project of that name, or those of the organisation or group.
 	Projects(ctx context.Context, name string) ([]Project, error)
 	// Changes lists a project's items without their histories.
-	Changes(ctx context.Context, p Project, ask Ask) (Changes, error)
+	Changes(ctx context.Context, p Project, ask ListOptions) (Changes, error)
 	// Configured is the account that the operator set for a person, if any.
 	Configured(who work.Identity) string
 	// Find names the account that an address belongs to, or none.
@@ -54,8 +54,8 @@ type Account struct {
 	Emails []string `json:"emails,omitempty"`
 }
 
-// Ask says which items to list. Listing more does no harm.
-type Ask struct {
+// ListOptions says which items to list. Listing more does no harm.
+type ListOptions struct {
 	Now   time.Time
 	Since time.Time // everything updated since then
 	// Open also asks for all open work, however long ago it changed; see Idle.
@@ -68,7 +68,7 @@ type Ask struct {
 const Idle = 14 * day
 
 // Oldest is how far back a forge's listing must go.
-func (a Ask) Oldest() time.Time {
+func (a ListOptions) Oldest() time.Time {
 	if a.Open {
 		return earlier(a.Since, a.Now.Add(-Idle))
 	}
@@ -79,8 +79,8 @@ func (a Ask) Oldest() time.Time {
 type Changes struct {
 	Items  []Item
 	Cursor string
-	// Blur is for how long an item may go on changing without its Updated showing it.
-	Blur time.Duration
+	// TimestampSlack is for how long an item may go on changing without its Updated showing it.
+	TimestampSlack time.Duration
 }
 
 // Item is a request, an issue or a ticket.

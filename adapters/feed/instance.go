@@ -34,8 +34,8 @@ type Options struct {
 	Commits func(cloneURL string) work.Source
 }
 
-// Site is one installation of a service. Its sources share their syncs.
-type Site struct {
+// Instance is one installation of a service. Its sources share their syncs.
+type Instance struct {
 	service  Service
 	kind     string // github
 	key      store.Key
@@ -47,12 +47,12 @@ type Site struct {
 }
 
 // New reads nothing until the first query.
-func New(service Service, opts Options) *Site {
+func New(service Service, opts Options) *Instance {
 	kind := strings.ToLower(service.Name())
-	return &Site{service: service, kind: kind, key: store.Key("source:" + kind + ":" + service.Host()), opts: opts, projects: map[string]*project{}}
+	return &Instance{service: service, kind: kind, key: store.Key("source:" + kind + ":" + service.Host()), opts: opts, projects: map[string]*project{}}
 }
 
-func (s *Site) project(found Project) *project {
+func (s *Instance) project(found Project) *project {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	name := strings.ToLower(found.Path)
@@ -69,7 +69,7 @@ func (s *Site) project(found Project) *project {
 }
 
 // sweep deletes projects that nobody has synced for longer than evidence is kept.
-func (s *Site) sweep(ctx context.Context) error {
+func (s *Instance) sweep(ctx context.Context) error {
 	var left []store.Key
 	err := s.view(ctx, func(r store.Reader) {
 		for key, p := range progressRows.All(r) {
@@ -90,14 +90,14 @@ func (s *Site) sweep(ctx context.Context) error {
 }
 
 // view reads even for a query that is out of time, which is still owed what is stored.
-func (s *Site) view(ctx context.Context, fn func(store.Reader)) error {
+func (s *Instance) view(ctx context.Context, fn func(store.Reader)) error {
 	if s.opts.Store == nil {
 		return nil
 	}
 	return s.opts.Store.View(context.WithoutCancel(ctx), func(r store.Reader) error { fn(r); return nil })
 }
 
-func (s *Site) update(ctx context.Context, key store.Key, fn func(store.Tx)) error {
+func (s *Instance) update(ctx context.Context, key store.Key, fn func(store.Tx)) error {
 	if s.opts.Store == nil {
 		return nil
 	}

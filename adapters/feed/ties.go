@@ -17,7 +17,7 @@ var patterns = sync.OnceValue(func() (p struct{ borrowed, closes, ticket, trunk 
 })
 
 // ties names the item itself first, then what a request carries and closes.
-func (s *Site) ties(project string, item Item) []string {
+func (s *Instance) ties(project string, item Item) []string {
 	switch {
 	case !item.Request && item.Key == item.Ref:
 		return []string{"ticket:" + item.Key}

@@ -17,7 +17,7 @@ import (
 	"daybook/store/retry"
 )
 
-const discoveryRows store.Table[discovery] = "feed_discoveries"
+var discoveryRows = store.Declare[discovery]("feed_discoveries", store.Policy{Owner: store.Service, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 // discovery is the projects that a name stood for.
 type discovery struct {
@@ -27,14 +27,14 @@ type discovery struct {
 
 // Source is a project, or all those of an organisation or group. It is safe for concurrent use.
 type Source struct {
-	site        *Site
+	site        *Instance
 	name        string
 	discoveries shared
 	found       atomic.Pointer[discovery]
 }
 
 // Source returns the source of a name as a team gave it: acme, acme/api, PAY, or its web address.
-func (s *Site) Source(name string) *Source {
+func (s *Instance) Source(name string) *Source {
 	name = strings.TrimSpace(name)
 	if _, rest, ok := strings.Cut(name, s.service.Host()+"/"); ok {
 		name = rest
@@ -83,7 +83,7 @@ func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 	slices.SortFunc(found, func(a, b work.Evidence) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
 	failed = cmp.Or(explain(failed, now), summary(projects, errs), summary(projects, gitErrs))
 	if failed == nil && q.Span.From.Before(now.Add(-Keep)) {
-		failed = retry.Never(fmt.Errorf("requests, issues and tickets go back only %d days", Keep/day))
+		failed = retry.Permanent(fmt.Errorf("requests, issues and tickets go back only %d days", Keep/day))
 	}
 	return found, failed
 }
@@ -139,7 +139,7 @@ func (s *Source) projects(ctx context.Context) (projects []*project, err error) 
 			return err
 		}
 		if len(found) == 0 {
-			return retry.NeedsPerson(Problem{Text: "the token sees no repositories in it", Mend: "Give the token's account access to them."})
+			return retry.NeedsOperator(Problem{Text: "the token sees no repositories in it", Mend: "Give the token's account access to them."})
 		}
 		slices.SortFunc(found, func(a, b Project) int { return cmp.Compare(a.Path, b.Path) })
 		d := discovery{site.opts.Now(), slices.Compact(found)}

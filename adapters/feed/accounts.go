@@ -13,7 +13,7 @@ import (
 	"daybook/store"
 )
 
-const accountRows store.Table[entry] = "feed_accounts"
+var accountRows = store.Declare[entry]("feed_accounts", store.Policy{Owner: store.Service, Keep: store.WhileNeeded, Erase: store.Redacted})
 
 type entry struct {
 	Account
@@ -34,7 +34,7 @@ type search struct {
 	answered time.Time
 }
 
-func (s *Site) loadAccounts(ctx context.Context) error {
+func (s *Instance) loadAccounts(ctx context.Context) error {
 	d := &s.accounts
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -97,13 +97,13 @@ func (d *directory) add(accounts []Account, checked time.Time) map[string]entry 
 	return changed
 }
 
-func (s *Site) learn(ctx context.Context, accounts []Account, checked time.Time) error {
+func (s *Instance) learn(ctx context.Context, accounts []Account, checked time.Time) error {
 	changed := s.accounts.add(accounts, checked)
 	if len(changed) == 0 {
 		return nil
 	}
 	return s.update(ctx, s.key, func(tx store.Tx) {
-		erased := unkeptIn(tx)
+		erased := erasedIn(tx)
 		for handle := range changed {
 			erased.putAccount(tx, s.accounts.account(handle))
 		}
@@ -112,7 +112,7 @@ func (s *Site) learn(ctx context.Context, accounts []Account, checked time.Time)
 
 // identify reads the profiles of a project's accounts: once, and again when one is active
 // a week later, or a day later if it showed no address.
-func (s *Site) identify(ctx context.Context, p Project, held *snapshot) error {
+func (s *Instance) identify(ctx context.Context, p Project, held *snapshot) error {
 	profiler, ok := s.service.(Profiler)
 	if !ok {
 		return nil
@@ -138,12 +138,12 @@ func (s *Site) identify(ctx context.Context, p Project, held *snapshot) error {
 	return cmp.Or(s.learn(context.WithoutCancel(ctx), profiles, s.opts.Now()), err)
 }
 
-func (s *Site) configured(who work.Identity) string {
+func (s *Instance) configured(who work.Identity) string {
 	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(s.service.Configured(who)), "@"))
 }
 
 // handles are a person's accounts: the configured one alone, or else those of their addresses.
-func (s *Site) handles(ctx context.Context, who work.Identity) (handles []string, err error) {
+func (s *Instance) handles(ctx context.Context, who work.Identity) (handles []string, err error) {
 	emails := who.Emails
 	if set := s.configured(who); strings.Contains(set, "@") {
 		handles, emails = []string{set}, []string{set} // a user name may look like an address
@@ -163,7 +163,7 @@ func (s *Site) handles(ctx context.Context, who work.Identity) (handles []string
 }
 
 // find asks the service about an address, once a day at most.
-func (s *Site) find(ctx context.Context, email string) error {
+func (s *Instance) find(ctx context.Context, email string) error {
 	d := &s.accounts
 	d.mu.Lock()
 	if d.searches[email] == nil {

@@ -12,15 +12,15 @@ import (
 	"daybook/store"
 )
 
-// Unkept holds, under an erased person's key, the hashes of their accounts and addresses.
+// ErasedAccounts holds, under an erased person's key, the hashes of their accounts and addresses.
 // While it stands, no feed stores what they do, though the service goes on listing it.
-const Unkept store.Table[[]string] = "feed_unkept"
+var ErasedAccounts = store.Declare[[]string]("feed_unkept", store.Policy{Owner: store.Person, Keep: store.Forever, Erase: store.Marker})
 
-type unkept map[string]bool
+type erasedSet map[string]bool
 
-func unkeptIn(r store.Reader) unkept {
-	marks := unkept{}
-	for _, own := range Unkept.All(r) {
+func erasedIn(r store.Reader) erasedSet {
+	marks := erasedSet{}
+	for _, own := range ErasedAccounts.All(r) {
 		for _, mark := range own {
 			marks[mark] = true
 		}
@@ -39,11 +39,11 @@ func accountMark(key store.Key, handle string) string {
 	return hashed(kind + " " + strings.TrimPrefix(strings.TrimSpace(handle), "@"))
 }
 
-func (u unkept) owns(key store.Key, e entry) bool {
+func (u erasedSet) owns(key store.Key, e entry) bool {
 	return u[accountMark(key, e.Handle)] || slices.ContainsFunc(e.Emails, func(email string) bool { return u[hashed(email)] })
 }
 
-func (u unkept) putAccount(tx store.Tx, e entry) {
+func (u erasedSet) putAccount(tx store.Tx, e entry) {
 	if u.owns(tx.Key(), e) {
 		accountRows.Delete(tx, e.Handle)
 	} else {
@@ -51,7 +51,7 @@ func (u unkept) putAccount(tx store.Tx, e entry) {
 	}
 }
 
-func (u unkept) putRecord(tx store.Tx, id string, r record) {
+func (u erasedSet) putRecord(tx store.Tx, id string, r record) {
 	if len(u) > 0 {
 		theirs := func(e work.Evidence) bool { return u[accountMark(tx.Key(), e.Person)] }
 		if slices.ContainsFunc(slices.Concat(r.Acts, r.Open), theirs) {
@@ -63,11 +63,11 @@ func (u unkept) putRecord(tx store.Tx, id string, r record) {
 
 // Erase drops a person's accounts and acts from every feed. It is safe to repeat.
 func Erase(ctx context.Context, db store.Store, who work.Identity) error {
-	var marks unkept
+	var marks erasedSet
 	keys := map[store.Key]bool{}
 	err := db.Update(ctx, store.Key(who.ID), func(tx store.Tx) error {
-		marks = unkept{}
-		earlier, _ := Unkept.Get(tx, tx.Key(), "")
+		marks = erasedSet{}
+		earlier, _ := ErasedAccounts.Get(tx, tx.Key(), "")
 		for _, mark := range earlier {
 			marks[mark] = true
 		}
@@ -88,7 +88,7 @@ func Erase(ctx context.Context, db store.Store, who work.Identity) error {
 			keys[key] = true
 		}
 		if len(marks) > 0 {
-			Unkept.Put(tx, "", slices.Sorted(maps.Keys(marks)))
+			ErasedAccounts.Put(tx, "", slices.Sorted(maps.Keys(marks)))
 		}
 		return nil
 	})

@@ -14,15 +14,15 @@ import (
 	"daybook/store"
 )
 
-const (
-	progressRows store.Table[progress] = "feed_progress"
-	recordRows   store.Table[record]   = "feed_records"
+var (
+	progressRows = store.Declare[progress]("feed_progress", store.Policy{Owner: store.Service, Keep: store.WhileNeeded, Erase: store.Impersonal})
+	recordRows   = store.Declare[record]("feed_records", store.Policy{Owner: store.Service, Keep: store.WhileNeeded, Erase: store.Redacted})
 )
 
 // project syncs one repository or tracker's project for everyone who asks.
 type project struct {
 	Project
-	site    *Site
+	site    *Instance
 	key     store.Key
 	commits func() work.Source // nil if it has none to read
 	syncs   shared
@@ -64,7 +64,7 @@ func (p *project) sync(ctx context.Context, from time.Time) error {
 	held, now := p.held.Load(), p.site.opts.Now()
 	oldest := now.Add(-Keep)
 	next := held.progress
-	ask := Ask{Now: now, Since: held.Synced.Add(-overlap), Cursor: held.Cursor, Open: now.Sub(held.Listed) >= day}
+	ask := ListOptions{Now: now, Since: held.Synced.Add(-overlap), Cursor: held.Cursor, Open: now.Sub(held.Listed) >= day}
 	if from = later(from, oldest); held.Synced.IsZero() {
 		ask.Since, next.From = from, from
 	} else if from.Before(held.From) {
@@ -81,7 +81,7 @@ func (p *project) sync(ctx context.Context, from time.Time) error {
 	next.From, next.Synced, next.Cursor = later(next.From, oldest), now, changes.Cursor
 	changed, err := p.readItems(ctx, held, changes, ask)
 	for _, r := range changed {
-		if !r.Read.IsZero() && !r.Read.After(r.Updated.Add(changes.Blur)) {
+		if !r.Read.IsZero() && !r.Read.After(r.Updated.Add(changes.TimestampSlack)) {
 			next.Cursor = "" // it may change again unseen
 		}
 	}
@@ -97,7 +97,7 @@ func (p *project) sync(ctx context.Context, from time.Time) error {
 }
 
 // readItems returns the records that differ from those held; with an error, some of them.
-func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes, ask Ask) (map[string]record, error) {
+func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes, ask ListOptions) (map[string]record, error) {
 	var mu sync.Mutex
 	var met []Account
 	changed := map[string]record{}
@@ -107,7 +107,7 @@ func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes
 		old := held.records[item.ID]
 		current := old.Updated.Equal(item.Updated) && (old.Open == nil) == (len(item.Owners) == 0)
 		wanted := !item.Updated.Before(ask.Since)
-		if current && (!wanted || old.Read.After(item.Updated.Add(changes.Blur))) || !wanted && old.Updated.IsZero() && len(item.Owners) == 0 {
+		if current && (!wanted || old.Read.After(item.Updated.Add(changes.TimestampSlack))) || !wanted && old.Updated.IsZero() && len(item.Owners) == 0 {
 			continue
 		}
 		group.Go(func() error {
@@ -175,7 +175,7 @@ func (p *project) commit(ctx context.Context, held *snapshot, next progress, cha
 	}
 	err := p.site.update(ctx, p.key, func(tx store.Tx) {
 		progressRows.Put(tx, "", next)
-		erased := unkeptIn(tx)
+		erased := erasedIn(tx)
 		for id, r := range changed {
 			if r.Updated.IsZero() {
 				recordRows.Delete(tx, id)

@@ -28,7 +28,7 @@ type record struct {
 }
 
 // recordOf keeps the acts since a time.
-func (s *Site) recordOf(p Project, item Item, since time.Time) record {
+func (s *Instance) recordOf(p Project, item Item, since time.Time) record {
 	if item.Confidential {
 		item.Title, item.Body = item.Ref, ""
 	}

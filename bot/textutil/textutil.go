@@ -1,0 +1,35 @@
+// Package textutil compares and shortens the text that people write.
+package textutil
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// Fold returns text in lower case and in its usual width, for comparing: "ＰＲ" becomes "pr".
+func Fold(text string) string { return strings.Map(FoldRune, text) }
+
+// FoldRune is Fold for one character.
+func FoldRune(r rune) rune {
+	if r > unicode.MaxASCII {
+		r = cmp.Or(width.LookupRune(r).Folded(), r)
+	}
+	return unicode.ToLower(r)
+}
+
+// Clip shortens text to limit characters, the last of which is then an ellipsis.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+// HasWords reports whether text holds a letter of any script.
+func HasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
