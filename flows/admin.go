@@ -11,6 +11,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/inspect"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -69,13 +70,13 @@ func (e errand) administer(ctx context.Context, o request) error {
 		if sentence == "" {
 			return r.adminCard()
 		}
-		return chat.Text(r.T(sentence, with), r.adminButton("status", ""))
+		return chat.Text(r.T(sentence, with...), r.adminButton("status", ""))
 	})
 }
 
 // execute returns the sentence that says what was done, if anything was.
-func (e errand) execute(ctx context.Context, o request) (sentence string, with fill, err error) {
-	who, with := string(e.job.Key), fill{Name: textutil.Clip(o.Target, 200)}
+func (e errand) execute(ctx context.Context, o request) (sentence string, with words.Args, err error) {
+	who, with := string(e.job.Key), words.Args{words.Arg("Target", textutil.Clip(o.Target, 200))}
 	switch o.Verb {
 	case string(RetryJob), string(CancelJob):
 		return "admin.done_" + o.Verb, with, e.ActOnJob(ctx, JobAction(o.Verb), o.Target, who)
@@ -89,9 +90,9 @@ func (e errand) execute(ctx context.Context, o request) (sentence string, with f
 		}
 		freed, err := e.Reset(ctx, person.ID, workday.Days{}, who)
 		if len(freed) == 0 {
-			return "admin.no_draft", fill{Name: person.Name}, err
+			return "admin.no_draft", words.Args{words.Arg("Person", person.Name)}, err
 		}
-		return "admin.done_reset", fill{Name: person.Name}, err
+		return "admin.done_reset", words.Args{words.Arg("Person", person.Name)}, err
 	}
 	return "", with, nil
 }
@@ -123,7 +124,7 @@ func (r *reading) adminCard() chat.Card {
 	}
 	list := func(heading string, items []chat.Item) {
 		if more := len(items) - adminListed; more > 0 {
-			items = append(items[:adminListed], chat.Item{Text: r.T("admin.more", fill{Count: more})})
+			items = append(items[:adminListed], chat.Item{Text: r.T("admin.more", words.Count(more))})
 		}
 		if len(items) > 0 {
 			card.Sections = append(card.Sections, chat.Section{Heading: r.T(heading), Items: items})
@@ -133,7 +134,7 @@ func (r *reading) adminCard() chat.Card {
 	list("admin.drafts", drafts)
 	list("admin.jobs", jobs)
 	waiting := status.Jobs[inspect.Due] + status.Jobs[inspect.Running] + status.Jobs[inspect.Retrying]
-	card.Sections = append(card.Sections, chat.Section{Text: r.T("admin.counts", fill{Limit: status.People, Count: max(waiting-1, 0)})}) // less this job
+	card.Sections = append(card.Sections, chat.Section{Text: r.T("admin.counts", words.Arg("People", status.People), words.Arg("Jobs", max(waiting-1, 0)))}) // less this job
 	return card
 }
 

@@ -2,7 +2,6 @@ package flows
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"daybook/bot/work"
@@ -39,7 +38,7 @@ func (f *Flows) Status(r store.Reader, v words.Localizer) inspect.Status {
 	}
 	for _, i := range Incidents.All(r) {
 		n := i.notice("incident.")
-		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: v.T(n.Sentence, n.Fill), Since: i.Since, Trace: i.Trace})
+		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: v.T(n.Sentence, n.Args...), Since: i.Since, Trace: i.Trace})
 	}
 	return status
 }
@@ -106,6 +105,6 @@ func (f *Flows) CheckStuck(ctx context.Context) error {
 	}
 	return f.Raise(ctx, Incident{
 		ID: id, Kind: WorkStuck, Trace: traces[0],
-		Subject: strconv.Itoa(status.Jobs[inspect.Stuck]), Reason: strconv.Itoa(len(status.Stuck)),
+		Args: words.Args{words.Arg("Jobs", status.Jobs[inspect.Stuck]), words.Arg("Drafts", len(status.Stuck))},
 	})
 }

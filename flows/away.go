@@ -8,6 +8,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 )
 
 const awayNames = "away leave 请假 請假 休假"
@@ -23,7 +24,7 @@ func (f *Flows) registerAway() {
 		t.change(func(p *work.Person) {
 			p.Away = slices.DeleteFunc(p.Away, func(d workday.Days) bool { return d == days })
 		})
-		t.replaceTapped(chat.Text(t.T("away.undone", fill{Day: t.Days(days)})))
+		t.replaceTapped(chat.Text(t.T("away.undone", words.Arg("Days", t.Days(days)))))
 	})
 }
 
@@ -50,13 +51,13 @@ func (t *turn) awayCommand(text string) {
 
 func (t *turn) takeLeave(days workday.Days) {
 	if days.Last < t.today() {
-		t.tell("away.past", fill{Day: t.Days(days)})
+		t.tell("away.past", words.Arg("Days", t.Days(days)))
 		return
 	}
 	t.goAway(days)
 	back := t.me.NextWorkday(days.Last.Add(1), 1)
 	undo := t.button("button.undo", "", chat.Action{Name: "away.undo", Target: days.String()})
-	t.send(chat.Text(t.T("away.saved", fill{Day: t.Days(days), To: t.Date(back)}), undo))
+	t.send(chat.Text(t.T("away.saved", words.Arg("Days", t.Days(days)), words.Arg("Back", t.Date(back))), undo))
 }
 
 func (t *turn) goAway(days workday.Days) {

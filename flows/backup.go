@@ -9,6 +9,7 @@ import (
 	"daybook/bot/mask"
 	"daybook/bot/trace"
 	"daybook/bot/work"
+	"daybook/flows/words"
 	"daybook/store"
 	"daybook/store/backup"
 )
@@ -62,7 +63,7 @@ func (f *Flows) backUp(ctx context.Context, job *bot.Job, _ bot.None) error {
 		if failed != nil {
 			reason, _ := mask.Text(failed.Error())
 			s.Trace(trace.Entry{Stage: trace.Verdict, Name: "backup", Outcome: "not written", Error: reason})
-			raise(s, Incident{ID: "backup", Kind: BackupFailed, Reason: failed.Error()})
+			raise(s, Incident{ID: "backup", Kind: BackupFailed, Args: words.Args{words.Arg("Reason", reason)}})
 			f.planBackup(s, s.Now.Add(min(time.Hour, plan.Every)))
 		} else {
 			resolve(s, "backup")

@@ -10,6 +10,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -141,10 +142,10 @@ func (t *turn) escalate(id string) {
 	}
 	known := t.named(t, leads)
 	if len(known) == 0 && len(leads) > 0 {
-		raise(t.step, Incident{ID: "lead/" + leads[0], Kind: LeadUnknown, Subject: leads[0]})
+		raise(t.step, Incident{ID: "lead/" + leads[0], Kind: LeadUnknown, Args: words.Args{words.Arg("Lead", leads[0])}})
 	}
 	others := slices.DeleteFunc(known, func(lead work.PersonID) bool { return lead == t.me.ID })
-	notify(t.step, notice{Name: string(t.me.ID) + id, Sentence: "blocker.old", Fill: fill{Name: t.me.Name, Text: b.Text}, Day: b.Since}, others...)
+	notify(t.step, notice{Name: string(t.me.ID) + id, Sentence: "blocker.old", Args: words.Args{words.Arg("Person", t.me.Name), words.Arg("Blocker", b.Text)}, Day: b.Since}, others...)
 }
 
 func (t *turn) offerHelp(a chat.Action) {
@@ -153,10 +154,10 @@ func (t *turn) offerHelp(a chat.Action) {
 	case !found || b.Resolved || !t.canRead(b.Audience):
 		t.tell("blocker.gone")
 	case owner == t.me.ID:
-		t.send(chat.Text(t.T("blocker.own", fill{Text: b.Text}), t.resolveButton(b)))
+		t.send(chat.Text(t.T("blocker.own", words.Arg("Blocker", b.Text)), t.resolveButton(b)))
 	default:
 		helpTask.Now(t.step, store.Key(owner), a.Arg+"/"+string(t.me.ID), helper{a.Arg, t.me.ID})
-		t.tell("blocker.offered", fill{Name: t.member(t, owner).Name})
+		t.tell("blocker.offered", words.Arg("Person", t.member(t, owner).Name))
 	}
 }
 
@@ -167,7 +168,7 @@ func (t *turn) hearOfHelp(h helper) {
 	}
 	b.Helpers = append(b.Helpers, h.Person)
 	t.blockerChanged(b)
-	notify(t.step, notice{Name: h.Blocker + string(h.Person), Sentence: "blocker.can_help", Fill: fill{Name: t.member(t, h.Person).Name, Text: b.Text}}, t.me.ID)
+	notify(t.step, notice{Name: h.Blocker + string(h.Person), Sentence: "blocker.can_help", Args: words.Args{words.Arg("Person", t.member(t, h.Person).Name), words.Arg("Blocker", b.Text)}}, t.me.ID)
 }
 
 func (r *reading) resolveButton(b blocker) chat.Button {
@@ -177,7 +178,7 @@ func (r *reading) resolveButton(b blocker) chat.Button {
 // blockerItems lists the person's open blockers, and those they have noted that day.
 func (r *reading) blockerItems(day workday.Date) (items []chat.Item) {
 	for _, b := range openBlockers(r, r.me.ID) {
-		items = append(items, chat.Item{Text: b.line().Text, Aside: r.T("blocker.since", fill{Day: r.Date(b.Since)}), Button: new(r.resolveButton(b))})
+		items = append(items, chat.Item{Text: b.line().Text, Aside: r.T("blocker.since", words.Arg("Day", r.Date(b.Since))), Button: new(r.resolveButton(b))})
 	}
 	if !work.Reports.Has(r, r.key, string(day)) {
 		items = append(items, r.page(nil).items(work.In(work.Blockers, work.NoteLines(r.notesIn(r.span(day)))))...)

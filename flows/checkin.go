@@ -8,6 +8,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 )
 
 func (f *Flows) registerCheckIn() {
@@ -22,7 +23,7 @@ func (t *turn) checkInCommand(text string) {
 	case !t.writesReports():
 	case isCheckOut(text):
 		today := t.today()
-		t.step.Toast(t.T("checkin.out", fill{Time: t.clock(t.now)}))
+		t.step.Toast(t.T("checkin.out", words.Arg("Time", t.clock(t.now))))
 		t.recordCheckIn(today, func(c *work.CheckIn) { c.Out = t.now })
 		t.report(workday.Only(today))
 	case text == "" && !t.step.Event.Attached, isOneOf(text, "in 上班"):
@@ -58,10 +59,10 @@ func (r *reading) clock(at time.Time) string {
 func (r *reading) checkInTimes(day workday.Date) (times []string) {
 	c, _ := work.CheckIns.Get(r, r.key, string(day))
 	if !c.In.IsZero() {
-		times = append(times, r.T("checkin.in", fill{Time: r.clock(c.In)}))
+		times = append(times, r.T("checkin.in", words.Arg("Time", r.clock(c.In))))
 	}
 	if !c.Out.IsZero() {
-		times = append(times, r.T("checkin.out", fill{Time: r.clock(c.Out)}))
+		times = append(times, r.T("checkin.out", words.Arg("Time", r.clock(c.Out))))
 	}
 	return times
 }

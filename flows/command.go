@@ -10,6 +10,7 @@ import (
 
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/flows/words"
 )
 
 // A command is a word after /report.
@@ -31,7 +32,7 @@ const (
 func (t *turn) said(text string) {
 	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
 	if utf8.RuneCountInString(text) > work.MaxMessageLength {
-		t.tell("input.too_long", fill{Limit: work.MaxMessageLength})
+		t.tell("input.too_long", words.Arg("Limit", work.MaxMessageLength))
 		return
 	}
 	// A calendar's address is a credential, so it stays out of notes, drafts and prompts.
@@ -99,9 +100,9 @@ func (f *Flows) commandNames() (names []string) {
 
 func (t *turn) suggest(prefix, typed string, names []string) {
 	if name, ok := nearest(typed, names); ok {
-		t.tell("command.near", fill{Text: prefix + textutil.Clip(typed, 40), Name: prefix + name})
+		t.tell("command.near", words.Arg("Typed", prefix+textutil.Clip(typed, 40)), words.Arg("Command", prefix+name))
 	} else {
-		t.tell("command.unknown", fill{Text: prefix + textutil.Clip(typed, 40)})
+		t.tell("command.unknown", words.Arg("Typed", prefix+textutil.Clip(typed, 40)))
 	}
 }
 

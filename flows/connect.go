@@ -10,6 +10,7 @@ import (
 	"daybook/bot/vault"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -96,7 +97,7 @@ func (r *reading) connectMessage() bot.Message {
 		if r.consents(consent) {
 			buttons = append(buttons, r.button("connect."+name+"_off", chat.Warning, chat.Action{Name: "connect.off", Target: name}))
 		}
-		card.Sections = append(card.Sections, chat.Section{Heading: r.T(state, fill{Source: r.T("connect." + name)}), Text: text})
+		card.Sections = append(card.Sections, chat.Section{Heading: r.T(state, words.Arg("Source", r.T("connect."+name))), Text: text})
 		card.Buttons = append(card.Buttons, buttons...)
 	}
 	return bot.Message{Name: "connect", Card: card}

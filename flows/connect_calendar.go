@@ -16,6 +16,7 @@ import (
 	"daybook/bot/vault"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 )
 
 // tryAddressTask reads a calendar before its address replaces the one that works.
@@ -70,7 +71,7 @@ func (e errand) tryAddress(ctx context.Context, _ bot.None) error {
 		}
 		vault.Delete(t.step, untriedAddress)
 		if err != nil {
-			t.send(chat.Text(t.T("connect.address_failed", fill{Reason: err.Error()}), t.addressButton()))
+			t.send(chat.Text(t.T("connect.address_failed", words.Arg("Reason", err.Error())), t.addressButton()))
 			return
 		}
 		t.Connections.Vault.Put(t.step, vault.CalendarURL, address)
@@ -100,7 +101,7 @@ func (t *turn) adoptHours(stated *workday.Hours) {
 	connections.Put(t.step, "", c)
 	t.change(func(p *work.Person) { p.Own.Hours = stated })
 	if stated != nil {
-		notify(t.step, notice{Name: "connect/hours", Sentence: "connect.hours", Fill: fill{Time: stated.String()}}, t.me.ID)
+		notify(t.step, notice{Name: "connect/hours", Sentence: "connect.hours", Args: words.Args{words.Arg("Hours", stated.String())}}, t.me.ID)
 	}
 }
 

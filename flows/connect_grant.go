@@ -10,6 +10,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/vault"
 	"daybook/bot/work"
+	"daybook/flows/words"
 )
 
 // A device flow is a job that fetches the page, then a timer that asks whether the person has agreed.
@@ -76,7 +77,7 @@ func (e errand) invite(ctx context.Context, consent work.Consent) error {
 	}
 	return e.finish(ctx, func(t *turn) {
 		t.Connections.Vault.Put(t.step, vault.DeviceCode(consent), invitation.Code)
-		text := t.T("connect.invitation", fill{Source: t.T("connect." + string(consent)), Time: t.Minutes(int(invitation.Lasts.Minutes()))})
+		text := t.T("connect.invitation", words.Arg("Source", t.T("connect."+string(consent))), words.Arg("Duration", t.Minutes(int(invitation.Lasts.Minutes()))))
 		card := chat.Text(text, chat.Button{Label: t.T("connect.open"), Tone: chat.Active, URL: invitation.URL})
 		t.step.Repost(bot.Message{Name: invitationName(consent), Card: card})
 		t.awaitGrant(invited{consent, t.now.Add(invitation.Lasts), invitation.Interval})
@@ -124,7 +125,7 @@ func (t *turn) keepGrant(consent work.Consent, grant string) {
 
 func (t *turn) endInvitation(consent work.Consent, sentence string, buttons ...chat.Button) {
 	vault.Delete(t.step, vault.DeviceCode(consent))
-	card := chat.Text(t.T(sentence, fill{Source: t.T("connect." + string(consent))}), buttons...)
+	card := chat.Text(t.T(sentence, words.Arg("Source", t.T("connect."+string(consent)))), buttons...)
 	t.step.Send(bot.Message{Name: invitationName(consent), Card: card})
 }
 
@@ -136,7 +137,7 @@ func (t *turn) lapse(consent work.Consent) {
 	}
 	c.Lapsed = append(c.Lapsed, consent)
 	connections.Put(t.step, "", c)
-	notify(t.step, notice{Name: invitationName(consent), Sentence: "connect.again", Fill: fill{Source: t.T("connect." + string(consent))}}, t.me.ID)
+	notify(t.step, notice{Name: invitationName(consent), Sentence: "connect.again", Args: words.Args{words.Arg("Source", t.T("connect."+string(consent)))}}, t.me.ID)
 }
 
 func (t *turn) clearLapse(consent work.Consent) {

@@ -11,6 +11,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/assistant"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -233,7 +234,7 @@ func (t *turn) tooLate(h handled, edit work.Edit) {
 	if edit.OnlyAdds() && edit.Summary == nil {
 		return
 	}
-	card := chat.Text(t.T("assistant.too_late", fill{Text: textutil.Clip(h.Text, 80)}))
+	card := chat.Text(t.T("assistant.too_late", words.Arg("Message", textutil.Clip(h.Text, 80))))
 	if len(added) == 0 && !h.Noted { // a second go would repeat what was kept
 		card.Buttons = t.noteButtons(h)
 		if t.draft(h.Days).State.Reviewable() {

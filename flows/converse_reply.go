@@ -12,6 +12,7 @@ import (
 	"daybook/bot/workday"
 	"daybook/flows/assistant"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -32,7 +33,7 @@ func (f *Flows) registerReplies() {
 	f.onHandled("converse.note", func(t *turn, h *handled) {
 		if !h.Noted {
 			h.Noted, h.Leave = true, nil
-			t.replaceTapped(chat.Text(t.T("assistant.noted", fill{Text: textutil.Clip(h.Text, 80)})))
+			t.replaceTapped(chat.Text(t.T("assistant.noted", words.Arg("Message", textutil.Clip(h.Text, 80)))))
 			t.noteFrom(h.remark, h.Text)
 		}
 	})
@@ -46,7 +47,7 @@ func (f *Flows) registerReplies() {
 	f.onHandled("converse.leave", func(t *turn, h *handled) {
 		if days := h.Leave; days != nil {
 			h.Leave = nil
-			t.replaceTapped(chat.Text(t.T("assistant.leave_confirmed", fill{Day: t.Days(*days)})))
+			t.replaceTapped(chat.Text(t.T("assistant.leave_confirmed", words.Arg("Days", t.Days(*days)))))
 			t.takeLeave(*days)
 		}
 	})
@@ -159,7 +160,7 @@ func (r *reading) answerCard(page assistant.Page) chat.Card {
 	case len(page.Rows) == 0:
 		card.Sections = []chat.Section{{Text: r.T("history.no_match")}}
 	case len(page.Rows) < page.Total:
-		card.Notes = []string{r.T("assistant.partial", fill{From: strconv.Itoa(page.Skip + 1), To: strconv.Itoa(more.Revision), Count: page.Total})}
+		card.Notes = []string{r.T("assistant.partial", words.Arg("From", strconv.Itoa(page.Skip+1)), words.Arg("To", strconv.Itoa(more.Revision)), words.Arg("Total", page.Total))}
 	}
 	if page.Next() != nil {
 		card.Buttons = []chat.Button{r.button("button.older", "", more)}

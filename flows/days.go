@@ -5,6 +5,7 @@ import (
 
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -94,7 +95,7 @@ func (t *turn) readDays(text string, look phrase.Direction) (workday.Days, bool)
 	case err != nil:
 		t.step.Tell(phrase.Explain(err, t.Localizer))
 	case days.Len() > maxDays:
-		t.tell("input.too_many_days", fill{Limit: maxDays})
+		t.tell("input.too_many_days", words.Arg("Limit", maxDays))
 	default:
 		return days, true
 	}

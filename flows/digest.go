@@ -9,6 +9,7 @@ import (
 	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -84,9 +85,9 @@ func (v teamView) namesNote(sentence string, names []string) []string {
 	}
 	text := textutil.Clip(strings.Join(names[:min(len(names), digestNames)], v.T("list.comma")), 600)
 	if more := len(names) - digestNames; more > 0 {
-		text += " " + v.T("list.more", fill{Count: more})
+		text += " " + v.T("list.more", words.Count(more))
 	}
-	return []string{v.T(sentence, fill{Name: text})}
+	return []string{v.T(sentence, words.Arg("People", text))}
 }
 
 type ownedBlocker struct {
@@ -114,13 +115,13 @@ func (v teamView) blockerSection(members []work.Member, day workday.Date) chat.S
 	for _, b := range open[:min(len(open), digestBlockers)] {
 		aside := v.blockerAge(b, day)
 		if len(b.Helpers) > 0 {
-			aside += " · " + v.T("blocker.helping", fill{Name: textutil.Clip(v.member(v, b.Helpers[0]).Name, 40)})
+			aside += " · " + v.T("blocker.helping", words.Arg("Person", textutil.Clip(v.member(v, b.Helpers[0]).Name, 40)))
 		}
 		help := chat.Button{Label: v.T("button.can_help"), Action: chat.Action{Name: "blocker.help", Target: string(b.owner.ID), Arg: b.id()}}
 		section.Items = append(section.Items, chat.Item{Lead: textutil.Clip(b.owner.Name, 40), Text: textutil.Clip(b.Text, digestText), Aside: aside, Button: &help})
 	}
 	if more := len(open) - digestBlockers; more > 0 {
-		section.Items = append(section.Items, chat.Item{Text: v.T("list.more", fill{Count: more})})
+		section.Items = append(section.Items, chat.Item{Text: v.T("list.more", words.Count(more))})
 	}
 	return section
 }
@@ -135,5 +136,5 @@ func (v teamView) blockerAge(b ownedBlocker, day workday.Date) string {
 	if age == 0 {
 		return v.T("blocker.new")
 	}
-	return v.T("blocker.age", fill{Count: age})
+	return v.T("blocker.age", words.Count(age))
 }

@@ -9,6 +9,7 @@ import (
 	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 )
 
 var morningDigestTask = bot.NewTask[time.Time]("team.morning", bot.SendsMessage)
@@ -59,7 +60,7 @@ func (t *teamTurn) morningDigestMessage(day workday.Date) (message bot.Message, 
 			items = append(items, chat.Item{Lead: textutil.Clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
 		}
 	}
-	card := chat.Card{Title: t.team.Name + " · " + t.T("morning.title", fill{Day: t.Date(day)})}
+	card := chat.Card{Title: t.team.Name + " · " + t.T("morning.title", words.Arg("Day", t.Date(day)))}
 	if blocked := t.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
@@ -76,5 +77,5 @@ func (v teamView) planGist(report work.Report) string {
 	if len(plans) == 0 {
 		return ""
 	}
-	return v.T("digest.today", fill{Text: textutil.Clip(strings.Join(plans, "; "), digestText)})
+	return v.T("digest.today", words.Arg("Plan", textutil.Clip(strings.Join(plans, "; "), digestText)))
 }

@@ -28,7 +28,7 @@ func (r *reading) draftCard(d work.Draft) chat.Card {
 		}
 	case work.Failed:
 		card.Tone, card.Buttons = chat.Warning, []chat.Button{again}
-		card.Sections = []chat.Section{{Text: r.T("card.failed", fill{ID: d.Trace})}}
+		card.Sections = []chat.Section{{Text: r.T("card.failed", words.Arg("Trace", d.Trace))}}
 	case work.Cancelled, work.Withdrawn:
 		card.Sections, card.Buttons = []chat.Section{{Text: r.T("card." + string(d.State))}}, []chat.Button{again}
 	default:
@@ -47,16 +47,16 @@ func reportTitle(v words.Localizer, days workday.Days) string {
 	case days.First.Month():
 		kind = "monthly"
 	}
-	return v.T("card."+kind, fill{Day: v.Days(days)})
+	return v.T("card."+kind, words.Arg("Days", v.Days(days)))
 }
 
 func (r *reading) confirmedSubtitle(d work.Draft) string {
 	subtitle := r.T("card.archived")
 	if teams := (work.Report{Lines: d.Lines}).Audience().Within(r.me.Audience()); len(teams) > 0 {
-		subtitle = r.T("card.posted", fill{Team: r.teamNames(teams)})
+		subtitle = r.T("card.posted", words.Arg("Teams", r.teamNames(teams)))
 	}
 	if d.Editions > 1 {
-		subtitle += " · " + r.T("card.edition", fill{Count: d.Editions})
+		subtitle += " · " + r.T("card.edition", words.Arg("Edition", d.Editions))
 	}
 	return subtitle
 }
@@ -112,7 +112,7 @@ func (r *reading) addEditButtons(sections []chat.Section, d work.Draft) {
 
 func (r *reading) pageButton(sentence string, action chat.Action, page, first, count int) chat.Button {
 	action.Arg = strconv.Itoa(page)
-	return chat.Button{Label: r.T(sentence, fill{From: strconv.Itoa(first), To: strconv.Itoa(first + count - 1)}), Action: action}
+	return chat.Button{Label: r.T(sentence, words.Arg("From", strconv.Itoa(first)), words.Arg("To", strconv.Itoa(first+count-1))), Action: action}
 }
 
 func (r *reading) draftNotes(d work.Draft) []string {
@@ -126,25 +126,25 @@ func (r *reading) draftNotes(d work.Draft) []string {
 	}
 	if !d.Days.Single() {
 		if waiting := r.unconfirmedIn(d.Days); len(waiting) > 0 {
-			notes = append(notes, r.T("rollup.unconfirmed", fill{Day: textutil.Clip(r.List(waiting), 300)}))
+			notes = append(notes, r.T("rollup.unconfirmed", words.Arg("Days", textutil.Clip(r.List(waiting), 300))))
 		}
 		return append(notes, r.T("card.from_reports"))
 	}
 	span := d.Span.In(r.me.Settings.Zone)
-	return append(notes, r.T("card.span", fill{From: r.Moment(span.From), To: r.Moment(span.To), Name: r.me.Settings.Zone.String()}))
+	return append(notes, r.T("card.span", words.Arg("From", r.Moment(span.From)), words.Arg("To", r.Moment(span.To)), words.Arg("Zone", r.me.Settings.Zone.String())))
 }
 
 func (r *reading) gapNotes(gaps []work.Gap) (notes []string) {
 	const named = 5
 	for _, gap := range gaps[:min(len(gaps), named)] {
-		notes = append(notes, r.T("card.gap", fill{Source: gap.Source, Reason: textutil.Clip(gap.Reason, 200)}))
+		notes = append(notes, r.T("card.gap", words.Arg("Source", gap.Source), words.Arg("Reason", textutil.Clip(gap.Reason, 200))))
 	}
 	if len(gaps) > named {
 		var others []string
 		for _, gap := range gaps[named:] {
 			others = append(others, gap.Source)
 		}
-		notes = append(notes, r.T("card.more_gaps", fill{Source: textutil.Clip(r.List(others), 1000)}))
+		notes = append(notes, r.T("card.more_gaps", words.Arg("Sources", textutil.Clip(r.List(others), 1000))))
 	}
 	return notes
 }

@@ -11,6 +11,7 @@ import (
 	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -104,13 +105,13 @@ func (t *turn) typedIn(field string, section work.Section, shown []work.Line) (l
 			text = unbulleted(text)
 		}
 		if tooLong(text) {
-			t.step.Refuse(field, t.T("input.long_line", fill{Limit: work.MaxLineLength}))
+			t.step.Refuse(field, t.T("input.long_line", words.Arg("Limit", work.MaxLineLength)))
 			return nil, false
 		}
 		lines = append(lines, work.Line{Section: section, Text: text, Origin: work.ByPerson, Audience: t.me.Audience()})
 	}
 	if len(lines) > len(shown)+maxNoteLines {
-		t.step.Refuse(field, t.T("input.too_many_lines", fill{Limit: maxNoteLines}))
+		t.step.Refuse(field, t.T("input.too_many_lines", words.Arg("Limit", maxNoteLines)))
 		return nil, false
 	}
 	return lines, true
@@ -132,7 +133,7 @@ func (t *turn) saveEdit(a chat.Action) {
 	edit := work.Edit{Before: shown.Lines, After: work.Retype(shown.Lines, typed)}
 	if summary := strings.Join(typedLines(t.step.Event.Values["summary"]), " "); summary != shown.Summary {
 		if utf8.RuneCountInString(summary) > maxSummaryLength {
-			t.step.Refuse("summary", t.T("input.long_line", fill{Limit: maxSummaryLength}))
+			t.step.Refuse("summary", t.T("input.long_line", words.Arg("Limit", maxSummaryLength)))
 			return
 		}
 		edit.Summary = &summary

@@ -8,6 +8,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 )
 
 var (
@@ -125,7 +126,7 @@ func (t *turn) endReview(days workday.Days) {
 func (t *turn) remind(u untouched) {
 	d := t.draft(u.Days)
 	if d.State.Reviewable() && d.Revision == u.Revision && t.me.Prompted() && t.atWork(t.now) {
-		card := chat.Text(t.T("routine.reminder", fill{Day: t.Date(d.Days.First)}), t.openButton("button.open", d.Days))
+		card := chat.Text(t.T("routine.reminder", words.Arg("Day", t.Date(d.Days.First))), t.openButton("button.open", d.Days))
 		card.Priority = chat.Optional
 		t.step.Send(bot.Message{Card: card, Until: t.now.Add(onTime)})
 	}

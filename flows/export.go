@@ -100,16 +100,16 @@ func (e errand) sendExport(ctx context.Context, wanted Export) error {
 		return cmp.Or(err, failed)
 	}
 	return e.finish(ctx, func(t *turn) {
-		about := fill{Name: cmp.Or(wanted.Team, t.me.Name), Count: count, Limit: maxChatFile}
+		about := words.Args{words.Arg("Whose", cmp.Or(wanted.Team, t.me.Name)), words.Count(count), words.Arg("Megabytes", maxChatFile)}
 		switch {
 		case wanted.Team != "" && !t.canRead(work.Audience{wanted.Team}):
 			t.tell("access.no_team")
 		case file.full:
-			t.tell("export.too_large", about)
+			t.tell("export.too_large", about...)
 		case count == 0:
-			t.tell("export.empty", about)
+			t.tell("export.empty", about...)
 		default:
-			t.step.Send(bot.Message{Card: chat.Text(t.T("export.ready", about)), File: &chat.File{Name: wanted.fileName(), Content: file.content.Bytes()}})
+			t.step.Send(bot.Message{Card: chat.Text(t.T("export.ready", about...)), File: &chat.File{Name: wanted.fileName(), Content: file.content.Bytes()}})
 			audit(t.step, AuditEntry{Action: "exported", Subject: wanted.String()})
 		}
 	})
@@ -165,7 +165,7 @@ func (f *Flows) writeExport(ctx context.Context, r store.Reader, loc words.Local
 		name = f.member(r, wanted.Person).Name
 	}
 	team, _ := f.Org.Team(wanted.Team)
-	document := export.Document{Localizer: loc, Title: loc.T("export.title", fill{Name: name}), Times: wanted.Person != ""}
+	document := export.Document{Localizer: loc, Title: loc.T("export.title", words.Arg("Whose", name)), Times: wanted.Person != ""}
 	document.Reports = func(yield func(export.Report) bool) {
 		var author work.Member
 		for report := range wanted.reports(r) {

@@ -9,6 +9,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -48,13 +49,13 @@ func (f *Flows) flooded(s *bot.Step) bool {
 		allowances.Put(s, "", a)
 		return false
 	}
-	slowed := fill{Count: int(floodPace / time.Second), Limit: int(floodRest / time.Minute)}
+	slowed := words.Args{words.Arg("Seconds", int(floodPace/time.Second)), words.Arg("Minutes", int(floodRest/time.Minute))}
 	switch {
 	case kind == chat.Submitted: // the form stays open, with what was typed
-		s.Refuse("", f.turn(s).T("flood.slowed", slowed))
+		s.Refuse("", f.turn(s).T("flood.slowed", slowed...))
 	case !a.Told:
 		t := f.turn(s)
-		t.send(chat.Text(t.T("flood.slowed", slowed)))
+		t.send(chat.Text(t.T("flood.slowed", slowed...)))
 		allowances.Put(s, "", allowance{Whole: a.Whole.Add(-floodPace), Told: true})
 	}
 	s.Ignore()
@@ -91,7 +92,7 @@ func (t *turn) roomForNotes(written []work.Evidence) bool {
 		total.amount = total.with(note.Title)
 	}
 	if total.tooMuch() {
-		t.tell("flood.day_full", fill{Limit: maxDayLines, Count: maxDayCharacters})
+		t.tell("flood.day_full", words.Arg("Lines", maxDayLines), words.Arg("Characters", maxDayCharacters))
 		return false
 	}
 	noteTotals.Put(t.step, id, total)
@@ -108,7 +109,7 @@ func (t *turn) roomInDraft(d work.Draft, edit work.Edit) bool {
 	if len(added) == 0 || !total.tooMuch() {
 		return true
 	}
-	full := t.T("flood.draft_full", fill{Limit: maxDayLines, Count: maxDayCharacters})
+	full := t.T("flood.draft_full", words.Arg("Lines", maxDayLines), words.Arg("Characters", maxDayCharacters))
 	if t.step.Event.Kind == chat.Submitted {
 		t.step.Refuse("", full)
 	} else {

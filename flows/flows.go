@@ -7,6 +7,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
+	"daybook/flows/words"
 )
 
 // Flows is the bot.Flow of Daybook.
@@ -63,7 +64,7 @@ func (f *Flows) Event(s *bot.Step) {
 	case chat.MembersChanged:
 		f.membersChanged(s, event.Channel)
 	case chat.PlatformError:
-		f.troubled(s, event.Problem)
+		platformError(s, event.Problem)
 	case chat.ProfileChanged:
 		f.turn(s).profileChanged(event.Profile)
 	case chat.Posted:
@@ -97,7 +98,7 @@ func (f *Flows) Failed(s *bot.Step, failure bot.Failure) {
 	const notice = "undelivered"
 	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
 		t := f.turn(s)
-		s.Repost(bot.Message{Name: notice, Card: chat.Text(t.T("failure.undelivered", fill{ID: s.TraceID}))})
+		s.Repost(bot.Message{Name: notice, Card: chat.Text(t.T("failure.undelivered", words.Arg("Trace", s.TraceID)))})
 	}
 	jobFailed(s, failure)
 }

@@ -141,11 +141,11 @@ func (w *sweep) cancelJobs(s *bot.Step) {
 		var about struct { // the arguments of a post, a claim, an offer of help, a ruling or a notice
 			Person work.PersonID
 			Claim  string
-			Fill   fill
+			Args   words.Args
 		}
 		_ = json.Unmarshal(job.Args, &about) // any other is about no one
 		if about.Person == w.who.ID || strings.HasPrefix(about.Claim, string(w.who.ID)+" ") ||
-			job.Kind == string(noticeTask) && slices.Contains(w.names, about.Fill.Name) {
+			job.Kind == string(noticeTask) && slices.ContainsFunc(about.Args, func(a words.Argument) bool { return slices.Contains(w.names, a.Value) }) {
 			s.Cancel(job.ID)
 		}
 	}

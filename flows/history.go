@@ -9,6 +9,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -30,7 +31,7 @@ func (f *Flows) registerHistory() {
 	look := func(t *turn, l lookup) { historyTask.Now(t.step, t.key, t.step.TraceID, l) }
 	f.onCommand("history search 历史 歷史 搜索", func(t *turn, text string) {
 		if len([]rune(text)) > maxSearchText {
-			t.tell("input.too_long", fill{Limit: maxSearchText})
+			t.tell("input.too_long", words.Arg("Limit", maxSearchText))
 		} else {
 			look(t, lookup{Text: text})
 		}
@@ -69,7 +70,7 @@ func (r *reading) historyCard(l lookup) chat.Card {
 		card.Sections, l.Before = append(card.Sections, r.historySection(report, len(s.terms) == 0)), place
 	}
 	if s.reached != "" {
-		card.Sections = append(card.Sections, chat.Section{Text: r.T("search.so_far", fill{Day: r.FullDate(s.reached)})})
+		card.Sections = append(card.Sections, chat.Section{Text: r.T("search.so_far", words.Arg("Day", r.FullDate(s.reached)))})
 		older(string(s.reached))
 	}
 	if len(card.Sections) == 0 {
@@ -87,7 +88,7 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 		heading = append(heading, r.member(r, report.Person).Name)
 	}
 	if report.Edition > 1 {
-		heading = append(heading, r.T("card.edition", fill{Count: report.Edition}))
+		heading = append(heading, r.T("card.edition", words.Arg("Edition", report.Edition)))
 	}
 	if own && report.Days.Single() {
 		heading = append(heading, r.checkInTimes(report.Days.First)...)
@@ -106,7 +107,7 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 		}
 	}
 	if more := len(section.Items) - linesPerReport; more > 0 {
-		section.Items = append(section.Items[:linesPerReport], chat.Item{Text: r.T("list.more", fill{Count: more})})
+		section.Items = append(section.Items[:linesPerReport], chat.Item{Text: r.T("list.more", words.Count(more))})
 	}
 	if own {
 		section.Items[len(section.Items)-1].Button = new(r.openButton("button.open", report.Days))
@@ -115,5 +116,5 @@ func (r *reading) historySection(report work.Report, whole bool) chat.Section {
 }
 
 func (r *reading) openButton(sentence string, days workday.Days) chat.Button {
-	return chat.Button{Label: r.T(sentence, fill{Day: r.Days(days)}), Action: chat.Action{Name: "draft.open", Target: days.String()}}
+	return chat.Button{Label: r.T(sentence, words.Arg("Day", r.Days(days))), Action: chat.Action{Name: "draft.open", Target: days.String()}}
 }

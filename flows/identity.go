@@ -10,6 +10,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -89,7 +90,7 @@ func (t *turn) tellUnmatched() {
 	t.change(func(p *work.Person) { p.ToldUnmatched = true })
 	text := t.T("identity.no_address")
 	if emails := t.me.Identity.Emails; len(emails) > 0 {
-		text = t.T("identity.unmatched", fill{Name: t.List(emails)})
+		text = t.T("identity.unmatched", words.Arg("Addresses", t.List(emails)))
 	}
 	t.step.Send(bot.Message{Name: "unmatched", Card: chat.Text(text,
 		t.button("button.add_address", chat.Active, chat.Action{Name: "identity.add"}),
@@ -103,14 +104,14 @@ func (t *turn) claimAddress(chat.Action) {
 	case err != nil || len(parsed.Address) > 254:
 		t.step.Refuse("address", t.T("identity.bad_address"))
 	case t.me.Identity.Uses(parsed.Address):
-		t.tell("identity.known", fill{Name: parsed.Address})
+		t.tell("identity.known", words.Arg("Address", parsed.Address))
 	case t.Org.Solo:
 		t.tell("identity.use_flag")
 	case len(t.named(t, t.Org.Admins)) == 0:
 		t.tell("identity.no_admin")
 	default:
 		claimTask.Now(t.step, adminsKey, t.step.TraceID, claim{Person: t.me.ID, Name: t.me.Name, Address: parsed.Address})
-		t.tell("identity.asked", fill{Name: parsed.Address})
+		t.tell("identity.asked", words.Arg("Address", parsed.Address))
 	}
 }
 
@@ -180,6 +181,6 @@ func (t *turn) hearVerdict(c claim) {
 		t.change(func(p *work.Person) { p.Approved, p.NoCode = append(p.Approved, c.Address), false })
 	}
 	if c.Author == "" {
-		notify(t.step, notice{Name: c.id(), Sentence: "identity.was_" + string(c.Verdict), Fill: fill{Name: c.Address}}, c.Person)
+		notify(t.step, notice{Name: c.id(), Sentence: "identity.was_" + string(c.Verdict), Args: words.Args{words.Arg("Address", c.Address)}}, c.Person)
 	}
 }

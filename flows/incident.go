@@ -15,6 +15,7 @@ import (
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -26,13 +27,12 @@ var Incidents = store.Declare[Incident]("incidents", store.Policy{Owner: store.P
 
 // Incident is something that admins hear of once, and once more when it is over.
 type Incident struct {
-	ID      string       `json:"id"`
-	Kind    IncidentKind `json:"kind"`
-	Subject string       `json:"subject,omitempty"`
-	Reason  string       `json:"reason,omitempty"`
-	Since   time.Time    `json:"since"`
-	Trace   string       `json:"trace,omitempty"`
-	Told    bool         `json:"told,omitempty"`
+	ID    string       `json:"id"`
+	Kind  IncidentKind `json:"kind"`
+	Args  words.Args   `json:"args,omitempty"`
+	Since time.Time    `json:"since"`
+	Trace string       `json:"trace,omitempty"`
+	Told  bool         `json:"told,omitempty"`
 	// Of fingerprints the key whose job failed.
 	Of string `json:"of,omitempty"`
 	// Until is when it ends by itself, if it does.
@@ -81,7 +81,7 @@ func (f *Flows) Resolve(ctx context.Context, id string) error {
 // raise is Raise from a step of any key.
 func raise(s *bot.Step, incident Incident) {
 	if open, _ := Incidents.Get(s, adminsKey, incident.ID); !open.Told {
-		incident.Reason, _ = mask.Text(incident.Reason)
+		incident.Args = masked(incident.Args)
 		raiseTask.Now(s, adminsKey, incident.ID, incident)
 	}
 }
@@ -99,8 +99,7 @@ func (f *Flows) openIncident(s *bot.Step, incident Incident) {
 		return
 	}
 	admins := f.named(s, f.Org.Admins)
-	reason, _ := mask.Text(incident.Reason)
-	incident.Reason, incident.Trace = textutil.Clip(reason, 300), cmp.Or(incident.Trace, s.TraceID)
+	incident.Args, incident.Trace = masked(incident.Args), cmp.Or(incident.Trace, s.TraceID)
 	incident.Since, incident.Told = cmp.Or(open.Since, s.Now), len(admins) > 0
 	Incidents.Put(s, incident.ID, incident)
 	if !incident.Until.IsZero() {
@@ -120,19 +119,31 @@ func (f *Flows) closeIncident(s *bot.Step, id string) {
 
 func (i Incident) notice(prefix string) notice {
 	return notice{
-		Name: prefix + i.ID, Sentence: prefix + string(i.Kind), Fill: fill{Name: i.Subject, Reason: i.Reason, ID: i.Trace},
+		Name: prefix + i.ID, Sentence: prefix + string(i.Kind), Args: append(slices.Clip(i.Args), words.Arg("Trace", i.Trace)),
 		Urgent: i.Kind != HolidaysMissing && i.Kind != ScheduleMismatch && i.Kind != ModelDrift,
 	}
 }
 
-func (f *Flows) troubled(s *bot.Step, trouble chat.Problem) {
-	incident := Incident{ID: "platform/" + trouble.Platform, Kind: PlatformTrouble, Subject: trouble.Platform, Reason: trouble.Reason}
-	if trouble.Budget > 0 {
-		incident.ID, incident.Kind = "quota/"+trouble.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
-		incident.Reason = strconv.Itoa(trouble.Used) + "/" + strconv.Itoa(trouble.Budget)
-		incident.Until = workday.DateOf(s.Now.UTC()).Month().Last.Add(1).Midnight()
+// masked makes arguments safe to store and short enough to show.
+func masked(args words.Args) words.Args {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		text, _ := mask.Text(arg.Value)
+		args[i].Value = textutil.Clip(text, 300)
 	}
-	s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(incident.Kind), Outcome: incident.Subject, Error: incident.Reason})
+	return args
+}
+
+// platformError opens the incident of a platform's own problem, or of its call budget running out.
+func platformError(s *bot.Step, problem chat.Problem) {
+	incident, detail := Incident{ID: "platform/" + problem.Platform, Kind: PlatformTrouble}, words.Arg("Reason", problem.Reason)
+	if problem.Budget > 0 {
+		incident.ID, incident.Kind = "quota/"+problem.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
+		incident.Until = workday.DateOf(s.Now.UTC()).Month().Last.Add(1).Midnight()
+		detail = words.Arg("Usage", strconv.Itoa(problem.Used)+"/"+strconv.Itoa(problem.Budget))
+	}
+	incident.Args = words.Args{words.Arg("Platform", problem.Platform), detail}
+	s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(incident.Kind), Outcome: problem.Platform, Error: detail.Value})
 	raise(s, incident)
 }
 
@@ -143,7 +154,7 @@ func (t *turn) reportGaps(gaps []work.Gap) {
 		switch i := slices.IndexFunc(gaps, func(gap work.Gap) bool { return gap.Source == name }); {
 		case listing.Needs != "" || t.Org.Solo: // one person's credential is theirs to mend
 		case i >= 0:
-			raise(t.step, Incident{ID: "source/" + name, Kind: SourceOutage, Subject: name, Reason: gaps[i].Reason})
+			raise(t.step, Incident{ID: "source/" + name, Kind: SourceOutage, Args: words.Args{words.Arg("Source", name), words.Arg("Reason", gaps[i].Reason)}})
 		default:
 			resolve(t.step, "source/"+name)
 		}
@@ -158,7 +169,7 @@ func (f *Flows) checkHolidays(s *bot.Step, team work.Team) {
 		if id := "holidays/" + team.Name + "/" + subject; calendar.Covers(year) {
 			resolve(s, id)
 		} else {
-			raise(s, Incident{ID: id, Kind: HolidaysMissing, Subject: subject, Reason: team.Name})
+			raise(s, Incident{ID: id, Kind: HolidaysMissing, Args: words.Args{words.Arg("Year", subject), words.Arg("Team", team.Name)}})
 		}
 	}
 }

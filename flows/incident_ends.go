@@ -9,6 +9,7 @@ import (
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/flows/inspect"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -18,14 +19,15 @@ const quietTime = 10 * time.Minute
 
 // jobFailed opens the incident of a kind of job, or keeps it open.
 func jobFailed(s *bot.Step, failure bot.Failure) {
+	reason := words.Arg("Reason", failure.Err.Error())
 	if failure.Undelivered != nil {
 		// One message was refused, so there is nothing to recover from.
-		raise(s, Incident{ID: "refused", Kind: MessageRefused, Reason: failure.Err.Error(), Until: s.Now.Add(24 * time.Hour)})
+		raise(s, Incident{ID: "refused", Kind: MessageRefused, Args: words.Args{reason}, Until: s.Now.Add(24 * time.Hour)})
 		return
 	}
 	id := "job/" + failure.Kind
 	resolveTask.Cancel(s, adminsKey, id)
-	raise(s, Incident{ID: id, Kind: JobFailed, Subject: failure.Kind, Reason: failure.Err.Error(), Of: fingerprint(s.Key())})
+	raise(s, Incident{ID: id, Kind: JobFailed, Args: words.Args{words.Arg("Kind", failure.Kind), reason}, Of: fingerprint(s.Key())})
 }
 
 // jobDone closes the incident of a kind of job: at once if it has worked where it had failed.

@@ -11,6 +11,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/drafting"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -107,7 +108,7 @@ func (r *reading) offerMessage(o offer) bot.Message {
 }
 
 func (r *reading) offerSection(o offer) (chat.Section, []chat.Button) {
-	p, day := r.page(o.Evidence), fill{Day: r.Date(o.Day)}
+	p, day := r.page(o.Evidence), words.Arg("Day", r.Date(o.Day))
 	if r.audienceMatters(work.Draft{Content: work.Content{Lines: o.Lines}}) {
 		p.audience = r.teamNames
 	}

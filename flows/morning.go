@@ -11,6 +11,7 @@ import (
 	"daybook/bot/collect"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -98,7 +99,7 @@ func (t *turn) refreshMorning(card string) {
 }
 
 func (r *reading) morningMessage(day workday.Date, m morning) bot.Message {
-	card := chat.Card{Title: r.T("morning.title", fill{Day: r.Date(day)}), Subtitle: strings.Join(r.checkInTimes(day), " · "), Notes: r.gapNotes(m.Gaps)}
+	card := chat.Card{Title: r.T("morning.title", words.Arg("Day", r.Date(day))), Subtitle: strings.Join(r.checkInTimes(day), " · "), Notes: r.gapNotes(m.Gaps)}
 	check := r.button("button.check_in", chat.Active, chat.Action{Name: "checkin.in", Target: string(day)})
 	in, _ := work.CheckIns.Get(r, r.key, string(day))
 	if !in.In.IsZero() {
@@ -132,12 +133,12 @@ func (r *reading) morningMessage(day workday.Date, m morning) bot.Message {
 func (r *reading) addLastWorkday(card *chat.Card, day workday.Date) (unconfirmed bool) {
 	const shortList = 5
 	days := r.lastWorkday(day)
-	date := fill{Day: r.Date(days.First)}
+	date := words.Arg("Day", r.Date(days.First))
 	if report, found := work.Reports.Get(r, r.key, days.String()); found {
 		section := chat.Section{Heading: r.T("morning.last", date), Text: report.Summary}
 		section.Items = r.page(report.Evidence).items(work.In(work.Done, report.Lines))
 		if more := len(section.Items) - shortList; more > 0 {
-			section.Items = append(section.Items[:shortList], chat.Item{Text: r.T("list.more", fill{Count: more})})
+			section.Items = append(section.Items[:shortList], chat.Item{Text: r.T("list.more", words.Count(more))})
 		}
 		if section.Text != "" || len(section.Items) > 0 {
 			card.Sections = append(card.Sections, section)

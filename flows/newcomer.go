@@ -9,6 +9,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -92,12 +93,12 @@ func (r *reading) emptyDay(d work.Draft) ([]chat.Section, []chat.Button) {
 	if !h.LastWork.IsZero() && !h.LastWork.After(r.now) {
 		// Offer the day only if it has no report yet.
 		if last := workday.Only(r.dayOf(h.LastWork)); last != d.Days && r.draft(last).State != work.Confirmed {
-			section.Text += "\n" + r.T("empty.last_work", fill{Day: r.Days(last)})
+			section.Text += "\n" + r.T("empty.last_work", words.Arg("Day", r.Days(last)))
 			return []chat.Section{section}, []chat.Button{r.openButton("button.last_day", last)}
 		}
 	}
 	if len(h.Others) > 0 {
-		section.Text = r.T("empty.stranger", fill{Name: r.me.Address(), Count: len(r.me.Identity.Emails)})
+		section.Text = r.T("empty.stranger", words.Arg("Address", r.me.Address()), words.Count(len(r.me.Identity.Emails)))
 		if len(r.me.Identity.Emails) == 0 {
 			section.Text = r.T("empty.no_address")
 		}
@@ -116,7 +117,7 @@ func (t *turn) tryAs(a chat.Action) {
 		return
 	}
 	t.change(func(p *work.Person) { p.Approved = []string{a.Arg} })
-	t.tell("newcomer.trying", fill{Name: a.Arg})
+	t.tell("newcomer.trying", words.Arg("Address", a.Arg))
 	t.report(workday.Only(min(workday.Date(a.Target), t.today())))
 }
 

@@ -12,6 +12,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -51,10 +52,10 @@ func (t *turn) note(text string) {
 		t.tell("note.empty")
 		return
 	case len(written) > maxNoteLines:
-		t.tell("input.too_many_lines", fill{Limit: maxNoteLines})
+		t.tell("input.too_many_lines", words.Arg("Limit", maxNoteLines))
 		return
 	case slices.ContainsFunc(written, func(n work.Evidence) bool { return tooLong(n.Title) }):
-		t.tell("input.long_line", fill{Limit: work.MaxLineLength})
+		t.tell("input.long_line", words.Arg("Limit", work.MaxLineLength))
 		return
 	case !t.roomForNotes(written):
 		return
@@ -64,7 +65,7 @@ func (t *turn) note(text string) {
 		at = sent
 	}
 	day := t.dayOf(at)
-	reply := t.T("note.kept", fill{Day: t.Date(day), Count: len(written)})
+	reply := t.T("note.kept", words.Arg("Day", t.Date(day)), words.Count(len(written)))
 	if t.step.Event.Attached {
 		reply += "\n" + t.T("note.attachment")
 	}

@@ -1,10 +1,13 @@
 package flows
 
 import (
+	"slices"
+
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -14,7 +17,7 @@ var noticeTask = bot.NewTask[notice]("notice", bot.SendsMessage)
 type notice struct {
 	Name     string       `json:"name"`
 	Sentence string       `json:"sentence"`
-	Fill     fill         `json:"fill"`
+	Args     words.Args   `json:"args,omitempty"`
 	Day      workday.Date `json:"day,omitempty"`
 	// Urgent notices do not wait for the reader's working hours.
 	Urgent bool `json:"urgent,omitempty"`
@@ -27,9 +30,9 @@ func (f *Flows) registerNotices() {
 			return
 		}
 		if n.Day != "" {
-			n.Fill.Day = t.Date(n.Day)
+			n.Args = append(slices.Clip(n.Args), words.Arg("Day", t.Date(n.Day)))
 		}
-		t.send(chat.Text(t.T(n.Sentence, n.Fill)))
+		t.send(chat.Text(t.T(n.Sentence, n.Args...)))
 	})
 }
 

@@ -120,7 +120,7 @@ func (t *teamTurn) redrawLater(days workday.Days) {
 func tellAuthor(s *bot.Step, message, sentence string) {
 	if parts := strings.SplitN(message, "/", 3); len(parts) == 3 && parts[0] == "post" {
 		n := notice{Name: sentence + message, Sentence: sentence, Day: workday.ParseDays(parts[1]).First, Urgent: true}
-		n.Fill = fill{Team: strings.TrimPrefix(string(s.Key()), "team:"), ID: s.TraceID}
+		n.Args = words.Args{words.Arg("Team", strings.TrimPrefix(string(s.Key()), "team:")), words.Arg("Trace", s.TraceID)}
 		notify(s, n, work.PersonID(parts[2]))
 	}
 }
@@ -156,7 +156,7 @@ func (t *teamTurn) redrawDigest(day workday.Date) {
 }
 
 func (v teamView) digestMessage(days workday.Days) bot.Message {
-	card := chat.Text(v.T("digest.rollups", fill{Team: v.team.Name, Day: reportTitle(v.Localizer, days)}))
+	card := chat.Text(v.T("digest.rollups", words.Arg("Team", v.team.Name), words.Arg("Title", reportTitle(v.Localizer, days))))
 	if days.Single() {
 		card = v.digestCard(days.First)
 	}

@@ -9,6 +9,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/flows/words"
 )
 
 // maxPreferences bounds what every draft's prompt must carry.
@@ -31,12 +32,12 @@ func (f *Flows) registerPreferences() {
 func (t *turn) prefer(text string) chat.Card {
 	known := slices.ContainsFunc(t.me.Preferences, func(old string) bool { return preferenceID(old) == preferenceID(text) })
 	if !known && len(t.me.Preferences) >= maxPreferences {
-		return chat.Text(t.T("preference.full", fill{Limit: maxPreferences}))
+		return chat.Text(t.T("preference.full", words.Arg("Limit", maxPreferences)))
 	}
 	if !known {
 		t.change(func(p *work.Person) { p.Preferences = append(p.Preferences, text) })
 	}
-	return chat.Text(t.T("preference.saved", fill{Text: text}), t.deletePreferenceButton(text))
+	return chat.Text(t.T("preference.saved", words.Arg("Preference", text)), t.deletePreferenceButton(text))
 }
 
 func (r *reading) preferenceSections() []chat.Section {

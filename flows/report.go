@@ -11,6 +11,7 @@ import (
 	"daybook/bot/workday"
 	"daybook/flows/drafting"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -67,7 +68,7 @@ var waitShown = store.Declare[run]("wait_shown", store.Policy{Owner: store.Perso
 func (t *turn) reportDays(text string) {
 	if _, err := phrase.Days(text, t.today(), phrase.Past); text != "" && err != nil {
 		if name, near := nearest(firstWord(text), t.commandNames()); near {
-			t.tell("command.near", fill{Text: textutil.Clip(firstWord(text), 40), Name: "/report " + name})
+			t.tell("command.near", words.Arg("Typed", textutil.Clip(firstWord(text), 40)), words.Arg("Command", "/report "+name))
 			return
 		}
 	}
@@ -80,7 +81,7 @@ func (t *turn) reportDays(text string) {
 func (t *turn) report(days workday.Days) {
 	switch d := t.draft(days); {
 	case days.First > t.today():
-		t.tell("report.future", fill{Day: t.Days(days)})
+		t.tell("report.future", words.Arg("Days", t.Days(days)))
 	case d.State == work.Confirmed:
 		t.step.Repost(t.draftMessage(d))
 		if days.Single() {
@@ -172,7 +173,7 @@ func (t *turn) runFailed(r run) {
 	t.save(d)
 	t.runDone(d, r)
 	if d.State.Reviewable() && r.Occasion != beforeMorning {
-		t.tell("failure.redraft", fill{ID: t.step.TraceID})
+		t.tell("failure.redraft", words.Arg("Trace", t.step.TraceID))
 	}
 }
 

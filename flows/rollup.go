@@ -8,6 +8,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -74,7 +75,7 @@ func (t *turn) refreshRollups(day workday.Date) {
 			t.begin(d, inPlace)
 		case d.State == work.Confirmed:
 			update := t.button("button.update", "", draftAction("update", d))
-			text := t.T("rollup.outdated", fill{Day: t.Date(day), Name: reportTitle(t.Localizer, days)})
+			text := t.T("rollup.outdated", words.Arg("Day", t.Date(day)), words.Arg("Title", reportTitle(t.Localizer, days)))
 			t.step.Send(bot.Message{Name: "outdated/" + row.ID, Card: chat.Text(text, update)})
 		}
 	}

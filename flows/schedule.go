@@ -11,6 +11,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -104,7 +105,7 @@ func (t *turn) preview(routine work.Routine, schedule workday.Schedule) {
 		section.Items = append(section.Items, chat.Item{Text: t.Moment(at)})
 	}
 	if len(section.Items) == 0 && len(schedule.Rules) > 0 {
-		t.tell("schedule.never", fill{Text: section.Text})
+		t.tell("schedule.never", words.Arg("Schedule", section.Text))
 		return
 	}
 	last, _ := proposals.Get(t, t.key, string(routine))
@@ -130,7 +131,7 @@ func (t *turn) confirmSchedule(a chat.Action) {
 		schedules[work.Routine(a.Target)] = p.Schedule
 		person.Own.Schedules = schedules
 	})
-	t.replaceTapped(chat.Text(t.T("schedule.saved", fill{Name: t.T("routine." + a.Target + "_name"), Text: t.scheduleWords(p.Schedule)})))
+	t.replaceTapped(chat.Text(t.T("schedule.saved", words.Arg("Routine", t.T("routine."+a.Target+"_name")), words.Arg("Schedule", t.scheduleWords(p.Schedule)))))
 }
 
 func (r *reading) scheduleWords(schedule workday.Schedule) string {
@@ -141,7 +142,7 @@ func (r *reading) scheduleWords(schedule workday.Schedule) string {
 }
 
 func (r *reading) scheduleSection() chat.Section {
-	section := chat.Section{Heading: r.T("schedule.heading", fill{Name: r.me.Settings.Zone.String()})}
+	section := chat.Section{Heading: r.T("schedule.heading", words.Arg("Zone", r.me.Settings.Zone.String()))}
 	switch {
 	case r.Org.Solo:
 		section.Text = r.T("schedule.solo")

@@ -10,6 +10,7 @@ import (
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/phrase"
+	"daybook/flows/words"
 )
 
 func (f *Flows) registerSettings() {
@@ -60,7 +61,7 @@ func (r *reading) settings() []setting {
 			}
 			zone, err := workday.LoadZone(strings.ReplaceAll(textutil.Fold(text), " ", "_"))
 			if err != nil {
-				return refusal(r.T("settings.bad_zone", fill{Text: textutil.Clip(text, 60)}))
+				return refusal(r.T("settings.bad_zone", words.Arg("Typed", textutil.Clip(text, 60))))
 			}
 			own.Zone = zone.String()
 			return nil
@@ -89,7 +90,7 @@ func (r *reading) settings() []setting {
 			if own.Holidays = strings.ToUpper(textutil.Fold(text)); isOneOf(text, "none 无 無") {
 				own.Holidays = work.NoHolidays
 			} else if workday.CheckCountry(own.Holidays) != nil {
-				return refusal(r.T("settings.bad_country", fill{Text: textutil.Clip(text, 60)}))
+				return refusal(r.T("settings.bad_country", words.Arg("Typed", textutil.Clip(text, 60))))
 			}
 			return nil
 		}},

@@ -11,8 +11,6 @@ import (
 	"daybook/store"
 )
 
-type fill = words.Fill
-
 // A reading is the store as one person sees it, in their language.
 type reading struct {
 	*Flows
@@ -64,7 +62,7 @@ func (t *turn) change(edit func(*work.Person)) {
 	t.rearm()
 }
 
-func (t *turn) tell(sentence string, with ...fill) { t.step.Tell(t.T(sentence, with...)) }
+func (t *turn) tell(sentence string, args ...words.Argument) { t.step.Tell(t.T(sentence, args...)) }
 
 func (t *turn) send(card chat.Card) { t.step.Send(bot.Message{Card: card}) }
 
@@ -111,7 +109,7 @@ func onTurn[A any](f *Flows, task bot.Task[A], step func(*turn, A)) {
 func onErrand[A any](f *Flows, task bot.Task[A], queue store.Queue, run func(errand, context.Context, A) error) {
 	task.Work(f.bot, queue, func(ctx context.Context, job *bot.Job, args A) error { return run(errand{f, job}, ctx, args) })
 	if queue == bot.Interactive {
-		task.OnFailure(f.bot, func(s *bot.Step, _ A) { f.turn(s).tell("failure.job", fill{ID: s.TraceID}) })
+		task.OnFailure(f.bot, func(s *bot.Step, _ A) { f.turn(s).tell("failure.job", words.Arg("Trace", s.TraceID)) })
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/flows/words"
 )
 
 var welcomeTask = bot.NewTask[bot.None]("welcome", bot.SendsMessage)
@@ -19,7 +20,7 @@ func (t *turn) welcome(bot.None) {
 		t.send(chat.Card{
 			Title: t.T("welcome.title"),
 			Sections: []chat.Section{
-				{Text: t.T("welcome.intro", fill{Team: t.teamNames(t.me.Audience())})},
+				{Text: t.T("welcome.intro", words.Arg("Teams", t.teamNames(t.me.Audience())))},
 				t.scheduleSection(),
 				t.sourcesSection(),
 			},
@@ -40,7 +41,7 @@ func (r *reading) sourcesSection() chat.Section {
 	}
 	text := r.T("welcome.reads_notes")
 	if len(names) > 0 {
-		text = r.T("welcome.reads", fill{Source: textutil.Clip(r.List(names), 600)})
+		text = r.T("welcome.reads", words.Arg("Sources", textutil.Clip(r.List(names), 600)))
 	}
 	return chat.Section{Heading: r.T("welcome.read_heading"), Text: text + "\n" + r.T("welcome.consent")}
 }

@@ -117,7 +117,7 @@ func (g gathered) item(line draftLine, refs map[string]string) chat.Item {
 		}
 	}
 	if more := len(item.Links) - maxRefs; more > 0 {
-		item.Links = append(item.Links[:maxRefs], chat.Link{Label: g.loc.T("cli.more", words.Fill{Count: more})})
+		item.Links = append(item.Links[:maxRefs], chat.Link{Label: g.loc.T("cli.more", words.Count(more))})
 	}
 	return item
 }

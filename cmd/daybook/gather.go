@@ -114,14 +114,14 @@ func (g gathered) print(command *cobra.Command, sections []chat.Section) error {
 		return g.loc.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
 	}
 	card := chat.Card{
-		Title:    g.loc.T("cli.span", words.Fill{From: moment(g.From), To: moment(g.To), Name: g.From.Location().String()}),
+		Title:    g.loc.T("cli.span", words.Arg("From", moment(g.From)), words.Arg("To", moment(g.To)), words.Arg("Zone", g.From.Location().String())),
 		Sections: sections,
 	}
 	if len(sections) == 0 && len(g.Gaps) == 0 {
 		card.Sections = []chat.Section{{Text: g.loc.T("cli.nothing")}}
 	}
 	for _, gap := range g.Gaps {
-		card.Notes = append(card.Notes, g.loc.T("cli.gap", words.Fill{Source: gap.Source, Reason: gap.Reason}))
+		card.Notes = append(card.Notes, g.loc.T("cli.gap", words.Arg("Source", gap.Source), words.Arg("Reason", gap.Reason)))
 	}
 	_, err := fmt.Fprintln(command.OutOrStdout(), terminal.Text(card))
 	return err

@@ -130,7 +130,7 @@ func (f whenFlags) schedule(text string, now time.Time, loc words.Localizer, war
 	schedule, err := phrase.Schedule(text, workday.DateOf(now))
 	if err != nil {
 		if _, notDays := phrase.Days(text, workday.DateOf(now), phrase.Past); notDays == nil {
-			err = errors.New(loc.T("phrase.when.date", words.Fill{Reason: phrase.Explain(err, loc)}))
+			err = errors.New(loc.T("phrase.when.date", words.Arg("Reason", phrase.Explain(err, loc))))
 		}
 		return whenAnswer{}, err
 	}
@@ -140,7 +140,7 @@ func (f whenFlags) schedule(text string, now time.Time, loc words.Localizer, war
 		return whenAnswer{}, &phrase.Refusal{Why: phrase.Never}
 	}
 	if i := slices.IndexFunc(runs, func(run time.Time) bool { return !calendar.Covers(run.Year()) }); i >= 0 {
-		fmt.Fprintln(warnings, loc.T("phrase.when.no_holidays", words.Fill{Count: runs[i].Year()}))
+		fmt.Fprintln(warnings, loc.T("phrase.when.no_holidays", words.Arg("Year", runs[i].Year())))
 	}
 	return whenAnswer{Words: loc.Schedule(schedule), Next: runs}, nil
 }

@@ -27,7 +27,7 @@ func read(in Input) day {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %t %q\n", in.Language, in.Rollup, in.Preferences)
 	for _, p := range d.Pieces {
-		fmt.Fprintf(hash, "%v %q\n", p.Group, p.Fingerprint())
+		fmt.Fprintf(hash, "%v %q\n", p.Shelf, p.Fingerprint())
 	}
 	for _, line := range d.settled() {
 		fmt.Fprintf(hash, "%q %q\n", line.Section, line.Text)
@@ -74,7 +74,7 @@ func (d day) earlierLines() (lines []work.Line) {
 		stands := line.Origin == work.ByModel && len(line.Evidence) > 0
 		for _, id := range line.Evidence {
 			p := pieceOf[id]
-			if stands = stands && p != nil && p.Group.Holds(line); stands && !slices.ContainsFunc(cited, func(i item) bool { return i.Piece == p }) {
+			if stands = stands && p != nil && p.Shelf.Holds(line); stands && !slices.ContainsFunc(cited, func(i item) bool { return i.Piece == p }) {
 				cited = append(cited, d.item(p))
 			}
 		}

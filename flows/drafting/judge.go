@@ -48,9 +48,9 @@ func (r *run) admit(p proposal) (passed, check.Fault) {
 			return line, check.Fault{Kind: check.Refs, What: ref}
 		}
 		switch it := r.shown[at]; {
-		case it.Group.Section != p.section:
+		case it.Shelf.Section != p.section:
 			return line, check.Fault{Kind: check.Section, What: ref}
-		case len(line.cited) > 0 && it.Group != line.cited[0].Group:
+		case len(line.cited) > 0 && it.Shelf != line.cited[0].Shelf:
 			return line, check.Fault{Kind: check.Mixed, What: ref}
 		case len(p.Refs) == 1 && (p.Text == tidy(it.Text) || p.Text == tidy(it.told)):
 			line.Text, line.cited = it.told, []item{it}
@@ -62,7 +62,7 @@ func (r *run) admit(p proposal) (passed, check.Fault) {
 	if len(line.cited) == 0 {
 		return line, check.Fault{Kind: check.Unrelated}
 	}
-	return line, r.fault(p.Text, line.cited, r.foreignTo(line.cited[0].Group))
+	return line, r.fault(p.Text, line.cited, r.foreignTo(line.cited[0].Shelf))
 }
 
 // fault checks a line's words against what it cites. The words that code would use need no check.
@@ -91,7 +91,7 @@ func piecesOf(items []item) (pieces []*outline.Piece) {
 func (r *run) foreignTo(shelf outline.Group) terms.Set {
 	foreign := terms.Set{}
 	for _, it := range r.shown {
-		if it.Group.Audience != shelf.Audience || it.Group.Private != shelf.Private {
+		if it.Shelf.Audience != shelf.Audience || it.Shelf.Private != shelf.Private {
 			foreign.Add(it.source.Terms())
 		}
 	}
@@ -106,7 +106,7 @@ func (r *run) foreignTo(shelf outline.Group) terms.Set {
 // summaryFault checks a summary against the work that the draft shows as done.
 func (r *run) summaryFault(summary string) check.Fault {
 	const mostUnwanted = 200
-	sources := sourcesOf(slices.DeleteFunc(slices.Clone(r.shown), func(it item) bool { return it.Group.Section != work.Done }))
+	sources := sourcesOf(slices.DeleteFunc(slices.Clone(r.shown), func(it item) bool { return it.Shelf.Section != work.Done }))
 	for _, note := range r.page.Notes {
 		sources = append(sources, check.NewSource(note, "", "", true))
 	}
@@ -130,7 +130,7 @@ func (r *run) tie(proposals []proposal) []proposal {
 		for _, clause := range strings.FieldsFunc(p.Text, func(r rune) bool { return strings.ContainsRune(";；,，", r) }) {
 			best, most := "", 0.0
 			for _, it := range r.shown {
-				if share := it.source.Share(clause); share > most && it.Group.Section == p.section {
+				if share := it.source.Share(clause); share > most && it.Shelf.Section == p.section {
 					best, most = it.Handle, share
 				}
 			}

@@ -65,7 +65,7 @@ func (r *run) layOut() error {
 	slices.SortStableFunc(ranked, func(a, b *outline.Piece) int { return cmp.Compare(b.Weight(), a.Weight()) })
 	var items []item
 	for _, p := range ranked[:min(len(ranked), mostPieces)] {
-		if !check.Instructs(p.Written()) && slices.Contains(sections(), p.Group.Section) {
+		if !check.Instructs(p.Written()) && slices.Contains(sections(), p.Shelf.Section) {
 			items = append(items, r.item(p))
 		}
 	}
@@ -98,11 +98,11 @@ func (r *run) show(items []item, size int) {
 	r.page.Groups, r.page.More, r.shown = nil, len(r.Pieces)-len(items), nil
 	for _, p := range r.Pieces {
 		if it, ok := chosen[p]; ok {
-			if _, ok := groupOf[p.Group]; !ok {
-				groupOf[p.Group], r.page.Groups = len(r.page.Groups), append(r.page.Groups, nil)
+			if _, ok := groupOf[p.Shelf]; !ok {
+				groupOf[p.Shelf], r.page.Groups = len(r.page.Groups), append(r.page.Groups, nil)
 			}
 			it.Text = clipTokens(it.Text, size)
-			r.page.Groups[groupOf[p.Group]] = append(r.page.Groups[groupOf[p.Group]], it)
+			r.page.Groups[groupOf[p.Shelf]] = append(r.page.Groups[groupOf[p.Shelf]], it)
 		}
 	}
 	for _, group := range r.page.Groups {

@@ -12,6 +12,7 @@ import (
 
 	"daybook/bot"
 	"daybook/flows"
+	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -126,7 +127,7 @@ func (w *Watch) compare(ctx context.Context, job *bot.Job, p progress) error {
 		return err
 	}
 	if drifted := p.Score.Drift(base.Score); len(drifted) > 0 {
-		return w.flows.Raise(ctx, flows.Incident{ID: incidentID(name), Kind: flows.ModelDrift, Subject: name, Reason: strings.Join(drifted, "; ")})
+		return w.flows.Raise(ctx, flows.Incident{ID: incidentID(name), Kind: flows.ModelDrift, Args: words.Args{words.Arg("Model", name), words.Arg("Findings", strings.Join(drifted, "; "))}})
 	}
 	return w.flows.Resolve(ctx, incidentID(name))
 }

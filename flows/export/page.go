@@ -54,10 +54,10 @@ func (d Document) page(w *bufio.Writer, m markup) error {
 	for r := range d.Reports {
 		heading := r.Name + " · " + r.Days.String()
 		if !r.In.IsZero() {
-			heading += " · " + d.T("checkin.in", words.Fill{Time: clock(r.In)})
+			heading += " · " + d.T("checkin.in", words.Arg("Time", clock(r.In)))
 		}
 		if !r.Out.IsZero() {
-			heading += " · " + d.T("checkin.out", words.Fill{Time: clock(r.Out)})
+			heading += " · " + d.T("checkin.out", words.Arg("Time", clock(r.Out)))
 		}
 		if _, err := fmt.Fprintf(w, m.report, m.escape(heading)); err != nil {
 			return err

@@ -47,11 +47,9 @@ func (r *Refusal) Error() string { return r.Explain(words.In(work.English)) }
 
 // Explain says why, and what to type instead.
 func (r *Refusal) Explain(loc words.Localizer) string {
-	fill := words.Fill{Text: r.Text, Limit: maxLength, Name: loc.T("phrase.example." + r.example)}
-	if r.Why == TwoDates {
-		fill.From, fill.To = string(r.Readings[0]), string(r.Readings[1])
-	}
-	return loc.T("phrase.refusal."+string(r.Why), fill)
+	return loc.T("phrase.refusal."+string(r.Why),
+		words.Arg("Typed", r.Text), words.Arg("Limit", maxLength), words.Arg("Example", loc.T("phrase.example."+r.example)),
+		words.Arg("First", r.Readings[0]), words.Arg("Second", r.Readings[1]))
 }
 
 // Explain words any error of this package for the person who typed the phrase.

@@ -24,33 +24,35 @@ func (v Localizer) Week(week workday.Week) string {
 	if week.AlternateSaturday == "" {
 		return v.weekdays(week.Days)
 	}
-	return v.T("phrase.schedule.alternate_saturdays", Fill{Text: v.weekdays(week.Days), Day: string(week.AlternateSaturday)})
+	return v.T("phrase.schedule.alternate_saturdays", Arg("Weekdays", v.weekdays(week.Days)), Arg("Start", string(week.AlternateSaturday)))
 }
 
 func (v Localizer) rule(rule workday.Rule) string {
 	if rule.Cron != "" {
 		return "cron " + rule.Cron
 	}
-	fill := Fill{Day: v.pickedDays(rule.On), Time: v.List(each(rule.At, v.clock))}
+	args := Args{Arg("Days", v.pickedDays(rule.On)), Arg("Times", v.List(each(rule.At, v.clock)))}
 	id := "phrase.schedule.at"
 	if every := rule.Every; every.Minutes > 0 {
-		id, fill.From, fill.To = "phrase.schedule.window", v.clock(every.From), v.clock(every.To)
+		id = "phrase.schedule.window"
 		if every == workday.AllDay(every.Minutes) {
 			id = "phrase.schedule.all_day"
 		}
-		if fill.Text = v.T("phrase.schedule.minutes", Fill{Count: every.Minutes}); every.Minutes%60 == 0 {
-			fill.Text = v.T("phrase.schedule.hours", Fill{Count: every.Minutes / 60})
+		interval := v.T("phrase.schedule.minutes", Count(every.Minutes))
+		if every.Minutes%60 == 0 {
+			interval = v.T("phrase.schedule.hours", Count(every.Minutes/60))
 		}
+		args = append(args, Arg("Interval", interval), Arg("From", v.clock(every.From)), Arg("To", v.clock(every.To)))
 	}
 	if rule.On.Weeks > 1 {
-		return v.T("phrase.schedule.starting", Fill{Text: v.T(id, fill), Day: string(rule.On.Start)})
+		return v.T("phrase.schedule.starting", Arg("Rule", v.T(id, args...)), Arg("Start", string(rule.On.Start)))
 	}
-	return v.T(id, fill)
+	return v.T(id, args...)
 }
 
 func (v Localizer) clock(clock workday.Clock) string {
 	if clock >= wholeDay {
-		return v.T("phrase.schedule.next_day", Fill{Time: clock.String()})
+		return v.T("phrase.schedule.next_day", Arg("Time", clock.String()))
 	}
 	return clock.String()
 }
@@ -58,16 +60,16 @@ func (v Localizer) clock(clock workday.Clock) string {
 func (v Localizer) pickedDays(on workday.DayRule) string {
 	switch {
 	case len(on.Nth) > 0:
-		return v.T("phrase.schedule.of_"+string(on.Of), Fill{Text: v.positions(on)})
+		return v.T("phrase.schedule.of_"+string(on.Of), Arg("Positions", v.positions(on)))
 	case on.Weeks > 1:
-		return v.T("phrase.schedule.weeks", Fill{Count: on.Weeks, Text: v.weekdays(on.Weekdays)})
+		return v.T("phrase.schedule.weeks", Count(on.Weeks), Arg("Weekdays", v.weekdays(on.Weekdays)))
 	case on.Working && len(on.Weekdays) > 0:
 		others := slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return slices.Contains(on.Weekdays, day) })
-		return v.T("phrase.schedule.workdays_except", Fill{Text: v.weekdays(others)})
+		return v.T("phrase.schedule.workdays_except", Arg("Weekdays", v.weekdays(others)))
 	case on.Working:
 		return v.T("phrase.schedule.workdays")
 	case len(on.Weekdays) > 0:
-		return v.T("phrase.schedule.weekdays", Fill{Text: v.weekdays(on.Weekdays)})
+		return v.T("phrase.schedule.weekdays", Arg("Weekdays", v.weekdays(on.Weekdays)))
 	default:
 		return v.T("phrase.schedule.days")
 	}
@@ -82,17 +84,17 @@ func (v Localizer) positions(on workday.DayRule) string {
 		sort = "day"
 	}
 	list := each(on.Nth, func(n int) string {
-		fill := Fill{Count: max(n, -n), Text: v.T("phrase.schedule.suffix." + ordinalSuffix(max(n, -n)))}
+		args := Args{Count(max(n, -n)), Arg("Suffix", v.T("phrase.schedule.suffix."+ordinalSuffix(max(n, -n))))}
 		switch {
 		case n == -1:
-			return v.T("phrase.schedule."+sort+".last", fill)
+			return v.T("phrase.schedule."+sort+".last", args...)
 		case n < 0:
-			return v.T("phrase.schedule."+sort+".from_end", fill)
+			return v.T("phrase.schedule."+sort+".from_end", args...)
 		default:
-			return v.T("phrase.schedule."+sort+".from_start", fill)
+			return v.T("phrase.schedule."+sort+".from_start", args...)
 		}
 	})
-	return v.T("phrase.schedule."+sort+".list", Fill{Text: v.List(list), Name: noun})
+	return v.T("phrase.schedule."+sort+".list", Arg("Positions", v.List(list)), Arg("Noun", noun))
 }
 
 func ordinalSuffix(n int) string {
@@ -106,7 +108,7 @@ func ordinalSuffix(n int) string {
 func (v Localizer) weekdays(days []time.Weekday) string {
 	days = slices.DeleteFunc(mondayFirst(), func(day time.Weekday) bool { return !slices.Contains(days, day) })
 	if n := len(days); n >= 4 && int(days[n-1]+7-days[0])%7 == n-1 {
-		return v.T("phrase.schedule.run", Fill{From: v.Weekday(days[0]), To: v.Weekday(days[n-1])})
+		return v.T("phrase.schedule.run", Arg("From", v.Weekday(days[0])), Arg("To", v.Weekday(days[n-1])))
 	}
 	return v.List(each(days, v.Weekday))
 }

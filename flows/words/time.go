@@ -19,7 +19,7 @@ func (v Localizer) Date(d workday.Date) string { return v.date(d, "time.layout")
 func (v Localizer) FullDate(d workday.Date) string { return v.date(d, "time.layout_year") }
 
 func (v Localizer) date(d workday.Date, layout string) string {
-	return v.T("time.date", Fill{Day: d.Midnight().Format(v.T(layout)), Name: v.Weekday(d.Weekday())})
+	return v.T("time.date", Arg("Date", d.Midnight().Format(v.T(layout))), Arg("Weekday", v.Weekday(d.Weekday())))
 }
 
 // Days is one date or a range, with the year.
@@ -27,7 +27,7 @@ func (v Localizer) Days(days workday.Days) string {
 	if days.Single() {
 		return v.FullDate(days.First)
 	}
-	return v.T("time.range", Fill{From: v.FullDate(days.First), To: v.FullDate(days.Last)})
+	return v.T("time.range", Arg("From", v.FullDate(days.First)), Arg("To", v.FullDate(days.Last)))
 }
 
 // Moment is the date and time of t in t's zone.
@@ -37,13 +37,13 @@ func (v Localizer) Moment(t time.Time) string {
 
 // Minutes is a duration: "1h 30m" or "1小时30分钟".
 func (v Localizer) Minutes(minutes int) string {
-	fill := Fill{Count: minutes / 60, Text: strconv.Itoa(minutes % 60)}
+	args := Args{Arg("Hours", minutes/60), Arg("Minutes", minutes%60)}
 	switch {
 	case minutes < 60:
-		return v.T("time.minutes", fill)
+		return v.T("time.minutes", args...)
 	case minutes%60 == 0:
-		return v.T("time.hours", fill)
+		return v.T("time.hours", args...)
 	default:
-		return v.T("time.hours_minutes", fill)
+		return v.T("time.hours_minutes", args...)
 	}
 }

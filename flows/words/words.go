@@ -3,8 +3,11 @@
 package words
 
 import (
+	"cmp"
 	"embed"
+	"fmt"
 	"io/fs"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,19 +21,19 @@ import (
 //go:embed en zh
 var files embed.FS
 
-// Localizer speaks one language.
+// Localizer writes messages, dates and lists in one language.
 type Localizer struct {
 	Language  work.Language
 	localizer func() *i18n.Localizer
 }
 
-// The embedded sentences never change, so each language is parsed once, when first spoken.
+// The embedded sentences never change, so each language is parsed once, when first used.
 var (
 	english = Localizer{work.English, load(work.English)}
 	chinese = Localizer{work.Chinese, load(work.Chinese)}
 )
 
-// In returns the voice of a language; English is the default.
+// In returns the localizer of a language; English is the default.
 func In(lang work.Language) Localizer {
 	if lang == work.Chinese {
 		return chinese
@@ -38,25 +41,30 @@ func In(lang work.Language) Localizer {
 	return english
 }
 
-// Fill is what a sentence may mention. Count also picks the plural form.
-type Fill struct {
-	Name, Team, Source  string
-	Day, Time, From, To string
-	Text, Reason, ID    string
-	Count, Limit        int
+// Argument is a value for one of a message's placeholders.
+type Argument struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
-// T returns the sentence with that id. Filled-in text is never read as a template.
-func (v Localizer) T(id string, fill ...Fill) string {
-	var data Fill
-	if len(fill) > 0 {
-		data = fill[0]
+// Args are a message's arguments. Each message names its own.
+type Args []Argument
+
+// Arg fills in {{.name}}.
+func Arg[T ~string | ~int](name string, value T) Argument { return Argument{name, fmt.Sprint(value)} }
+
+// Count fills in {{.Count}}, and picks the plural form.
+func Count(n int) Argument { return Arg("Count", n) }
+
+// T returns the message with that id. An argument is never read as a template.
+func (v Localizer) T(id string, args ...Argument) string {
+	data := make(map[string]string, len(args))
+	for _, arg := range args {
+		data[arg.Name] = arg.Value
 	}
-	text, _ := v.localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: data.Count})
-	if text == "" {
-		return id
-	}
-	return text
+	count, _ := strconv.Atoi(data["Count"])
+	text, _ := v.localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: count})
+	return cmp.Or(text, id)
 }
 
 // List joins items as the language does: "a, b and c".

@@ -3,11 +3,11 @@ package app
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"daybook/bot/trace"
 	"daybook/bot/workday"
 	"daybook/flows"
+	"daybook/flows/words"
 	"daybook/prompts"
 )
 
@@ -22,7 +22,7 @@ func (a *App) noteOutage(ctx context.Context, cause error) {
 	if errors.Is(cause, prompts.ErrBudget) {
 		zone := a.Config.Org.Defaults.Effective().Zone
 		a.told(ctx, a.Flows.Raise(ctx, flows.Incident{
-			ID: "tokens", Kind: flows.TokensSpent, Reason: strconv.Itoa(a.Config.DailyTokens), Trace: trace.ID(ctx),
+			ID: "tokens", Kind: flows.TokensSpent, Args: words.Args{words.Arg("Budget", a.Config.DailyTokens)}, Trace: trace.ID(ctx),
 			Until: workday.DateOf(a.Bot.Now().In(zone)).Add(1).At(0, zone),
 		}))
 		return
@@ -48,7 +48,7 @@ func (a *App) relayOutages(ctx context.Context) {
 			// A provider's own words may quote someone's unconfirmed work.
 			class := prompts.ErrorClass(news.cause)
 			a.Bot.Log.WarnContext(ctx, "no model is answering", "error", class)
-			a.told(ctx, a.Flows.Raise(ctx, flows.Incident{ID: id, Kind: flows.ModelOutage, Reason: class, Trace: news.trace}))
+			a.told(ctx, a.Flows.Raise(ctx, flows.Incident{ID: id, Kind: flows.ModelOutage, Args: words.Args{words.Arg("Reason", class)}, Trace: news.trace}))
 		}
 	}
 }

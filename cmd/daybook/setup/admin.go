@@ -24,7 +24,7 @@ func (s *session) findAdmin(ctx context.Context) error {
 		return nil
 	}
 	code := rand.Text()[:codeLength]
-	s.say("admin."+s.Platform, words.Fill{ID: code, Text: "  " + strings.Join(feishuEvents(), "\n  ")})
+	s.say("admin."+s.Platform, words.Arg("Code", code), words.Arg("Events", "  "+strings.Join(feishuEvents(), "\n  ")))
 	// The code has no 0 or 1, so those can only be misread letters.
 	tidy := strings.NewReplacer("0", "O", "1", "I")
 	wanted := func(event chat.Event) bool {
@@ -43,7 +43,7 @@ func (s *session) findAdmin(ctx context.Context) error {
 		return nil
 	})
 	if s.Admin == "" && waiting.Err() != nil {
-		return errors.New(s.text("admin.missed", words.Fill{Name: s.Path}))
+		return errors.New(s.text("admin.missed", words.Arg("Path", s.Path)))
 	}
 	return err
 }

@@ -41,14 +41,14 @@ type question struct {
 	take func(answer string) error
 }
 
-func (d *dialog) text(id string, fill ...words.Fill) string {
-	return strings.TrimSpace(d.loc.T("cli.init."+id, fill...))
+func (d *dialog) text(id string, args ...words.Argument) string {
+	return strings.TrimSpace(d.loc.T("cli.init."+id, args...))
 }
 
 // print keeps names from outside from acting on the terminal.
 func (d *dialog) print(text string) { fmt.Fprintln(d.out, terminal.Text(chat.Text(text))) }
 
-func (d *dialog) say(id string, fill ...words.Fill) { d.print("\n" + d.text(id, fill...)) }
+func (d *dialog) say(id string, args ...words.Argument) { d.print("\n" + d.text(id, args...)) }
 
 // ask repeats a question until its answer is taken.
 func (d *dialog) ask(ctx context.Context, q question) error {
@@ -118,7 +118,7 @@ func (d *dialog) permit(ctx context.Context, force bool, what string) error {
 	if force {
 		return nil
 	}
-	exists := d.text("exists", words.Fill{Name: what})
+	exists := d.text("exists", words.Arg("Path", what))
 	if !d.ended {
 		d.print(exists)
 	}

@@ -52,7 +52,7 @@ func (s *session) write(ctx context.Context) error {
 	if err := s.writeConfig(); err != nil {
 		return err
 	}
-	s.say("written", words.Fill{Name: s.Path, Source: s.secrets.path})
+	s.say("written", words.Arg("Path", s.Path), words.Arg("SecretsPath", s.secrets.path))
 	return nil
 }
 

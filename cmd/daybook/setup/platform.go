@@ -75,11 +75,11 @@ func (s *session) try(ctx context.Context, c *config.Config) error {
 func (s *session) explainApp() {
 	switch {
 	case s.Platform == "slack" && s.secrets.known(slackBotToken) == "":
-		s.say("app.slack", words.Fill{Text: slack.CreateAppURL()})
+		s.say("app.slack", words.Arg("URL", slack.CreateAppURL()))
 	case s.Platform == feishu.Name && s.secrets.known(feishuSecret) == "":
 		var scopes bytes.Buffer
 		_ = json.Compact(&scopes, feishu.ScopesFile.JSON()) // embedded, and valid
-		s.say("app.feishu", words.Fill{Source: cmp.Or(s.APIURL, feishu.DefaultURL) + "/app", Text: scopes.String()})
+		s.say("app.feishu", words.Arg("URL", cmp.Or(s.APIURL, feishu.DefaultURL)+"/app"), words.Arg("Scopes", scopes.String()))
 	}
 }
 

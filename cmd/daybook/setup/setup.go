@@ -57,7 +57,7 @@ func Run(ctx context.Context, options Options, in io.Reader, out io.Writer) erro
 	if s.Path != config.FileName {
 		flag = " --config " + s.Path
 	}
-	s.say("done", words.Fill{Text: flag, ID: s.Admin})
+	s.say("done", words.Arg("Flag", flag), words.Arg("Admin", s.Admin))
 	return nil
 }
 

@@ -32,7 +32,7 @@ func (s *session) chooseChannel(ctx context.Context) error {
 		q.usual = "1"
 	}
 	if q.given == "" {
-		s.say("channels", words.Fill{Text: strings.Join(menu, "\n")})
+		s.say("channels", words.Arg("Channels", strings.Join(menu, "\n")))
 	}
 	q.take = func(answer string) error {
 		found := slices.DeleteFunc(slices.Clone(channels), func(c chat.Channel) bool {
@@ -42,7 +42,7 @@ func (s *session) chooseChannel(ctx context.Context) error {
 			found = channels[n-1 : n]
 		}
 		if len(found) != 1 || answer == "" {
-			return errors.New(s.text("bad.channel", words.Fill{Text: strings.Join(menu, "\n")}))
+			return errors.New(s.text("bad.channel", words.Arg("Channels", strings.Join(menu, "\n"))))
 		}
 		s.Channel, s.Team = string(found[0].ID), strings.Join(strings.Fields(cmp.Or(s.Team, found[0].Name, "team")), " ")
 		return nil
@@ -82,7 +82,7 @@ func (s *session) chooseRepos(ctx context.Context) error {
 				continue
 			}
 			if !config.IsRemote(location) && !config.IsRepository(ctx, location) {
-				return errors.New(s.text("bad.repo", words.Fill{Name: location}))
+				return errors.New(s.text("bad.repo", words.Arg("Location", location)))
 			}
 			s.Repos = append(s.Repos, location)
 		}

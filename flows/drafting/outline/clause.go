@@ -26,7 +26,7 @@ func (o *Outline) clause(p *Piece, a *act) string {
 		return title
 	case ticket:
 		if a.Kind == work.Transition && a.Status != "" {
-			return o.loc.T("drafting.moved", words.Fill{Text: title, To: terms.OneLine(a.Status)})
+			return o.loc.T("drafting.moved", words.Arg("Text", title), words.Arg("Status", terms.OneLine(a.Status)))
 		}
 		if a.Kind == work.IssueOpened || a.Kind == work.IssueClosed || a.Kind == work.TaskDone {
 			return o.say(string(a.Kind), title)
@@ -93,7 +93,7 @@ func (o *Outline) remarks(p *Piece) []string {
 		}
 		names = append(names, name)
 		if p.genre == code && a.newsworthy() && (a.Kind != work.Review || news[name] == "") {
-			news[name] = o.loc.T("drafting.remark."+string(a.Kind), words.Fill{Name: name, To: terms.OneLine(a.Status)})
+			news[name] = o.loc.T("drafting.remark."+string(a.Kind), words.Arg("Ref", name), words.Arg("Status", terms.OneLine(a.Status)))
 		}
 	}
 	names = slices.DeleteFunc(distinct(names), func(name string) bool { return news[name] == "" && strings.Contains(p.leads[0].text, name) })

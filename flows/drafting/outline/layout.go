@@ -32,10 +32,10 @@ func (g group) size() (clauses int) {
 func (o *Outline) Lines(pieces []*Piece, taken int) []work.Line {
 	var worded []wording
 	room := max(mostLines-taken, fewLines)
-	for _, shelf := range groupBy(pieces, func(p *Piece) Group { return p.Group }) {
+	for _, shelf := range groupBy(pieces, func(p *Piece) Group { return p.Shelf }) {
 		var groups []group
 		switch {
-		case shelf[0].Group.Section != work.Done:
+		case shelf[0].Shelf.Section != work.Done:
 			for _, p := range shelf {
 				groups = append(groups, group{pieces: []*Piece{p}})
 			}

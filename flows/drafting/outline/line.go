@@ -16,7 +16,7 @@ import (
 func (o *Outline) Line(pieces []*Piece, text string, origin work.Origin) work.Line {
 	const mostTags = 3
 	first := pieces[0]
-	line := work.Line{Section: first.Group.Section, Text: text, Origin: origin, Audience: first.acts[0].Audience, Day: first.Group.Day}
+	line := work.Line{Section: first.Shelf.Section, Text: text, Origin: origin, Audience: first.acts[0].Audience, Day: first.Shelf.Day}
 	for _, p := range pieces {
 		line.Evidence = append(line.Evidence, p.IDs()...)
 		switch {
@@ -38,7 +38,7 @@ func (o *Outline) Line(pieces []*Piece, text string, origin work.Origin) work.Li
 func Minutes(pieces []*Piece) int {
 	var acts []*act
 	for _, p := range pieces {
-		if p.Group.Section == work.Done {
+		if p.Shelf.Section == work.Done {
 			acts = append(acts, p.acts...)
 		}
 	}
@@ -101,7 +101,7 @@ func (o *Outline) parts(g group) (parts []string, more int) {
 func (o *Outline) joined(g group, label string, parts []string, more int) string {
 	text := strings.Join(parts, o.say("semicolon", ""))
 	if more > 0 {
-		text = o.loc.T("drafting.more_changes", words.Fill{Text: text, Count: more})
+		text = o.loc.T("drafting.more_changes", words.Arg("Text", text), words.Count(more))
 	}
 	switch {
 	case label != "":
@@ -136,14 +136,14 @@ func (o *Outline) list(kind genre, names []string, more int) string {
 	if len(names) == 0 {
 		return o.say("bare."+string(kind), "")
 	}
-	return o.loc.T("drafting.list."+string(kind), words.Fill{Text: o.names(names, more), Count: len(names) + more})
+	return o.loc.T("drafting.list."+string(kind), words.Arg("Text", o.names(names, more)), words.Count(len(names)+more))
 }
 
 func (o *Outline) names(names []string, more int) string {
 	if more == 0 {
 		return o.loc.List(names)
 	}
-	return o.loc.T("drafting.more", words.Fill{Text: strings.Join(names, o.loc.T("list.comma")), Count: more})
+	return o.loc.T("drafting.more", words.Arg("Text", strings.Join(names, o.loc.T("list.comma"))), words.Count(more))
 }
 
 type shownPiece struct {
@@ -211,14 +211,14 @@ func (o *Outline) labelled(label, text string) string {
 	if label == "" {
 		return text
 	}
-	return o.loc.T("drafting.labelled", words.Fill{Name: label, Text: text})
+	return o.loc.T("drafting.labelled", words.Arg("Label", label), words.Arg("Text", text))
 }
 
 func (o *Outline) remarked(text string, remarks []string) string {
 	if len(remarks) == 0 {
 		return text
 	}
-	return o.loc.T("drafting.remarked", words.Fill{Text: text, Reason: strings.Join(remarks, o.say("comma", ""))})
+	return o.loc.T("drafting.remarked", words.Arg("Text", text), words.Arg("Remarks", strings.Join(remarks, o.say("comma", ""))))
 }
 
 // MarkJoint adds the mark of joint work to text that needs and lacks it.

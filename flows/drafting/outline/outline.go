@@ -154,5 +154,5 @@ func spansProjects(pieces []*Piece) bool {
 }
 
 func (o *Outline) say(id, text string) string {
-	return o.loc.T("drafting."+id, words.Fill{Text: text})
+	return o.loc.T("drafting."+id, words.Arg("Text", text))
 }

@@ -56,7 +56,7 @@ func genreOf(kind work.Kind) genre {
 
 // Piece is one piece of work with all its evidence: commits, their request, its ticket.
 type Piece struct {
-	Group Group
+	Shelf Group
 
 	acts    []*act
 	leads   []*act // the acts that get a clause
@@ -69,7 +69,7 @@ type Piece struct {
 
 func (o *Outline) piece(thread []*act) *Piece {
 	top := slices.MinFunc(thread, func(a, b *act) int { return genreOf(a.Kind).rank() - genreOf(b.Kind).rank() })
-	p := &Piece{Group: top.shelf, acts: thread, genre: genreOf(top.Kind), project: top.Project}
+	p := &Piece{Shelf: top.shelf, acts: thread, genre: genreOf(top.Kind), project: top.Project}
 	p.leads = filter(thread, func(a *act) bool { return genreOf(a.Kind) == p.genre })
 	switch p.genre {
 	case code:

@@ -107,7 +107,7 @@ func (o *Outline) namesIn(kind genre, text string) []string {
 		return nil
 	}
 	for _, count := range []int{2, 1} {
-		rest, ok := strings.CutPrefix(text, o.loc.T("drafting.list."+string(kind), words.Fill{Count: count}))
+		rest, ok := strings.CutPrefix(text, o.loc.T("drafting.list."+string(kind), words.Arg("Text", ""), words.Count(count)))
 		quoted := kind != meeting && kind != dependencies
 		switch {
 		case !ok || quoted && !strings.HasPrefix(rest, "“"):

@@ -113,14 +113,14 @@ func (o *Outline) lead(main []statement, topics []string) string {
 	case first.line.Origin != work.ByCode || isListed(first.line) || strings.Contains(first.text, "“") || strings.HasSuffix(verb, "ed"):
 		// It is a sentence already. A commit's title is not, and is quoted.
 	case first.label != "":
-		text = o.loc.T("drafting.summary.work_in", words.Fill{Text: midSentence(first.text), Name: first.label})
+		text = o.loc.T("drafting.summary.work_in", words.Arg("Text", midSentence(first.text)), words.Arg("Label", first.label))
 	default:
 		text = o.say("summary.work", midSentence(first.text))
 	}
 	if len(topics) == 0 {
 		return o.say("summary.alone", capitalised(text))
 	}
-	return o.loc.T("drafting.summary.plus", words.Fill{Name: capitalised(text), Text: o.loc.List(topics[:min(len(topics), mostOthers)])})
+	return o.loc.T("drafting.summary.plus", words.Arg("Main", capitalised(text)), words.Arg("Others", o.loc.List(topics[:min(len(topics), mostOthers)])))
 }
 
 // topicOf names what a line is about. Tags may outlive an edit, so a person's line speaks only through its text.
@@ -131,7 +131,7 @@ func topicOf(loc words.Localizer, line work.Line) string {
 	if line.Origin == work.ByPerson {
 		return ""
 	}
-	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 && !strings.HasPrefix(line.Text, loc.T("drafting.also")) {
+	if label, _ := Label(line.Text); label != "" && len(line.Tags) <= 1 && !strings.HasPrefix(line.Text, loc.T("drafting.also", words.Arg("Text", ""))) {
 		top, _, _ := strings.Cut(label, "/")
 		return top
 	}

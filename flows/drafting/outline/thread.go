@@ -108,7 +108,7 @@ func (o *Outline) foldMinor() {
 		project, topic string
 	}
 	places := func(p *Piece) []place {
-		return []place{{p.Group, p.project, p.topic()}, {p.Group, p.project, p.directory()}, {p.Group, p.project, "*"}}
+		return []place{{p.Shelf, p.project, p.topic()}, {p.Shelf, p.project, p.directory()}, {p.Shelf, p.project, "*"}}
 	}
 	hosts := map[place]*Piece{}
 	host := func(p *Piece) {

@@ -1,4 +1,4 @@
-cli.span: "{{.From}} – {{.To}} ({{.Name}})"
+cli.span: "{{.From}} – {{.To}} ({{.Zone}})"
 cli.nothing: Nothing was found. Try another --day or --email; daybook evidence --everyone lists every author's work.
 cli.gap: "Could not read {{.Source}}: {{.Reason}}"
 cli.all_day: All day
@@ -29,53 +29,53 @@ cli.init.ask.repos: "The team's git repositories, as paths or URLs with commas b
 cli.init.ask.zone: "The team's time zone:"
 cli.init.ask.holidays: Whose public holidays apply? A country code such as US or CN, or none.
 cli.init.ask.overwrite: Overwrite it? [y/N]
-cli.init.exists: "{{.Name}} already exists."
+cli.init.exists: "{{.Path}} already exists."
 cli.init.kept: It was left as it is; pass --force to overwrite it.
 cli.init.bad.platform: Choose slack, feishu or lark.
 cli.init.bad.secret: This is needed. Paste it alone, with no spaces or quotes.
 cli.init.bad.app_id: An App ID starts with cli_. It is under Credentials & Basic Info.
-cli.init.bad.channel: "Choose one of the channels that the bot is in; for another, invite the bot first:\n{{.Text}}"
-cli.init.bad.repo: "{{.Name}} is not a git repository."
-cli.init.channels: "The bot is in these channels:\n{{.Text}}"
+cli.init.bad.channel: "Choose one of the channels that the bot is in; for another, invite the bot first:\n{{.Channels}}"
+cli.init.bad.repo: "{{.Location}} is not a git repository."
+cli.init.channels: "The bot is in these channels:\n{{.Channels}}"
 cli.init.invite.slack: The bot is in no channel yet. Type /invite @Daybook in your team's channel.
 cli.init.invite.feishu: The bot is in no group yet. In your team's group, open Settings > Bots > Add Bot and choose Daybook.
 cli.init.app.slack: |
   1. Open this link, pick your workspace and create the app:
 
-  {{.Text}}
+  {{.URL}}
 
   2. Under Basic Information > App-Level Tokens, generate a token with the scope connections:write.
   3. Under Install App, install it.
   4. In your team's channel, type /invite @Daybook.
 cli.init.app.feishu: |
-  1. At {{.Source}}, create a custom app named Daybook, and add the Bot feature.
+  1. At {{.URL}}, create a custom app named Daybook, and add the Bot feature.
   2. Under Permissions & Scopes, choose Batch import and paste this:
 
-  {{.Text}}
+  {{.Scopes}}
 
   3. Under Version Management & Release, publish a version that is available to your team.
   4. In your team's group, open Settings > Bots > Add Bot and choose Daybook.
   5. Find the App ID and App Secret under Credentials & Basic Info.
-cli.init.written: Wrote {{.Name}}. The secrets are in {{.Source}}; keep that file out of version control.
+cli.init.written: Wrote {{.Path}}. The secrets are in {{.SecretsPath}}; keep that file out of version control.
 cli.init.admin.slack: |
-  To become the first admin, send Daybook this code in a direct message: {{.ID}}
+  To become the first admin, send Daybook this code in a direct message: {{.Code}}
   Waiting…
 cli.init.admin.feishu: |
   Leave this running: the console saves a long connection only while one is open, and this is one.
 
   1. Under Events & Callbacks > Event Configuration, choose the persistent connection and add these events:
-  {{.Text}}
+  {{.Events}}
   2. Under Callback Configuration, choose the persistent connection too, and add card.action.trigger.
   3. Publish another version.
-  4. To become the first admin, send Daybook this code in a direct message: {{.ID}}
+  4. To become the first admin, send Daybook this code in a direct message: {{.Code}}
   Waiting…
 cli.init.admin.welcome: You are Daybook's first admin. Once daybook serve is running, send /report to try it.
-cli.init.admin.missed: The code did not arrive, so {{.Name}} has no admin yet. Add your email address under admins, or run daybook init again.
+cli.init.admin.missed: The code did not arrive, so {{.Path}} has no admin yet. Add your email address under admins, or run daybook init again.
 cli.init.done: |
-  {{.ID}} is the admin. Next:
+  {{.Admin}} is the admin. Next:
 
-    daybook doctor{{.Text}}
-    daybook serve{{.Text}}
+    daybook doctor{{.Flag}}
+    daybook serve{{.Flag}}
 cli.init.file.about: Daybook's configuration. docs/configuration.md lists every key; daybook doctor checks this file.
 cli.init.file.secrets: Daybook's secrets. Keep this file out of version control.
 cli.init.file.defaults: Defaults. A team, and then a person, may override them.

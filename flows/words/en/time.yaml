@@ -2,11 +2,11 @@ list.comma: ", "
 list.and: " and "
 time.layout: 2 Jan
 time.layout_year: 2 Jan 2006
-time.date: "{{.Name}} {{.Day}}"
+time.date: "{{.Weekday}} {{.Date}}"
 time.range: "{{.From}} – {{.To}}"
-time.minutes: "{{.Text}}m"
-time.hours: "{{.Count}}h"
-time.hours_minutes: "{{.Count}}h {{.Text}}m"
+time.minutes: "{{.Minutes}}m"
+time.hours: "{{.Hours}}h"
+time.hours_minutes: "{{.Hours}}h {{.Minutes}}m"
 time.weekday.0: Sun
 time.weekday.1: Mon
 time.weekday.2: Tue

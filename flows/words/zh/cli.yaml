@@ -1,4 +1,4 @@
-cli.span: "{{.From}} 至 {{.To}}（{{.Name}}）"
+cli.span: "{{.From}} 至 {{.To}}（{{.Zone}}）"
 cli.nothing: 没有找到记录。可以换个 --day 或 --email 再试；daybook evidence --everyone 会列出所有作者的记录。
 cli.gap: "未能读取 {{.Source}}：{{.Reason}}"
 cli.all_day: 全天
@@ -29,53 +29,53 @@ cli.init.ask.repos: 团队的 git 仓库（路径或地址，多个用逗号隔�
 cli.init.ask.zone: 团队所在时区：
 cli.init.ask.holidays: 按哪个国家的法定节假日？填 CN、US 这样的代码，不需要就填 none。
 cli.init.ask.overwrite: 要覆盖吗？[y/N]
-cli.init.exists: "{{.Name}} 已存在。"
+cli.init.exists: "{{.Path}} 已存在。"
 cli.init.kept: 未作改动；如需覆盖，请加上 --force。
 cli.init.bad.platform: 请选择 slack、feishu 或 lark。
 cli.init.bad.secret: 这一项必填。请只粘贴它本身，不要带空格或引号。
 cli.init.bad.app_id: App ID 以 cli_ 开头，可以在“凭证与基础信息”中找到。
-cli.init.bad.channel: "请从机器人所在的群中选一个；想用别的群，先把机器人加进去：\n{{.Text}}"
-cli.init.bad.repo: "{{.Name}} 不是 git 仓库。"
-cli.init.channels: "机器人在这些群里：\n{{.Text}}"
+cli.init.bad.channel: "请从机器人所在的群中选一个；想用别的群，先把机器人加进去：\n{{.Channels}}"
+cli.init.bad.repo: "{{.Location}} 不是 git 仓库。"
+cli.init.channels: "机器人在这些群里：\n{{.Channels}}"
 cli.init.invite.slack: 机器人还没有加入任何频道。请在团队频道里输入 /invite @Daybook。
 cli.init.invite.feishu: 机器人还没有加入任何群。请在团队群里打开“设置 > 群机器人 > 添加机器人”，选择 Daybook。
 cli.init.app.slack: |
   1. 打开下面的链接，选择工作区并创建应用：
 
-  {{.Text}}
+  {{.URL}}
 
   2. 在 Basic Information > App-Level Tokens 生成一个带 connections:write 权限的令牌。
   3. 在 Install App 安装应用。
   4. 在团队频道里输入 /invite @Daybook。
 cli.init.app.feishu: |
-  1. 在 {{.Source}} 创建企业自建应用，命名为 Daybook，并添加“机器人”能力。
+  1. 在 {{.URL}} 创建企业自建应用，命名为 Daybook，并添加“机器人”能力。
   2. 在“权限管理”中选择“批量导入”，粘贴以下内容：
 
-  {{.Text}}
+  {{.Scopes}}
 
   3. 在“版本管理与发布”中发布一个版本，可用范围要包含整个团队。
   4. 在团队群里打开“设置 > 群机器人 > 添加机器人”，选择 Daybook。
   5. 在“凭证与基础信息”中找到 App ID 和 App Secret。
-cli.init.written: 已写入 {{.Name}}。密钥保存在 {{.Source}}，请勿把它提交到版本库。
+cli.init.written: 已写入 {{.Path}}。密钥保存在 {{.SecretsPath}}，请勿把它提交到版本库。
 cli.init.admin.slack: |
-  把这个口令私信发给 Daybook，你就是第一位管理员：{{.ID}}
+  把这个口令私信发给 Daybook，你就是第一位管理员：{{.Code}}
   等待中…
 cli.init.admin.feishu: |
   请保持本程序运行：后台只在长连接已建立时才允许保存订阅方式，现在这条连接就是为此而开的。
 
   1. 在“事件与回调 > 事件配置”中选择“使用长连接接收事件”，添加以下事件：
-  {{.Text}}
+  {{.Events}}
   2. 在“回调配置”中同样选择长连接，添加 card.action.trigger。
   3. 再发布一个版本。
-  4. 把这个口令私聊发给 Daybook，你就是第一位管理员：{{.ID}}
+  4. 把这个口令私聊发给 Daybook，你就是第一位管理员：{{.Code}}
   等待中…
 cli.init.admin.welcome: 你已成为 Daybook 的第一位管理员。daybook serve 启动后，发送 /日报 试试吧。
-cli.init.admin.missed: 没有收到口令，{{.Name}} 里还没有管理员。请把你的邮箱填到 admins 下，或者重新运行 daybook init。
+cli.init.admin.missed: 没有收到口令，{{.Path}} 里还没有管理员。请把你的邮箱填到 admins 下，或者重新运行 daybook init。
 cli.init.done: |
-  管理员是 {{.ID}}。接下来运行：
+  管理员是 {{.Admin}}。接下来运行：
 
-    daybook doctor{{.Text}}
-    daybook serve{{.Text}}
+    daybook doctor{{.Flag}}
+    daybook serve{{.Flag}}
 cli.init.file.about: Daybook 的配置。全部配置项见 docs/configuration.md，可以用 daybook doctor 检查。
 cli.init.file.secrets: Daybook 的密钥。请勿提交到版本库。
 cli.init.file.defaults: 默认设置。团队可以覆盖，个人又可以覆盖团队的设置。

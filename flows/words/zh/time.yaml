@@ -2,11 +2,11 @@ list.comma: "、"
 list.and: "、"
 time.layout: 1月2日
 time.layout_year: 2006年1月2日
-time.date: "{{.Day}} {{.Name}}"
+time.date: "{{.Date}} {{.Weekday}}"
 time.range: "{{.From}} 至 {{.To}}"
-time.minutes: "{{.Text}}分钟"
-time.hours: "{{.Count}}小时"
-time.hours_minutes: "{{.Count}}小时{{.Text}}分钟"
+time.minutes: "{{.Minutes}}分钟"
+time.hours: "{{.Hours}}小时"
+time.hours_minutes: "{{.Hours}}小时{{.Minutes}}分钟"
 time.weekday.0: 周日
 time.weekday.1: 周一
 time.weekday.2: 周二
