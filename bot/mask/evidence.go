@@ -9,16 +9,17 @@ import (
 
 // Evidence masks every text of a piece but its ID and Person, which are keys, and sets Masked if it took anything out.
 func Evidence(e work.Evidence) work.Evidence {
-	if link, err := url.Parse(e.URL); err == nil && link.User != nil {
-		link.User = nil
-		e.URL, e.Masked = link.String(), true
+	for _, link := range []*string{&e.URL, &e.Request.URL} {
+		if safe := withoutSecret(*link); safe != *link {
+			*link, e.Masked = safe, true
+		}
 	}
-	if _, changed := Text(e.URL); changed {
-		e.URL, e.Masked = withoutSecret(e.URL), true
+	e.Tags, e.Ties, e.Paths = slices.Clone(e.Tags), slices.Clone(e.Ties), slices.Clone(e.Paths)
+	texts := []*string{
+		&e.Source, &e.Title, &e.Detail, &e.Ref, &e.Project, &e.Branch, &e.Status,
+		&e.Diff, &e.Request.Ref, &e.Request.Title, &e.Request.Branch,
 	}
-	e.Tags, e.Ties = slices.Clone(e.Tags), slices.Clone(e.Ties)
-	texts := []*string{&e.Source, &e.Title, &e.Detail, &e.Ref, &e.Project, &e.Branch, &e.Status}
-	for _, list := range [][]string{e.Tags, e.Ties} {
+	for _, list := range [][]string{e.Tags, e.Ties, e.Paths} {
 		for i := range list {
 			texts = append(texts, &list[i])
 		}
@@ -31,9 +32,17 @@ func Evidence(e work.Evidence) work.Evidence {
 	return e
 }
 
-// withoutSecret drops a link's query, or the whole link, since one with a mark in it leads nowhere.
+// withoutSecret drops a link's user and password. If a secret remains it drops the query,
+// and then the whole link, since a link with a mark in it leads nowhere.
 func withoutSecret(address string) string {
 	link, err := url.Parse(address)
+	if err == nil && link.User != nil {
+		link.User = nil
+		address = link.String()
+	}
+	if _, changed := Text(address); !changed {
+		return address
+	}
 	if err != nil {
 		return ""
 	}

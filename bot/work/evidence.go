@@ -42,7 +42,7 @@ type Evidence struct {
 	URL    string    `json:"url"`
 
 	End     time.Time `json:"end,omitzero"`
-	Detail  string    `json:"detail,omitempty"`  // the start of a body
+	Detail  string    `json:"detail,omitempty"`  // the start of a body, on one line; a commit's has no trailers
 	Ref     string    `json:"ref,omitempty"`     // a short name for its link: 3f2a9c1, #12, PAY-7
 	Project string    `json:"project,omitempty"` // the repository, project or channel
 	Branch  string    `json:"branch,omitempty"`  // empty on the default branch
@@ -57,9 +57,45 @@ type Evidence struct {
 	Private bool     `json:"private,omitempty"` // a private event, with no title, or a private channel
 	Masked  bool     `json:"masked,omitempty"`  // a secret was taken out
 
+	// Only commits have these.
+
+	// Paths are the main files changed, largest change first, at most MaxPaths.
+	// Generated files are named only if the commit changed nothing else.
+	Paths []string `json:"paths,omitempty"`
+	// Size is zero if it is unknown, or if only generated files changed.
+	Size Size `json:"size,omitzero"`
+	// Diff is the start of the change, as a unified diff of the main files. It is read only for
+	// "model_input: diffs", and never from a file that holds secrets. A line of "…" marks each cut.
+	Diff string `json:"diff,omitempty"`
+	// Request is the request that a squash's "(#434)" or a merge commit names. Ties has it too.
+	// A squash keeps the "(#434)" in its Title.
+	Request Request `json:"request,omitzero"`
+
 	// Daybook sets these; sources leave them empty.
 	Audience Audience     `json:"audience,omitempty"`
 	Day      workday.Date `json:"day,omitempty"` // set when it joins a later day's report
+}
+
+// MaxPaths is the most paths that a piece of evidence names.
+const MaxPaths = 5
+
+// Size is how much a commit changed, less generated files: lock files, vendored and
+// minified code, snapshots, and whatever .gitattributes marks as generated or vendored.
+type Size struct {
+	Files   int `json:"files"`
+	Added   int `json:"added"` // lines; none for a binary or moved file, or in a partial clone
+	Deleted int `json:"deleted"`
+}
+
+// Lines is the number of lines added and deleted.
+func (s Size) Lines() int { return s.Added + s.Deleted }
+
+// Request is a pull or merge request, as far as git knows it. Only Ref is always set.
+type Request struct {
+	Ref    string `json:"ref"` // #434, or !434 on GitLab
+	URL    string `json:"url,omitempty"`
+	Title  string `json:"title,omitempty"`  // from the merge's message, or the squash's subject
+	Branch string `json:"branch,omitempty"` // the source branch; empty if that is a trunk
 }
 
 // Gap is a source that could not be read.
