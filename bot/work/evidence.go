@@ -1,6 +1,8 @@
 package work
 
 import (
+	"regexp"
+	"sync"
 	"time"
 
 	"daybook/bot/workday"
@@ -45,7 +47,7 @@ type Evidence struct {
 	Detail  string    `json:"detail,omitempty"`  // the start of a body, on one line; a commit's has no trailers
 	Ref     string    `json:"ref,omitempty"`     // a short name for its link: 3f2a9c1, #12, PAY-7
 	Project string    `json:"project,omitempty"` // the repository, project or channel
-	Branch  string    `json:"branch,omitempty"`  // empty on the default branch
+	Branch  string    `json:"branch,omitempty"`  // empty on a trunk; see IsTrunk
 	Status  string    `json:"status,omitempty"`
 	// Ties name what it is part of. Pieces that share a tie are one piece of work:
 	// "commit:HASH", "request:PROJECT#12", "ticket:PAY-7", "thread:ID".
@@ -97,6 +99,15 @@ type Request struct {
 	Title  string `json:"title,omitempty"`  // from the merge's message, or the squash's subject
 	Branch string `json:"branch,omitempty"` // the source branch; empty if that is a trunk
 }
+
+var trunks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|test|qa|uat|staging|prod|production|release|stable)$` +
+		`|^(?:main|master|dev|develop|release|releases|stable)[/_-]v?\d+(?:[._-](?:\d+|x))*$|^v?\d+(?:\.(?:\d+|x))+$`)
+})
+
+// IsTrunk reports whether a branch is, by its name, a long-lived one that many pieces of work share:
+// main, develop, staging, release/2.1. Such a name says nothing about the work on it.
+func IsTrunk(branch string) bool { return trunks().MatchString(branch) }
 
 // Gap is a source that could not be read.
 type Gap struct {
