@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+
+	"daybook/store/retry"
 )
 
 // Model completes a request. Its errors carry advice from package retry.
@@ -58,3 +60,25 @@ var (
 	ErrOutage   = errors.New("no model is answering")
 	ErrBudget   = errors.New("today's token budget is used up")
 )
+
+// ErrorClass names an error without the provider's words, which may quote the request.
+func ErrorClass(err error) string {
+	for _, class := range []struct {
+		is   error
+		name string
+	}{
+		{ErrOutage, "outage"}, {ErrBudget, "budget"}, {ErrNoCredit, "no credit"}, {ErrFiltered, "filtered"}, {ErrTooLong, "too long"},
+		{ErrBusy, "rate limit"}, {context.DeadlineExceeded, "timeout"}, {context.Canceled, "cancelled"},
+	} {
+		if errors.Is(err, class.is) {
+			return class.name
+		}
+	}
+	switch retry.AdviceOf(err).Kind {
+	case retry.KindNeedsOperator:
+		return "setup"
+	case retry.KindPermanent:
+		return "refused"
+	}
+	return "unavailable"
+}

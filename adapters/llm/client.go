@@ -14,6 +14,7 @@ import (
 	"github.com/tmc/langchaingo/llms"
 	"github.com/tmc/langchaingo/llms/openai"
 
+	"daybook/adapters/llm/pool"
 	"daybook/prompts"
 	"daybook/store/retry"
 )
@@ -40,8 +41,8 @@ func New(config Config) (*Client, error) {
 }
 
 // Member is the client as one model of a pool.
-func (c *Client) Member() prompts.Member {
-	return prompts.Member{Name: c.config.Name, Model: c, Strong: c.config.Strong}
+func (c *Client) Member() pool.Member {
+	return pool.Member{Name: c.config.Name, Model: c, Strong: c.config.Strong}
 }
 
 // Complete implements prompts.Model. Within one deadline it drops the optional

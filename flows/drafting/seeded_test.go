@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/llm/pool"
 	"daybook/bot/mask"
 	"daybook/bot/trace"
 	"daybook/bot/work"
@@ -104,7 +105,7 @@ func seededDrafts(t *testing.T, count int) {
 		modes, limit := map[work.Mode]int{}, Budget{}.orDefault()
 		for seed := range uint64(count / 2) {
 			random := rand.New(rand.NewPCG(seed, 1))
-			drafter := Drafter{Model: prompts.NewPool(prompts.PoolConfig{Members: []prompts.Member{{Model: unreliable(random)}}})}
+			drafter := Drafter{Model: pool.New(pool.Config{Members: []pool.Member{{Model: unreliable(random)}}})}
 			whole := randomDay(random)
 			in := whole
 			in.Evidence = whole.Evidence[:(len(whole.Evidence)+1)/2]

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"daybook/adapters/llm/pool"
 	"daybook/cmd/daybook/config"
 	"daybook/flows/eval"
-	"daybook/prompts"
 	"daybook/store"
 )
 
@@ -22,8 +22,8 @@ func (m Models) Subjects(c *config.Config, db store.Store) (subjects []eval.Subj
 			subject.Name = fmt.Sprintf("%s (%d)", subject.Name, i+1)
 		}
 		if db != nil {
-			subject.Model = prompts.NewPool(prompts.PoolConfig{
-				Members: []prompts.Member{m.Clients[i].Member()},
+			subject.Model = pool.New(pool.Config{
+				Members: []pool.Member{m.Clients[i].Member()},
 				Store:   db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Effective().Zone, Now: time.Now,
 			})
 		}

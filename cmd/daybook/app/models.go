@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daybook/adapters/llm"
+	"daybook/adapters/llm/pool"
 	"daybook/cmd/daybook/config"
 	"daybook/flows/drafting"
 	"daybook/prompts"
@@ -27,7 +28,7 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 	if m.Prompts, err = prompts.Load(c.Prompts); err != nil {
 		return m, fmt.Errorf("prompts: %w", err)
 	}
-	var writers, reviewers []prompts.Member
+	var writers, reviewers []pool.Member
 	for _, model := range c.Models {
 		client, err := llm.New(model.Config)
 		if err != nil {
@@ -40,16 +41,16 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 			writers = append(writers, client.Member())
 		}
 	}
-	pool := func(members []prompts.Member, onOutage func(context.Context, error)) prompts.Model {
+	newPool := func(members []pool.Member, onOutage func(context.Context, error)) prompts.Model {
 		if len(members) == 0 {
 			return nil
 		}
-		return prompts.NewPool(prompts.PoolConfig{
+		return pool.New(pool.Config{
 			Members: members, Concurrency: c.Concurrency, OnOutage: onOutage, OnSpent: onOutage,
 			Store: db, DailyTokens: c.DailyTokens, Zone: c.Org.Defaults.Effective().Zone, Now: time.Now,
 		})
 	}
-	m.Model = pool(writers, onOutage)
-	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: pool(reviewers, nil), Prompts: m.Prompts}
+	m.Model = newPool(writers, onOutage)
+	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: newPool(reviewers, nil), Prompts: m.Prompts}
 	return m, nil
 }

@@ -1,4 +1,4 @@
-package prompts
+package pool
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot/trace"
+	"daybook/prompts"
 	"daybook/store/bolt"
 	"daybook/store/retry"
 )
@@ -25,17 +26,17 @@ type scripted struct {
 	calls atomic.Int64
 }
 
-func (s *scripted) Complete(ctx context.Context, _ Request) (Reply, error) {
+func (s *scripted) Complete(ctx context.Context, _ prompts.Request) (prompts.Reply, error) {
 	s.calls.Add(1)
 	select {
 	case <-time.After(s.delay):
 	case <-ctx.Done():
-		return Reply{}, ctx.Err()
+		return prompts.Reply{}, ctx.Err()
 	}
 	if s.err != nil {
-		return Reply{}, s.err
+		return prompts.Reply{}, s.err
 	}
-	return Reply{Model: s.name, TokensIn: 30, TokensOut: 10}, nil
+	return prompts.Reply{Model: s.name, TokensIn: 30, TokensOut: 10}, nil
 }
 
 func members(models ...*scripted) (all []Member) {
@@ -48,16 +49,16 @@ func members(models ...*scripted) (all []Member) {
 func askWithin(t *testing.T, pool *Pool, limit time.Duration) error {
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
-	_, err := pool.Complete(ctx, Request{})
+	_, err := pool.Complete(ctx, prompts.Request{})
 	return err
 }
 
 func TestPoolChoosesAndFailsOver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cheap, strong := &scripted{name: "cheap"}, &scripted{name: "strong", delay: time.Second}
-		pool := NewPool(PoolConfig{Members: members(strong, cheap)})
+		pool := New(Config{Members: members(strong, cheap)})
 		for hard, want := range map[bool]string{false: "cheap", true: "strong"} {
-			reply, err := pool.Complete(t.Context(), Request{Hard: hard})
+			reply, err := pool.Complete(t.Context(), prompts.Request{Hard: hard})
 			require.NoError(t, err)
 			assert.Equal(t, want, reply.Model)
 		}
@@ -66,7 +67,7 @@ func TestPoolChoosesAndFailsOver(t *testing.T) {
 		ctx, run := trace.Start(t.Context(), "id", func() time.Time { return time.Time{} })
 		ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 		defer cancel()
-		_, err := pool.Complete(ctx, Request{})
+		_, err := pool.Complete(ctx, prompts.Request{})
 		require.NoError(t, err)
 		assert.Equal(t, []trace.Entry{
 			{Stage: trace.Model, Name: "cheap", Outcome: "failed", Error: "timeout", Attempt: 1, Took: 20 * time.Second},
@@ -79,14 +80,14 @@ func TestBreakerTripsTriesOnceAndRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		model := &scripted{delay: time.Hour}
 		var news []error
-		pool := NewPool(PoolConfig{Members: members(model), OnOutage: func(_ context.Context, cause error) { news = append(news, cause) }})
+		pool := New(Config{Members: members(model), OnOutage: func(_ context.Context, cause error) { news = append(news, cause) }})
 		for i := range 10 {
 			err := askWithin(t, pool, time.Second)
-			assert.Equal(t, i >= failuresToTrip-1, errors.Is(err, ErrOutage))
+			assert.Equal(t, i >= failuresToTrip-1, errors.Is(err, prompts.ErrOutage))
 		}
 		assert.EqualValues(t, failuresToTrip, model.calls.Load())
 
-		time.Sleep(restAfterTrip)
+		time.Sleep(cooldown)
 		var callers sync.WaitGroup
 		for range 5 {
 			callers.Go(func() { _ = askWithin(t, pool, time.Second) })
@@ -95,7 +96,7 @@ func TestBreakerTripsTriesOnceAndRecovers(t *testing.T) {
 		assert.EqualValues(t, failuresToTrip+1, model.calls.Load())
 
 		model.delay = 0
-		time.Sleep(restAfterTrip)
+		time.Sleep(cooldown)
 		err := askWithin(t, pool, time.Second)
 		require.NoError(t, err)
 		assert.Equal(t, []error{context.DeadlineExceeded, nil}, news)
@@ -107,18 +108,18 @@ func TestWhichErrorsRestAModel(t *testing.T) {
 		err   error
 		calls int // that five requests make
 	}{
-		{retry.NeedsOperator(ErrNoCredit), 1},
-		{retry.Transient(ErrBusy, time.Minute), 1},
-		{retry.Transient(ErrBusy, time.Second), 2 * failuresToTrip},
+		{retry.NeedsOperator(prompts.ErrNoCredit), 1},
+		{retry.Transient(prompts.ErrBusy, time.Minute), 1},
+		{retry.Transient(prompts.ErrBusy, time.Second), 2 * failuresToTrip},
 		{errors.New("HTTP 503"), failuresToTrip},
-		{retry.Permanent(ErrFiltered), 5},
-		{retry.Permanent(ErrTooLong), 5},
+		{retry.Permanent(prompts.ErrFiltered), 5},
+		{retry.Permanent(prompts.ErrTooLong), 5},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			model := &scripted{err: c.err}
-			pool := NewPool(PoolConfig{Members: members(model)})
+			pool := New(Config{Members: members(model)})
 			for range 5 {
-				_, err := pool.Complete(t.Context(), Request{})
+				_, err := pool.Complete(t.Context(), prompts.Request{})
 				assert.ErrorIs(t, err, c.err)
 			}
 			assert.EqualValues(t, c.calls, model.calls.Load(), c.err)
@@ -129,7 +130,7 @@ func TestWhichErrorsRestAModel(t *testing.T) {
 func TestALongQueueIsNoOutage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		model := &scripted{delay: 4 * time.Second}
-		pool := NewPool(PoolConfig{Members: members(model), Concurrency: 4})
+		pool := New(Config{Members: members(model), Concurrency: 4})
 		var callers sync.WaitGroup
 		var answered atomic.Int64
 		for range 40 {
@@ -148,19 +149,19 @@ func TestALongQueueIsNoOutage(t *testing.T) {
 
 func TestBudgetHoldsAcrossReplicasAndRestarts(t *testing.T) {
 	dir, now := t.TempDir(), time.Date(2026, 3, 10, 15, 0, 0, 0, time.UTC)
-	model, request := &scripted{}, Request{MaxTokens: 100}
-	open := func() PoolConfig {
+	model, request := &scripted{}, prompts.Request{MaxTokens: 100}
+	open := func() Config {
 		db, err := bolt.Open(dir, time.Now)
 		require.NoError(t, err)
-		return PoolConfig{Members: members(model), Store: db, DailyTokens: 400, Zone: time.FixedZone("", 8*3600), Now: func() time.Time { return now }}
+		return Config{Members: members(model), Store: db, DailyTokens: 400, Zone: time.FixedZone("", 8*3600), Now: func() time.Time { return now }}
 	}
 	config := open()
 	var replicas sync.WaitGroup
 	for range 3 {
 		replicas.Go(func() {
-			for pool := NewPool(config); ; {
+			for pool := New(config); ; {
 				if _, err := pool.Complete(t.Context(), request); err != nil {
-					assert.ErrorIs(t, err, ErrBudget)
+					assert.ErrorIs(t, err, prompts.ErrBudget)
 					return
 				}
 			}
@@ -172,18 +173,9 @@ func TestBudgetHoldsAcrossReplicasAndRestarts(t *testing.T) {
 
 	config = open()
 	defer config.Store.Close()
-	_, err := NewPool(config).Complete(t.Context(), request)
-	assert.ErrorIs(t, err, ErrBudget)
+	_, err := New(config).Complete(t.Context(), request)
+	assert.ErrorIs(t, err, prompts.ErrBudget)
 	now = now.Add(time.Hour)
-	_, err = NewPool(config).Complete(t.Context(), request)
+	_, err = New(config).Complete(t.Context(), request)
 	assert.NoError(t, err)
-}
-
-func TestRecordedRepliesRunOut(t *testing.T) {
-	model := &Recorded{Replies: []Reply{{Text: "one"}}}
-	reply, err := model.Complete(t.Context(), Request{})
-	require.NoError(t, err)
-	assert.Equal(t, "one", reply.Text)
-	_, err = model.Complete(t.Context(), Request{})
-	assert.ErrorIs(t, err, ErrOutage)
 }

@@ -1,4 +1,4 @@
-package prompts
+package pool
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"time"
 
+	"daybook/prompts"
 	"daybook/store"
 	"daybook/store/retry"
 )
@@ -32,7 +33,7 @@ type budget struct {
 	now   func() time.Time
 }
 
-func (b budget) hold(ctx context.Context, tokens int) (held tokenUse, err error) {
+func (b budget) reserve(ctx context.Context, tokens int) (reserved tokenUse, err error) {
 	if b.store == nil || b.limit <= 0 {
 		return tokenUse{}, nil
 	}
@@ -42,26 +43,27 @@ func (b budget) hold(ctx context.Context, tokens int) (held tokenUse, err error)
 		if used.Day < today { // a replica whose clock is behind does not bring yesterday back
 			used = tokenUse{Day: today}
 		}
-		if used.Tokens += tokens; used.Tokens > b.limit {
-			return retry.Permanent(fmt.Errorf("%w (%d tokens)", ErrBudget, b.limit))
+		used.Tokens += tokens
+		if used.Tokens > b.limit {
+			return retry.Permanent(fmt.Errorf("%w (%d tokens)", prompts.ErrBudget, b.limit))
 		}
-		held = tokenUse{used.Day, tokens}
+		reserved = tokenUse{used.Day, tokens}
 		budgetRows.Put(tx, budgetRow, used)
 		return nil
 	})
-	return held, err
+	return reserved, err
 }
 
-// settle replaces what was held by what was spent, even if the caller has gone.
-func (b budget) settle(ctx context.Context, held tokenUse, spent int) {
-	if held.Day == "" {
+// settle replaces what was reserved by what was spent, even if the caller has gone.
+func (b budget) settle(ctx context.Context, reserved tokenUse, spent int) {
+	if reserved.Day == "" {
 		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	err := b.store.Update(ctx, budgetKey, func(tx store.Tx) error {
-		if used, _ := budgetRows.Get(tx, budgetKey, budgetRow); used.Day == held.Day {
-			used.Tokens += spent - held.Tokens
+		if used, _ := budgetRows.Get(tx, budgetKey, budgetRow); used.Day == reserved.Day {
+			used.Tokens += spent - reserved.Tokens
 			budgetRows.Put(tx, budgetRow, used)
 		}
 		return nil
