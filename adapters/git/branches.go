@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"slices"
+
+	"daybook/bot/work"
 )
 
 // branches says of each commit which branch it belongs to and which merge brought it there.
@@ -17,13 +19,13 @@ type branches struct {
 const trunkRank = 1
 
 // assignBranches gives a commit to the first branch that reaches it: the default branch, then
-// other long-lived ones, then the rest from the oldest tip on, so that a stacked branch
+// other trunks, then the rest from the oldest tip on, so that a stacked branch
 // does not claim the commits of the one beneath it.
 func assignBranches(g *graph, r refs) branches {
 	places := g.locate(hashesOf(r.tips))
 	tips := slices.DeleteFunc(slices.Clone(r.tips), func(t tip) bool { _, ok := places[t.hash]; return !ok })
 	class := func(t tip) int {
-		return slices.Index([]bool{t.branch != "" && t.branch == r.trunk, longLived(t.branch), t.branch != "", true}, true)
+		return slices.Index([]bool{t.branch != "" && t.branch == r.trunk, work.IsTrunk(t.branch), t.branch != "", true}, true)
 	}
 	slices.SortStableFunc(tips, func(a, b tip) int {
 		return cmp.Or(cmp.Compare(class(a), class(b)), cmp.Compare(g.nodes[places[a.hash]].at, g.nodes[places[b.hash]].at))

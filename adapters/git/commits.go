@@ -24,8 +24,9 @@ const maxFiles = 256
 
 // commitCache holds what never changes about commits, from one snapshot to the next.
 type commitCache struct {
-	byHash  cache[string, commit]
-	patches cache[change, string]
+	byHash    cache[string, commit]
+	patches   cache[change, string]
+	diffstats cache[string, diffstat]
 }
 
 // read returns the wanted commits, asking git only for those that it has not seen.
@@ -76,16 +77,20 @@ func readMessages(ctx context.Context, f folder, hashes []string) (map[string]me
 	return messages, err
 }
 
-// readPaths finds what each commit touches. A partial clone may lack the
-// trees for that; its commits are still work, so a failure is no error.
+// readPaths finds what each commit touches.
 func readPaths(ctx context.Context, f folder, hashes []string) map[string]commit {
 	touched := make(map[string]commit, len(hashes))
+	eachCommitsPaths(ctx, f, hashes, func(hash string, paths []string) {
+		touched[hash] = commit{files: fileDigests(paths), tags: mainFolders(paths)}
+	})
+	return touched
+}
+
+// eachCommitsPaths lists changed paths without reading any file. A partial clone may lack
+// even the trees; its commits are still work, so a failure is no error.
+func eachCommitsPaths(ctx context.Context, f folder, hashes []string, each func(hash string, paths []string)) {
 	var hash string
 	var paths []string
-	finish := func() {
-		touched[hash] = commit{files: fileDigests(paths), tags: mainFolders(paths)}
-		paths = paths[:0]
-	}
 	pathIsNext := false
 	_ = f.stream(ctx, hashes, 0, func(record string) {
 		switch {
@@ -94,12 +99,11 @@ func readPaths(ctx context.Context, f folder, hashes []string) map[string]commit
 		case strings.HasPrefix(record, ":"):
 			pathIsNext = true
 		default:
-			finish()
-			hash = record
+			each(hash, paths)
+			hash, paths = record, nil
 		}
 	}, "diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
-	finish()
-	return touched
+	each(hash, paths)
 }
 
 func fileDigests(paths []string) []uint32 {

@@ -34,6 +34,8 @@ func TestACommitAsEvidence(t *testing.T) {
 		ID: found[0].ID, Source: "shop", Kind: work.Commit, Person: li, At: march(10, 9).In(q.Span.From.Location()),
 		Title: "Pay by card", Detail: "Retries once. Fixes PAY-7", Ref: hash[:7], Project: "store", Branch: "feature/pay",
 		URL: "https://github.com/acme/store/commit/" + hash, Ties: []string{"commit:" + hash, "request:store#12"}, Tags: []string{"billing"},
+		Paths: []string{"docs/a.md", "go.mod", "src/billing/a.go", "src/billing/b.go"}, Size: work.Size{Files: 4},
+		Request: work.Request{Ref: "#12", URL: "https://github.com/acme/store/pull/12", Branch: "feature/pay"},
 	}, found[0])
 	assert.Equal(t, "mei@example.com", found[1].Person)
 	assert.True(t, found[1].Joint)
@@ -141,7 +143,7 @@ func TestOddMessagesBecomeCleanText(t *testing.T) {
 	for _, e := range found {
 		assert.True(t, utf8.ValidString(e.Title) && !strings.ContainsFunc(e.Title+e.Detail, unicode.IsControl), e.Title)
 		assert.LessOrEqual(t, utf8.RuneCountInString(e.Title), 300)
-		assert.LessOrEqual(t, utf8.RuneCountInString(e.Detail), 600)
+		assert.LessOrEqual(t, utf8.RuneCountInString(e.Detail), 1500)
 	}
 	assert.Equal(t, "Red [31mtext\uFFFD", found[0].Title)
 	assert.NotContains(t, found[2].Title, "token")

@@ -55,9 +55,14 @@ func Tracks(ctx context.Context, path string) bool {
 	if err != nil {
 		return false
 	}
+	return slices.ContainsFunc(f.tracked(ctx, dir), func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
+}
+
+// tracked lists the names that HEAD has in a folder of the working tree.
+func (f folder) tracked(ctx context.Context, dir string) []string {
 	inside, _ := filepath.Rel(f.root, dir)
 	listed, _ := f.command(ctx, "ls-tree", "-z", "--name-only", "HEAD:"+strings.TrimSuffix(filepath.ToSlash(inside), ".")).Output()
-	return slices.ContainsFunc(strings.Split(string(listed), "\x00"), func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) })
+	return strings.FieldsFunc(string(listed), func(r rune) bool { return r == 0 })
 }
 
 // findFolder looks for a repository at dir and then above it, as git does.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,80 +12,95 @@ import (
 // Limits on what is kept of a commit, in characters.
 const (
 	maxTitle  = 300
-	maxDetail = 600
+	maxDetail = 1500
 	maxName   = 254
 )
 
-const maxCoauthors = 100
+const maxCoauthors, maxTickets = 100, 10
 
 // message is what a commit's message tells.
 type message struct {
 	title, detail string
-	coauthors     []signature
-	request       string // the number of the request that it squashes or merges
-	branch        string // the branch that it merges
+	// gist is the subject without the request number that a forge adds to its copy of a commit.
+	// Evidence IDs are made from it, so it must not change between releases.
+	gist      string
+	coauthors []signature
+	trailers  []string // the keys, in lower case
+	tickets   []string
+	request   request // the one that it squashes or merges
 }
 
 // patterns are compiled on first use, to keep start-up quick.
-var patterns = sync.OnceValue(func() (p struct {
-	trailer, suffix   *regexp.Regexp
-	request, branches []*regexp.Regexp
-}) {
-	p.trailer = regexp.MustCompile(`(?i)^(?:[a-z-]+-(?:by|to|on|with|id)\s*[:：]|cc:|\(cherry picked from commit |see merge request |-{5,}$)`)
-	p.suffix = regexp.MustCompile(`\s*\((?:pull request )?[#!](\d{1,9})\)$`)
-	p.request = []*regexp.Regexp{
-		regexp.MustCompile(`^(?:Merge pull request #|Pull request #|Merged PR |!)(\d{1,9})\b`), // GitHub, Bitbucket, Azure, Gitee
-		regexp.MustCompile(`^Merge pull request '.*' \(#(\d{1,9})\) from `),                    // Gitea
-		regexp.MustCompile(`(?m)^See merge request \S*!(\d{1,9})\b`),                           // GitLab
-	}
-	p.branches = []*regexp.Regexp{
-		regexp.MustCompile(`^Merge pull request #\d+ from [^/\s]+/(\S+)`),
-		regexp.MustCompile(`^Merge pull request .* from (\S+) (?:in)?to \S`),
-		regexp.MustCompile(`^Merge branch '([^'\s]+)'`),
-		regexp.MustCompile(`^Merge remote-tracking branch '(?:refs/remotes/)?[^/']+/([^'\s]+)'`),
-		regexp.MustCompile(`^Merged in (\S+) \(pull request`),
-	}
+var patterns = sync.OnceValue(func() (p struct{ trailer, anyTrailer, boilerplate, tapdItem, tapdNoise *regexp.Regexp }) {
+	p.trailer = regexp.MustCompile(`(?i)^(?:[a-z-]+-(?:by|to|on|with|id)\s*[:：]|cc:)`)
+	p.anyTrailer = regexp.MustCompile(`^[A-Za-z]+(?:-[A-Z][A-Za-z]*)+: `)
+	p.boilerplate = regexp.MustCompile(`(?i)^(?:\(cherry picked from commit |see merge request |-{5,}$|\W*generated with \[|# conflicts:|#\t|<!--.*-->$)`)
+	p.tapdItem = regexp.MustCompile(`--(?:story|bug|task)=(\d{4,19})\b`)
+	p.tapdNoise = regexp.MustCompile(`--(?:story|bug|task)=\d+|--user=[^\s【]*|https?://(?:www\.)?tapd\.[a-z.]+/[!-~]*`)
 	return p
 })
 
 func parseMessage(text string) message {
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	subject, body, _ := strings.Cut(text, "\n")
-	m := message{title: oneLine(subject, maxTitle), branch: firstMatch(patterns().branches, text)}
-	if m.request = firstMatch(patterns().request, text); m.request == "" {
-		m.request = firstMatch([]*regexp.Regexp{patterns().suffix}, m.title)
+	m := message{gist: withoutNumber(oneLine(subject, maxTitle))}
+	subject = m.cutTickets(subject)
+	prose := m.readBody(body)
+	m.title, m.detail = oneLine(subject, maxTitle), oneLine(strings.Join(prose, " "), maxDetail)
+	if m.title == "" && len(m.tickets) > 0 {
+		m.title = cmp.Or(oneLine(m.detail, maxTitle), m.tickets[0])
 	}
-	var detail strings.Builder
-	for line := range strings.Lines(body) {
-		line = strings.TrimSpace(line)
-		if !patterns().trailer.MatchString(line) {
-			if detail.Len() < 4*maxDetail {
-				detail.WriteString(line + " ")
-			}
-			continue
-		}
-		key, value, _ := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
-		if !strings.EqualFold(strings.TrimSpace(key), "co-authored-by") || len(m.coauthors) == maxCoauthors {
-			continue
-		}
-		if s, _, ok := cutSignature(value); ok && s.email != "" && !slices.Contains(m.coauthors, s) {
-			m.coauthors = append(m.coauthors, s)
-		}
-	}
-	m.detail = oneLine(detail.String(), maxDetail)
+	m.request = parseRequest(m.title, prose, body)
 	return m
 }
 
-// gist is the title without the request number that a forge adds to its copy of a commit.
-func (m message) gist() string { return patterns().suffix.ReplaceAllString(m.title, "") }
-
-func firstMatch(forms []*regexp.Regexp, text string) string {
-	for _, form := range forms {
-		if match := form.FindStringSubmatch(text); match != nil {
-			return oneLine(match[1], maxName)
+// readBody records the trailers, and returns the first of the lines that a person wrote.
+func (m *message) readBody(body string) (prose []string) {
+	// Any key such as "Build-Number" makes a trailer, but only in the last paragraph, as in git.
+	lastParagraph := strings.LastIndex(body, "\n\n")
+	offset, kept := 0, 0
+	for line := range strings.Lines(body) {
+		offset += len(line)
+		line = strings.TrimSpace(line)
+		switch p := patterns(); {
+		case line == "" || p.boilerplate.MatchString(line):
+		case p.trailer.MatchString(line),
+			offset > lastParagraph+1 && p.anyTrailer.MatchString(line) && !strings.HasPrefix(line, "BREAKING-CHANGE"):
+			m.addTrailer(line)
+		case kept < 4*maxDetail:
+			prose = append(prose, m.cutTickets(line))
+			kept += len(line)
 		}
 	}
-	return ""
+	return prose
+}
+
+func (m *message) addTrailer(line string) {
+	key, value, _ := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+	key = strings.ToLower(oneLine(key, maxName))
+	if len(m.trailers) < maxCoauthors && !slices.Contains(m.trailers, key) {
+		m.trailers = append(m.trailers, key)
+	}
+	if key != "co-authored-by" || len(m.coauthors) == maxCoauthors {
+		return
+	}
+	if s, _, ok := cutSignature(value); ok && s.email != "" && !slices.Contains(m.coauthors, s) {
+		m.coauthors = append(m.coauthors, s)
+	}
+}
+
+// cutTickets records the items that TAPD's "--story=1012345 --user=mei Title URL" names, and returns the title.
+func (m *message) cutTickets(line string) string {
+	items := patterns().tapdItem.FindAllStringSubmatch(line, maxTickets)
+	if items == nil {
+		return line
+	}
+	for _, item := range items {
+		if key := "TAPD-" + item[1]; len(m.tickets) < maxTickets && !slices.Contains(m.tickets, key) {
+			m.tickets = append(m.tickets, key)
+		}
+	}
+	return patterns().tapdNoise.ReplaceAllString(line, " ")
 }
 
 // oneLine makes text valid UTF-8 with single spaces and no control characters. Past the limit it

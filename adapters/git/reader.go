@@ -3,6 +3,9 @@ package git
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,6 +19,7 @@ import (
 type reader struct {
 	source   string
 	cache    string // the folder for saved outlines, if any
+	diffs    bool
 	find     func() (folder, error)
 	progress func(status string)
 
@@ -87,4 +91,59 @@ func (r *reader) pieces(ctx context.Context, s *snapshot, span workday.Span) ([]
 		s.spans.put(w, pieces, len(pieces))
 		return pieces, nil
 	})
+}
+
+// maxReadAhead bounds the commits whose sizes are read before anyone asks for them.
+const maxReadAhead = 1000
+
+// addDiffstats fills in the paths, sizes and diffs of the pieces chosen from a span, which the caller owns.
+func (r *reader) addDiffstats(ctx context.Context, f folder, chosen, span []piece) error {
+	stats, missing := r.cachedDiffstats(chosen)
+	if len(missing) > 0 {
+		read, err := share(ctx, &r.flights, strings.Join(missing, " "), func(ctx context.Context) (map[string]diffstat, error) {
+			return r.readDiffstats(ctx, f, missing, span), nil
+		})
+		if err != nil {
+			return err
+		}
+		maps.Copy(stats, read)
+	}
+	for i := range chosen {
+		p, stat := &chosen[i], stats[chosen[i].diffable]
+		p.Paths, p.Size, p.Diff, p.Masked = slices.Clone(stat.paths), stat.size, stat.diff, stat.masked
+	}
+	return nil
+}
+
+func (r *reader) cachedDiffstats(pieces []piece) (stats map[string]diffstat, missing []string) {
+	stats = map[string]diffstat{}
+	for _, p := range pieces {
+		if stat, ok := r.commits.diffstats.get(p.diffable); ok {
+			stats[p.diffable] = stat
+		} else if p.diffable != "" {
+			missing = append(missing, p.diffable)
+		}
+	}
+	return stats, slices.Compact(missing)
+}
+
+// readDiffstats reads only the wanted commits for the first person to ask about a span. A second
+// means that a team is asking, so it reads the rest too, which saves processes for each member.
+func (r *reader) readDiffstats(ctx context.Context, f folder, wanted []string, span []piece) map[string]diffstat {
+	r.building.Lock()
+	defer r.building.Unlock()
+	stats, others := r.cachedDiffstats(span)
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(hash string) bool { _, ok := stats[hash]; return ok })
+	if len(wanted) == 0 {
+		return stats
+	}
+	if len(stats) > 0 && len(others) <= maxReadAhead {
+		wanted = others
+	}
+	read := readDiffstats(ctx, f, wanted, r.diffs)
+	for _, hash := range wanted {
+		stats[hash] = read[hash]
+		r.commits.diffstats.put(hash, read[hash], 1)
+	}
+	return stats
 }

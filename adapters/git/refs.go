@@ -28,8 +28,8 @@ func (r refs) equal(other refs) bool {
 	return slices.Equal(r.tips, other.tips) && r.trunk == other.trunk && r.shallow == other.shallow && r.mailmap == other.mailmap
 }
 
-// readRefs lists branches, tags and detached HEADs. Stashes, notes and a forge's
-// refs/pull are left out: they hold no work, or strangers' work.
+// readRefs lists branches, tags and detached HEADs. Stashes, notes, tools' own branches
+// and a forge's refs/pull are left out: they hold no work, or strangers' work.
 func readRefs(ctx context.Context, f folder) (refs, error) {
 	r := refs{shallow: readText(f.path("shallow")), mailmap: readText(filepath.Join(f.root, ".mailmap"))}
 	var originHead, checkedOut string
@@ -45,7 +45,7 @@ func readRefs(ctx context.Context, f folder) (refs, error) {
 		if fields[4] == "*" {
 			checkedOut = branchOf(name)
 		}
-		if target == "" {
+		if target == "" && !toolBranch().MatchString(branchOf(name)) {
 			r.tips = append(r.tips, tip{hash, branchOf(name)})
 		}
 	}, "for-each-ref", "--format=%(refname)\t%(symref)\t%(*objectname)\t%(objectname)\t%(HEAD)", "refs/heads", "refs/remotes", "refs/tags")
@@ -87,9 +87,4 @@ func branchOf(ref string) string {
 		return name
 	}
 	return ""
-}
-
-// longLived reports whether others branch off a branch of this name, by common custom.
-func longLived(branch string) bool {
-	return slices.Contains([]string{"main", "master", "trunk", "develop", "development", "dev"}, branch)
 }

@@ -15,6 +15,7 @@ type remote struct {
 	host, port   string
 	path         string // without slashes at its ends, or .git
 	user, secret string
+	fork         bool // the clone also has a remote called upstream
 }
 
 // tokenLength is the length from which a lone user name in a URL is taken for a token.
@@ -72,42 +73,19 @@ func (r remote) authority() string {
 	return strings.TrimSuffix(r.host+":"+r.port, ":")
 }
 
-// commitPage is the commit's page on the forge, or empty if the address tells of none.
-func (r remote) commitPage(hash string) string {
-	site := url.URL{Scheme: r.scheme, Host: r.authority()}
-	if !r.overHTTP() {
-		if !strings.Contains(r.host, ".") || !strings.Contains(r.path, "/") || strings.Contains(r.url, r.host+":/") { // an ssh alias, or a plain server
-			return ""
-		}
-		site = url.URL{Scheme: "https", Host: strings.TrimPrefix(strings.TrimPrefix(r.host, "ssh."), "altssh.")}
-	}
-	parts := strings.Split(r.path, "/")
-	last := len(parts) - 1
-	switch {
-	case r.host == "bitbucket.org":
-		site.Path = path.Join(r.path, "commits", hash)
-	case last >= 2 && parts[last-2] == "scm", last == 1 && r.port == "7999": // Bitbucket Data Center
-		site.Path = path.Join(path.Join(parts[:max(last-2, 0)]...), "projects", strings.ToUpper(parts[last-1]), "repos", parts[last], "commits", hash)
-	case r.host == "ssh.dev.azure.com" && last == 3:
-		site.Path = path.Join(parts[1], parts[2], "_git", parts[3], "commit", hash)
-	case strings.Contains(r.host, "gitlab"):
-		site.Path = path.Join(r.path, "-/commit", hash)
-	default:
-		site.Path = path.Join(r.path, "commit", hash)
-	}
-	return site.String()
-}
-
 // readOrigin returns the remote called origin, or else the first, without its credentials.
 func readOrigin(ctx context.Context, f folder) remote {
 	var address string
+	fork := false
 	// Git fails here when there is no remote.
 	_ = f.stream(ctx, nil, 0, func(entry string) {
-		if key, value, _ := strings.Cut(entry, "\n"); address == "" || key == "remote.origin.url" {
+		key, value, _ := strings.Cut(entry, "\n")
+		if address == "" || key == "remote.origin.url" {
 			address = value
 		}
+		fork = fork || key == "remote.upstream.url"
 	}, "config", "--local", "--null", "--get-regexp", `^remote\..*\.url$`)
 	r, _ := parseRemote(address)
-	r.user, r.secret = "", ""
+	r.user, r.secret, r.fork = "", "", fork
 	return r
 }

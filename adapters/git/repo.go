@@ -2,7 +2,7 @@
 //
 // The outline of the whole history (graph.go) is read once and then extended as refs move
 // (snapshot.go). Messages and paths are read only for the spans that someone asks about (span.go),
-// once for the whole team.
+// once for the whole team. Sizes and diffs are read last, for the commits that people ask for (size.go).
 package git
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/bot/work"
@@ -25,6 +26,8 @@ type Options struct {
 	Hosts map[string]Credential
 	// FetchEvery is the least time between two fetches of a remote; by default, ten seconds.
 	FetchEvery time.Duration
+	// Diffs adds a short, masked diff to each commit, for "model_input: diffs".
+	Diffs bool
 	// Progress hears of a first clone or a long scan, such as "cloning 45%", and then an
 	// empty status when that is over. It is called from other goroutines.
 	Progress func(repo, status string)
@@ -37,21 +40,20 @@ type Credential struct {
 	CAFile string
 }
 
-// Repo is one repository as a source of evidence. It is safe for concurrent use.
-type Repo struct {
+// repository is one local repository, or the mirror of a remote one.
+type repository struct {
 	name   string
 	mirror *mirror // nil for a local path
 	reader *reader
 }
 
-// New describes the repository at a path or URL. Nothing is read until the first query.
-func New(location string, opts Options) *Repo {
+func newRepository(location string, opts Options) *repository {
 	if opts.Cache == "" {
 		if base, err := os.UserCacheDir(); err == nil {
 			opts.Cache = filepath.Join(base, "daybook", "git")
 		}
 	}
-	r := &Repo{name: folderName(location)}
+	r := &repository{name: folderName(location)}
 	progress := func(status string) {
 		if opts.Progress != nil {
 			opts.Progress(r.name, status)
@@ -63,28 +65,29 @@ func New(location string, opts Options) *Repo {
 		r.mirror = newMirror(origin, opts, progress)
 		find = r.mirror.folder
 	}
-	r.reader = &reader{source: r.name, cache: opts.Cache, find: find, progress: progress}
+	r.reader = &reader{source: r.name, cache: opts.Cache, diffs: opts.Diffs, find: find, progress: progress}
 	return r
 }
 
-// Name is the repository's short name.
-func (r *Repo) Name() string { return r.name }
-
-// Evidence returns the commits written in the span, oldest first. When a fetch fails,
-// it returns what the mirror holds together with the error.
-func (r *Repo) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
+func (r *repository) evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
 	var found []work.Evidence
 	err := r.read(ctx, func(s *snapshot) error {
 		pieces, err := r.reader.pieces(ctx, s, q.Span)
-		found = selectEvidence(pieces, q, s.mailmap)
+		if err != nil {
+			return err
+		}
+		chosen := selectPieces(pieces, q, s.mailmap)
+		err = r.reader.addDiffstats(ctx, s.folder, chosen, pieces)
+		for _, p := range chosen {
+			found = append(found, p.Evidence)
+		}
 		return err
 	})
 	return found, err
 }
 
-// Authors lists everyone who has written a commit, most recently active first.
-// The result is shared and must not be changed.
-func (r *Repo) Authors(ctx context.Context) ([]work.Author, error) {
+// authors returns a slice that is shared and must not be changed.
+func (r *repository) authors(ctx context.Context) ([]work.Author, error) {
 	var authors []work.Author
 	err := r.read(ctx, func(s *snapshot) error {
 		authors = s.authors()
@@ -93,8 +96,7 @@ func (r *Repo) Authors(ctx context.Context) ([]work.Author, error) {
 	return authors, err
 }
 
-// Check reports whether the repository can be read, and read in full.
-func (r *Repo) Check(ctx context.Context) []work.Check {
+func (r *repository) check(ctx context.Context) work.Check {
 	check := work.Check{Subject: "git " + r.name}
 	err := r.read(ctx, func(s *snapshot) error {
 		switch {
@@ -107,16 +109,21 @@ func (r *Repo) Check(ctx context.Context) []work.Check {
 		return nil
 	})
 	if err != nil {
-		check.Problem, check.Fix, check.Warning = err.Error(), "Check that git can read it as the user who runs Daybook.", false
-		if known, ok := errors.AsType[problem](err); ok {
-			check.Fix = known.fix
-		}
+		return failedCheck(r.name, err)
 	}
-	return []work.Check{check}
+	return check
+}
+
+func failedCheck(name string, err error) work.Check {
+	check := work.Check{Subject: "git " + name, Problem: err.Error(), Fix: "Check that git can read it as the user who runs Daybook."}
+	if known, ok := errors.AsType[problem](err); ok {
+		check.Fix = known.fix
+	}
+	return check
 }
 
 // read calls use with the repository as it is now. A mirror that cannot be read is made anew.
-func (r *Repo) read(ctx context.Context, use func(*snapshot) error) error {
+func (r *repository) read(ctx context.Context, use func(*snapshot) error) error {
 	attempt := func() error {
 		s, err := r.reader.current(ctx)
 		if err != nil {
@@ -139,26 +146,26 @@ func (r *Repo) read(ctx context.Context, use func(*snapshot) error) error {
 	return err
 }
 
-// selectEvidence copies out what the query asks for. One person gets a piece once,
+// selectPieces copies out what the query asks for. One person gets a piece once,
 // even if it names them under two addresses, and gets their own commits instead of a squash of them.
-func selectEvidence(pieces []piece, q work.Query, names mailmap) []work.Evidence {
+func selectPieces(pieces []piece, q work.Query, names mailmap) []piece {
 	own := work.Identity{Emails: slices.Clone(q.Who.Emails)}
 	for _, address := range q.Who.Emails {
 		own.Emails = append(own.Emails, names.resolve(newSignature("", address)).email)
 	}
-	var found []work.Evidence
+	var found []piece
 	for i := range pieces {
 		for _, c := range pieces[i].credits {
 			samePerson := func(other credit) bool {
 				if q.Everyone {
 					return other.person == c.person
 				}
-				return own.Uses(other.person) || q.Who.Uses(other.signedAs)
+				return own.Uses(other.person) || q.Who.Uses(other.signedAs) || other.login != "" && strings.EqualFold(other.login, q.Who.GitHub)
 			}
 			if !samePerson(c) || slices.ContainsFunc(pieces[i].repeats, samePerson) {
 				continue
 			}
-			e := pieces[i].Evidence
+			e := pieces[i]
 			e.ID, e.Person, e.Joint = c.id, c.person, c.joint
 			e.At, e.Ties, e.Tags = e.At.In(q.Span.From.Location()), slices.Clone(e.Ties), slices.Clone(e.Tags)
 			found = append(found, e)

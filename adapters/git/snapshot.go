@@ -134,7 +134,7 @@ func (s *snapshot) listAuthors() []work.Author {
 		seen[s.nodes[i].author] = true
 		signed := s.signedBy(i)
 		proper := s.mailmap.resolve(signed)
-		if proper.email == "" {
+		if proper.email == "" || signed.isAgent() {
 			continue
 		}
 		at, ok := places[proper.email]

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 
 	"daybook/bot/work"
 )
@@ -13,8 +14,9 @@ import (
 // piece is one piece of work, with all its copies folded in.
 type piece struct {
 	work.Evidence
-	credits []credit // the author first
-	repeats []credit // for a squash, the people whose own commits are in the span too
+	diffable string   // the hash of the commit shown, unless a shallow clone lacks its parent
+	credits  []credit // the author first
+	repeats  []credit // for a squash, the people whose own commits are in the span too
 }
 
 // credit is one person's part in a piece.
@@ -23,6 +25,7 @@ type credit struct {
 	person   string // after .mailmap
 	signedAs string // before it
 	joint    bool
+	login    string // on GitHub, if the person asked an agent for the work, since agents know no other address
 }
 
 // span turns the commits of a stretch of time into pieces of work.
@@ -42,6 +45,7 @@ func readSpan(ctx context.Context, s *snapshot, members []index, cached *commitC
 		return nil, err
 	}
 	sp := span{s, members, commits}
+	sp.members = slices.DeleteFunc(slices.Clone(members), sp.isBookkeeping)
 	groups := sp.groupCopies()
 	sp.linkSquashes(ctx, groups, cached)
 	pieces := make([]piece, 0, len(groups))
@@ -74,7 +78,7 @@ func (sp span) groupCopies() []*copies {
 	var groups []*copies
 	byAct := map[act][]*copies{}
 	for _, i := range sp.members {
-		a := act{sp.signedBy(i).email, sp.nodes[i].at, sp.commits[i].gist()}
+		a := act{sp.signedBy(i).email, sp.nodes[i].at, sp.commits[i].gist}
 		alike := byAct[a][:min(len(byAct[a]), maxLookalikes)]
 		if at := slices.IndexFunc(alike, func(g *copies) bool { return sp.isCopy(i, g) }); at >= 0 {
 			alike[at].commits = append(alike[at].commits, i)
@@ -105,17 +109,24 @@ func (sp span) piece(g *copies) piece {
 	_, mergedBranch := sp.arrival(i)
 	p := piece{Evidence: work.Evidence{
 		Kind: work.Commit, At: sp.writtenAt(i), Title: cmp.Or(c.title, hash[:7]), Detail: c.detail, Tags: c.tags,
-		Ref: hash[:7], URL: sp.origin.commitPage(hash), Project: sp.project(), Branch: cmp.Or(mergedBranch, sp.names[sp.rank[i]]),
+		Ref: hash[:7], URL: sp.origin.commitPage(hash), Project: sp.project(), Branch: sp.unlessTrunk(cmp.Or(mergedBranch, sp.names[sp.rank[i]])),
 	}}
+	if !sp.cutOff(i) {
+		p.diffable = hash
+	}
 	for _, same := range slices.Concat(g.commits, g.squashes) {
 		p.Ties = append(p.Ties, "commit:"+sp.hash(same))
 	}
 	// Only one request: a backport's would tie this work to all else that it carried.
 	for _, same := range slices.Concat(g.commits[:1], g.squashes, g.commits[1:]) {
-		if request, _ := sp.arrival(same); request != "" {
-			p.Ties = append(p.Ties, "request:"+p.Project+"#"+request)
+		if r, _ := sp.arrival(same); r.ref != "" {
+			p.Request = work.Request{Ref: r.ref, URL: sp.origin.requestPage(r), Title: r.title, Branch: sp.unlessTrunk(r.branch)}
+			p.Ties = append(p.Ties, "request:"+p.Project+"#"+r.number())
 			break
 		}
+	}
+	for _, key := range c.tickets {
+		p.Ties = append(p.Ties, "ticket:"+key)
 	}
 	p.credits = sp.credits(g)
 	for _, original := range g.originals {
@@ -124,36 +135,25 @@ func (sp span) piece(g *copies) piece {
 	return p
 }
 
+// credits names the author and the co-authors. A coding agent gets none: what it wrote
+// belongs to the first person among the co-authors, or to no one.
 func (sp span) credits(g *copies) (credits []credit) {
 	signers := []signature{sp.signedBy(g.commits[0])}
 	for _, same := range g.commits {
 		signers = append(signers, sp.commits[same].coauthors...)
 	}
+	byAgent := signers[0].isAgent()
+	signers = slices.DeleteFunc(signers, func(s signature) bool { return s.isAgent() || byAgent && strings.Contains(s.email, "[bot]@") })
 	for n, signed := range signers {
 		person := sp.mailmap.resolve(signed).email
 		if !slices.ContainsFunc(credits, func(c credit) bool { return c.person == person }) {
 			digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %d %q", sp.lineage, g.email, g.at, g.gist, g.serial, signed.email))
-			credits = append(credits, credit{fmt.Sprintf("git:%x", digest[:10]), person, signed.email, n > 0})
+			c := credit{id: fmt.Sprintf("git:%x", digest[:10]), person: person, signedAs: signed.email, joint: n > 0}
+			if byAgent {
+				c.login = signed.gitHubLogin()
+			}
+			credits = append(credits, c)
 		}
 	}
 	return credits
-}
-
-// arrival finds the request that a commit came in by and the branch that it was written on,
-// as far as its own message and those of the merges above it tell.
-func (sp span) arrival(i index) (request, branch string) {
-	if own := sp.commits[i].request; own != "" && (sp.broker[i] == none || sp.commits[sp.broker[i]].request == "") {
-		return own, ""
-	}
-	for _, m := range sp.brokers(i) {
-		merge := sp.commits[m]
-		if merge.branch != "" && merge.branch == sp.refs.trunk {
-			// A pull, or a request from a fork's default branch.
-			return merge.request, branch
-		}
-		if branch = cmp.Or(branch, merge.branch); merge.request != "" {
-			return merge.request, cmp.Or(merge.branch, branch)
-		}
-	}
-	return "", branch
 }
