@@ -17,7 +17,7 @@ import (
 	"daybook/bot/work"
 	"daybook/flows"
 	"daybook/flows/export"
-	"daybook/store/backup"
+	"daybook/store/atomicfile"
 )
 
 type exportOperation struct {
@@ -112,7 +112,7 @@ func saveAs(path string, write func(io.Writer) error) error {
 	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
 		return refusedf("the folder %s does not exist", filepath.Dir(path))
 	}
-	return backup.Save(path, write)
+	return atomicfile.Write(path, write)
 }
 
 func isTerminal(w io.Writer) bool {

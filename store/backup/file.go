@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -12,29 +11,10 @@ import (
 	"time"
 
 	"daybook/store"
+	"daybook/store/atomicfile"
 )
 
-const (
-	rotatedName = "daybook-20060102T150405Z.backup"
-	unfinished  = ".partial"
-)
-
-// Save makes a file that only its owner can read. It appears whole or not at all.
-func Save(path string, write func(io.Writer) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+unfinished)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err = write(buffered); err == nil {
-		err = errors.Join(buffered.Flush(), file.Sync())
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
+const rotatedName = "daybook-20060102T150405Z.backup"
 
 // Rotate adds a backup to a folder, and only then removes all but the newest keep.
 // It touches no file but those that it names itself.
@@ -43,7 +23,7 @@ func Rotate(ctx context.Context, db store.Store, folder string, keep int, now ti
 		return err
 	}
 	newest := now.UTC().Format(rotatedName)
-	err := Save(filepath.Join(folder, newest), func(w io.Writer) error {
+	err := atomicfile.Write(filepath.Join(folder, newest), func(w io.Writer) error {
 		_, err := Write(ctx, db, w, now)
 		return err
 	})
@@ -59,7 +39,7 @@ func Rotate(ctx context.Context, db store.Store, folder string, keep int, now ti
 		case foreign != nil, name == newest:
 		case name == stem && kept < keep:
 			kept++
-		case name == stem, strings.HasSuffix(name, unfinished):
+		case name == stem, strings.HasSuffix(name, atomicfile.Partial):
 			err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"daybook/store"
+	"daybook/store/retry"
 )
 
 const (
@@ -25,7 +26,7 @@ func (s *Store) keepTime() {
 		if next, err := s.advance(s.open); err == nil && next != nil {
 			wait = min(max(next.Sub(s.now()), time.Millisecond), wait)
 		}
-		if !sleep(s.open, wait, set) {
+		if !retry.SleepOrWake(s.open, wait, set) {
 			return
 		}
 	}
@@ -69,7 +70,7 @@ func (s *Store) Settle(ctx context.Context) error {
 				return err
 			}
 		}
-		if !sleep(ctx, settlePoll, moved) {
+		if !retry.SleepOrWake(ctx, settlePoll, moved) {
 			return fmt.Errorf("%s: %w", pending, ctx.Err())
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"daybook/store/retry"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -96,18 +98,8 @@ func persist(ctx context.Context, try func() (again bool, err error)) error {
 		if !again || time.Since(since) > outage {
 			return err
 		}
-		if !sleep(ctx, pause+rand.N(pause), nil) {
+		if !retry.Sleep(ctx, pause+rand.N(pause)) {
 			return fmt.Errorf("%w (after: %w)", ctx.Err(), err)
 		}
 	}
-}
-
-// sleep waits for d or for wake, and reports whether ctx lives on.
-func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) bool {
-	select {
-	case <-time.After(d):
-	case <-wake:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"daybook/store"
 	"daybook/store/internal/engine"
+	"daybook/store/retry"
 )
 
 // notice tells every replica to look now at what it would otherwise find by polling.
@@ -60,7 +61,7 @@ func (s *Store) announce() {
 	for {
 		filled := s.outbox.filled.Next()
 		s.sendNews(s.open)
-		if !sleep(s.open, time.Hour, filled) {
+		if !retry.SleepOrWake(s.open, time.Hour, filled) {
 			return
 		}
 	}

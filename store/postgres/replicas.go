@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"daybook/store/internal/engine"
+	"daybook/store/retry"
 )
 
 // steadyBeats is how many heartbeats in a row a replica needs before it judges
@@ -40,7 +41,7 @@ func (s *Store) join() {
 	})
 	s.loops.Go(s.keepTime)
 	s.loops.Go(func() {
-		for s.listen(); sleep(s.open, s.timing.beat/4, nil); {
+		for s.listen(); retry.Sleep(s.open, s.timing.beat/4); {
 			s.listen()
 		}
 	})
@@ -48,7 +49,7 @@ func (s *Store) join() {
 
 func (s *Store) every(period time.Duration, do func()) {
 	s.loops.Go(func() {
-		for sleep(s.open, period, nil) {
+		for retry.Sleep(s.open, period) {
 			do()
 		}
 	})

@@ -11,6 +11,7 @@ import (
 
 	"daybook/store"
 	"daybook/store/internal/engine"
+	"daybook/store/retry"
 )
 
 const (
@@ -75,7 +76,7 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 		if !disconnected(err) {
 			return fmt.Errorf("queue %s: %w", queue, err)
 		}
-		sleep(claiming, s.timing.beat/4, nil)
+		retry.Sleep(claiming, s.timing.beat/4)
 	}
 	if err == nil {
 		<-claiming.Done()
@@ -123,7 +124,7 @@ func (p *pool) Work(_ context.Context, t *river.Job[ticket]) error {
 func (p *pool) write(fn func(*tx)) error {
 	for {
 		err := p.store.change(p.writing, func(t *tx) error { fn(t); return nil })
-		if err == nil || !sleep(p.writing, p.store.timing.beat/4, nil) {
+		if err == nil || !retry.Sleep(p.writing, p.store.timing.beat/4) {
 			return err
 		}
 	}

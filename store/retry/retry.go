@@ -11,15 +11,15 @@ import (
 // Kind is what to do about an error.
 type Kind int
 
-// The verdicts. An unmarked error is Again.
+// The kinds. An unmarked error is transient.
 const (
 	KindTransient     Kind = iota // try again with backoff, a bounded number of times
 	KindSnooze                    // wait, using no attempt
 	KindPermanent                 // trying again cannot help
-	KindNeedsOperator             // someone must mend something first
+	KindNeedsOperator             // someone must fix something first
 )
 
-// Advice is an error with its verdict.
+// Advice is an error with its kind.
 type Advice struct {
 	Kind  Kind
 	Wait  time.Duration // the least time before the next try
@@ -29,7 +29,7 @@ type Advice struct {
 func (a Advice) Error() string { return a.cause.Error() }
 func (a Advice) Unwrap() error { return a.cause }
 
-// Transient marks err as passing, not to be tried before wait is over (Retry-After).
+// Transient marks err as temporary, not to be tried before wait is over (Retry-After).
 func Transient(err error, wait time.Duration) error { return Advice{KindTransient, wait, err} }
 
 // Snooze marks err as a reason to wait that is no failure, such as our own pacing.
