@@ -41,6 +41,46 @@ linters:
           files: ["**/flows/**", "!$test"]
           deny:
             - {pkg: daybook/adapters, desc: flows and adapters never import each other}
+        # The order among the subjects: each rule names those that come before one, and may not import it.
+        engine:
+          files: ["**/flows/{command,drafting,inspect,phrase,words}/**", "!$test"]
+          deny: [{pkg: daybook/flows/engine, desc: it comes later; use a hook}]
+        incident:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine}/**", "!$test"]
+          deny: [{pkg: daybook/flows/incident, desc: it comes later; use a hook}]
+        report:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident}/**", "!$test"]
+          deny: [{pkg: daybook/flows/report, desc: it comes later; use a hook}]
+        routine:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report}/**", "!$test"]
+          deny: [{pkg: daybook/flows/routine, desc: it comes later; use a hook}]
+        settings:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine}/**", "!$test"]
+          deny: [{pkg: daybook/flows/settings, desc: it comes later; use a hook}]
+        team:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings}/**", "!$test"]
+          deny: [{pkg: daybook/flows/team, desc: it comes later; use a hook}]
+        archive:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team}/**", "!$test"]
+          deny: [{pkg: daybook/flows/archive, desc: it comes later; use a hook}]
+        converse:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive}/**", "!$test"]
+          deny: [{pkg: daybook/flows/converse, desc: it comes later; use a hook}]
+        chatlog:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse}/**", "!$test"]
+          deny: [{pkg: daybook/flows/chatlog, desc: it comes later; use a hook}]
+        connect:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog}/**", "!$test"]
+          deny: [{pkg: daybook/flows/connect, desc: it comes later; use a hook}]
+        admin:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect}/**", "!$test"]
+          deny: [{pkg: daybook/flows/admin, desc: it comes later; use a hook}]
+        erase:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect,admin}/**", "!$test"]
+          deny: [{pkg: daybook/flows/erase, desc: it comes later; use a hook}]
+        solo:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect,admin,erase}/**", "!$test"]
+          deny: [{pkg: daybook/flows/solo, desc: it comes later; use a hook}]
         databases:
           files: ["**/flows/**", "**/adapters/**", "**/prompts/**", "**/bot/**", "!$test"]
           deny:

@@ -19,7 +19,7 @@ import (
 	"daybook/bot/work"
 	"daybook/e2e/fakefeishu"
 	"daybook/e2e/scenario"
-	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 )
 
@@ -38,7 +38,7 @@ func startConnectedWithSources(w *scenario.World, calendarHosts ...string) {
 		secrets, err := vault.New(w.Store, w.Now, strings.Repeat("k", 32))
 		require.NoError(w, err)
 		calendars := ics.NewPersonal(secrets, calendarHosts)
-		w.Config.Connections = flows.Connections{Vault: secrets, Calendars: calendars}
+		w.Config.Connections = engine.Connections{Vault: secrets, Calendars: calendars}
 		w.Config.Sources = append(shared, work.Listing{Source: calendars, Needs: work.CalendarConsent})
 		if platform, err := w.Bot.Platform(feishu.Name); err == nil {
 			tenant := evidence.New(platform.(*feishu.Platform).API(), secrets, w.Now)

@@ -20,7 +20,10 @@ import (
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 	"daybook/flows"
-	"daybook/flows/export"
+	"daybook/flows/admin"
+	"daybook/flows/archive"
+	"daybook/flows/archive/export"
+	"daybook/flows/engine"
 	"daybook/flows/inspect"
 	"daybook/store"
 	"daybook/store/backup"
@@ -58,9 +61,9 @@ func backedUp(w *scenario.World) []byte {
 	return file.Bytes()
 }
 
-func exported(t *testing.T, f *flows.Flows) string {
+func exported(t *testing.T, f *engine.Engine) string {
 	var file strings.Builder
-	_, err := f.Export(t.Context(), flows.Export{Format: export.JSON}, &file)
+	_, err := archive.WriteExport(t.Context(), f, archive.Export{Format: export.JSON}, &file)
 	require.NoError(t, err)
 	return file.String()
 }
@@ -73,7 +76,7 @@ func restores(w *scenario.World, file []byte, moved bool) {
 	require.NoError(w, err)
 	w.OnStart = func() {
 		require.NoError(w, backup.Restore(w.Context(), w.Store, bytes.NewReader(file), true, func() error {
-			_, err := flows.New(w.Bot, w.Config).Restored(w.Context(), summary.Taken, moved)
+			_, err := admin.Restored(w.Context(), flows.New(w.Bot, w.Config), summary.Taken, moved)
 			return err
 		}))
 	}
@@ -243,7 +246,7 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		folder := filepath.Join(w.TempDir(), "backups")
-		w.Config.Backups = flows.Backups{Folder: folder, Every: 24 * time.Hour, Keep: 2}
+		w.Config.Backups = engine.Backups{Folder: folder, Every: 24 * time.Hour, Keep: 2}
 		w.Config.Org.Admins = work.Names{"mei@example.com"}
 		mei := w.Person("mei")
 		w.Start()

@@ -20,6 +20,7 @@ import (
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 	"daybook/flows"
+	"daybook/flows/erase"
 	"daybook/store"
 	"daybook/store/bolt"
 )
@@ -114,7 +115,7 @@ func TestForgetNeverRepostsAnOldDigestAndOldButtonsEraseNothing(t *testing.T) {
 		sam.Taps("Erase")
 		sam.Sees("expired")
 		w.SetClock("2026-04-10 17:00")
-		require.NoError(w, w.Flows.Forget(w.Context(), mei.ID, "operator:root"))
+		require.NoError(w, erase.Person(w.Context(), w.Flows, mei.ID, "operator:root"))
 		w.Settle()
 		w.Team.SeesNothing() // Feishu lets nothing that old be changed
 		mei.Sees("too old for me to remove")
@@ -144,7 +145,7 @@ func TestAnErasureCutShortAnywhereEndsAtTheNextStart(t *testing.T) {
 			archives(w, p, "Polished the marmalade")
 			w.OnStart = func() {
 				dying := flows.New(bot.New(&crashing{w.Store, updates}, w.Now, w.Log), w.Config)
-				finished = dying.Forget(w.Context(), p.ID, "operator:root") == nil
+				finished = erase.Person(w.Context(), dying, p.ID, "operator:root") == nil
 			}
 			w.Restart()
 			w.OnStart = nil

@@ -20,7 +20,10 @@ import (
 	"daybook/e2e/fakeslack"
 	"daybook/e2e/scenario"
 	"daybook/flows"
+	"daybook/flows/admin"
+	"daybook/flows/engine"
 	"daybook/flows/inspect"
+	"daybook/flows/report"
 	"daybook/flows/words"
 	"daybook/prompts"
 	"daybook/store"
@@ -47,7 +50,7 @@ func inspected[T any](w *scenario.World, read func(store.Reader) T) (value T) {
 }
 
 func statusOf(w *scenario.World) inspect.Status {
-	return inspected(w, func(r store.Reader) inspect.Status { return w.Flows.Status(r, words.In(work.English)) })
+	return inspected(w, func(r store.Reader) inspect.Status { return admin.StatusOf(w.Flows, r, words.In(work.English)) })
 }
 
 // traceOn follows the id that a card shows.
@@ -63,7 +66,7 @@ func traceOn(w *scenario.World, card scenario.Card) inspect.Timeline {
 func runsToday(w *scenario.World, p *scenario.Person) []inspect.Timeline {
 	today := workday.Only(workday.DateOf(w.Now().In(w.Zone)))
 	return inspected(w, func(r store.Reader) []inspect.Timeline {
-		return inspect.OfDays(r, w.Now(), p.ID, today, w.Flows.Span(r, p.ID, today))
+		return inspect.OfDays(r, w.Now(), p.ID, today, w.Flows.SpanOfDays(r, p.ID, today))
 	})
 }
 
@@ -158,13 +161,13 @@ func TestAStuckDraftIsReportedAndResetWithItsText(t *testing.T) {
 		w.While(func() {
 			mei.Says("/report")
 			scenario.Await(w, model.Hanging)
-			require.NoError(w, w.Flows.CheckStuck(w.Context()))
+			require.NoError(w, admin.CheckStuck(w.Context(), w.Flows))
 			require.True(w, statusOf(w).Well())
 			w.SetClock("17:31")
 			w.Settle()
 			mei.Sees("Daily report")
 			for range 2 {
-				require.NoError(w, w.Flows.CheckStuck(w.Context()))
+				require.NoError(w, admin.CheckStuck(w.Context(), w.Flows))
 			}
 			timeline := traceOn(w, ada.Sees("Work is stuck", "unfinished drafts: 1"))
 			require.Equal(w, inspect.Stuck, timeline.Jobs[0].State)
@@ -172,12 +175,12 @@ func TestAStuckDraftIsReportedAndResetWithItsText(t *testing.T) {
 			ada.Sees("Mei has a fresh card").Without("candidate")
 		})
 		mei.Sees("Interviewed a candidate")
-		require.NoError(w, w.Flows.CheckStuck(w.Context()))
+		require.NoError(w, admin.CheckStuck(w.Context(), w.Flows))
 		w.Settle()
 		ada.Sees("Nothing is stuck")
 		confirms(w, mei)
 		require.Equal(w, []string{"reset by " + string(ada.ID), "confirm by " + string(mei.ID)}, inspected(w, func(r store.Reader) (log []string) {
-			for _, entry := range flows.Audit.All(r) {
+			for _, entry := range engine.AuditLog.All(r) {
 				log = append(log, entry.Action+" by "+entry.Who)
 			}
 			return log
@@ -193,9 +196,9 @@ func TestResetKeepsTheTextInEveryState(t *testing.T) {
 			w.Helper()
 			mei.News()
 			w.Team.News()
-			freed, err := w.Flows.Reset(w.Context(), mei.ID, workday.Days{}, "operator:root")
+			freed, err := report.Reset(w.Context(), w.Flows, mei.ID, workday.Days{}, "operator:root")
 			require.NoError(w, err)
-			require.Equal(w, []flows.Freed{{Days: workday.Only("2026-03-10"), Was: was, State: now, Lines: 3}}, freed)
+			require.Equal(w, []report.Freed{{Days: workday.Only("2026-03-10"), Was: was, State: now, Lines: 3}}, freed)
 			w.Settle()
 			mei.Sees("redirect loop", "Ship refunds")
 			w.Team.SeesNothing()
@@ -341,7 +344,7 @@ func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
 		timeline := traceOn(w, ada.Sees("A deliver job failed"))
 		require.Regexp(w, `(?s)drafted .*job deliver failed.*invalid_auth`, told(timeline))
 		require.Equal(w, inspect.NeedsPerson, timeline.Jobs[0].State)
-		require.NoError(w, w.Flows.ActOnJob(w.Context(), flows.RetryJob, timeline.Jobs[0].ID, "operator:root"))
+		require.NoError(w, admin.ActOnJob(w.Context(), w.Flows, admin.RetryJob, timeline.Jobs[0].ID, "operator:root"))
 		w.Settle()
 		mei.Sees("redirect loop")
 		ada.Sees("deliver jobs are running again")
@@ -350,7 +353,7 @@ func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
 		mei.Says("/report")
 		require.Regexp(w, `delivery draft/2026-03-10 send.*invalid_blocks`, told(traceOn(w, mei.Sees("refused by the platform"))))
 		ada.Sees("The platform refused a message")
-		_, err := w.Flows.Reset(w.Context(), mei.ID, workday.Days{}, "operator:root")
+		_, err := report.Reset(w.Context(), w.Flows, mei.ID, workday.Days{}, "operator:root")
 		require.NoError(w, err)
 		w.Settle()
 		mei.Sees("redirect loop")
@@ -369,7 +372,7 @@ func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
 		w.Stop()
 		w.SetClock("21:00")
 		w.OnStart = func() { // as a command would, before the bot runs
-			require.NoError(w, flows.New(w.Bot, w.Config).ActOnJob(w.Context(), flows.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
+			require.NoError(w, admin.ActOnJob(w.Context(), flows.New(w.Bot, w.Config), admin.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
 		}
 		w.Boot()
 		mei.SeesNothing()

@@ -2,30 +2,44 @@ package flows
 
 import (
 	"errors"
+	"log/slog"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/flows/engine"
+	"daybook/store"
+	"daybook/store/bolt"
 )
 
-// No message, as a command or a note, may fail its step. Each step is rolled back, so each starts alike.
+// No message, as a command or a note, may fail its step or leave a blank note. Each step is rolled back, so each starts alike.
 func FuzzMessages(f *testing.F) {
-	flows, rollBack := archive(f, 1, 2), errors.New("roll back")
-	for _, name := range flows.commandNames() {
+	const mei, notes = "slack:U1", store.Table[work.Evidence]("notes")
+	db, err := bolt.Open(f.TempDir(), time.Now)
+	require.NoError(f, err)
+	f.Cleanup(func() { db.Close() })
+	e := New(bot.New(db, time.Now, slog.New(slog.DiscardHandler)), engine.Config{Org: work.Org{Teams: []work.Team{{Name: "platform"}}}})
+	require.NoError(f, e.Bot.Update(f.Context(), mei, func(s *bot.Step) {
+		work.People.Put(s, "", work.Person{ID: mei, Channels: []string{"platform"}})
+	}))
+	for _, name := range e.CommandNames() {
 		f.Add("/report " + name + " last week 登录")
 	}
 	for _, text := range []string{"／日报昨天", "/checkin out", "/reprot", "PLAN：\r\n1. Ship it 2h #pay\r\nblocked: CI", "•", "/report schedule evening 18:30"} {
 		f.Add(text)
 	}
+	rollBack := errors.New("roll back")
 	f.Fuzz(func(t *testing.T, text string) {
 		var blank bool
-		err := flows.bot.Update(t.Context(), "slack:U0000", func(s *bot.Step) {
-			s.Event = chat.Event{Kind: chat.Message, From: "slack:U0000", Text: strings.ToValidUTF8(text, "")}
-			flows.Event(s)
-			for _, note := range flows.turn(s).readNotes(s.Event.Text) {
+		err := e.Bot.Update(t.Context(), mei, func(s *bot.Step) {
+			s.Event = chat.Event{Kind: chat.Message, From: mei, Text: strings.ToValidUTF8(text, "")}
+			router{e, flooded}.Event(s)
+			for _, note := range notes.Scan(s, mei, store.Range{}) {
 				blank = blank || strings.TrimSpace(note.Title) == ""
 			}
 			s.Fail(rollBack)

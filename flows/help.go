@@ -4,16 +4,17 @@ import (
 	"strings"
 
 	"daybook/bot/chat"
+	"daybook/flows/engine"
 )
 
-func (f *Flows) registerHelp() {
-	f.onCommand("help ? 帮助 幫助", func(t *turn, _ string) { t.send(t.helpCard()) })
+func registerHelp(e *engine.Engine) {
+	e.OnCommand("help ? 帮助 幫助", func(t *engine.Tx, _ string) { t.Send(helpCard(t.View)) })
 }
 
 // helpCard lists the commands that are of use to this person. Each sentence is "command | effect".
-func (r *reading) helpCard() chat.Card {
+func helpCard(r *engine.View) chat.Card {
 	topics := []string{"report", "report_day", "note", "checkin", "checkout", "cancel", "history"}
-	if !r.Org.Solo {
+	if len(r.Org.Teams) > 0 {
 		topics = append(topics, "team", "schedule", "away", "pause")
 	}
 	topics = append(topics, "settings", "connect", "export", "forget")

@@ -53,6 +53,8 @@ type Member struct {
 	Teams    []Team // those they report to, in the configuration's order
 	Readable []Team // Teams, and those they observe or lead
 	Admin    bool
+	// Reports says that they write reports, rather than only read them.
+	Reports bool
 }
 
 // Member applies the configuration to a person.
@@ -77,6 +79,7 @@ func (o Org) Member(p Person) Member {
 			m.Readable = append(m.Readable, team)
 		}
 	}
+	m.Reports = len(m.Teams) > 0
 	inherited := o.Defaults
 	if len(m.Teams) > 0 {
 		inherited = m.Teams[0].Settings.Over(inherited)

@@ -10,7 +10,7 @@ import (
 
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 )
 
@@ -52,16 +52,16 @@ func (op *auditOperation) run(ctx context.Context, o operator) (err error) {
 		}
 	}
 	ids := store.Range{From: store.Stamp(settings.Hours.Day(days.First, settings.Zone).From), To: store.Stamp(settings.Hours.Day(days.Last, settings.Zone).To)}
-	entries := []flows.AuditEntry{}
+	entries := []engine.AuditEntry{}
 	err = o.view(ctx, func(r store.Reader) {
-		for _, entry := range flows.Audit.Scan(r, "", ids) {
+		for _, entry := range engine.AuditLog.Scan(r, "", ids) {
 			named := strings.FieldsFunc(entry.Who+" "+entry.Subject, func(r rune) bool { return r == ' ' || r == '/' })
 			if entry.At = entry.At.In(settings.Zone); person.ID == "" || slices.Contains(named, string(person.ID)) {
 				entries = append(entries, entry)
 			}
 		}
 	})
-	slices.SortStableFunc(entries, func(a, b flows.AuditEntry) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(entries, func(a, b engine.AuditEntry) int { return a.At.Compare(b.At) })
 	switch {
 	case err != nil:
 		return err

@@ -15,6 +15,7 @@ import (
 	"daybook/adapters/terminal"
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
+	"daybook/flows/solo"
 	"daybook/flows/words"
 )
 
@@ -85,7 +86,7 @@ func converse(ctx context.Context, c *config.Config, conversation *terminal.Chat
 		return err
 	}
 	if in, ok := conversation.In.(*os.File); ok && term.IsTerminal(int(in.Fd())) {
-		if err := a.Flows.Greet(ctx, conversation.Person); err != nil {
+		if err := solo.Greet(ctx, a.Flows, conversation.Person); err != nil {
 			return err
 		}
 	}

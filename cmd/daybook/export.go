@@ -15,8 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"daybook/bot/work"
-	"daybook/flows"
-	"daybook/flows/export"
+	"daybook/flows/archive"
+	"daybook/flows/archive/export"
 	"daybook/store/atomicfile"
 )
 
@@ -74,7 +74,7 @@ func exportCommand() *cobra.Command {
 
 func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
 	org := o.Config.Org
-	wanted, settings := flows.Export{Format: x.Format}, org.Defaults.Effective()
+	wanted, settings := archive.Export{Format: x.Format}, org.Defaults.Effective()
 	if x.Person != "" {
 		who, err := o.lookup(ctx, x.Person)
 		if err != nil {
@@ -97,7 +97,7 @@ func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
 	if err := o.audit(ctx, "exported", wanted.String()); err != nil {
 		return err
 	}
-	count, err := o.Flows.Export(ctx, wanted, o.Out)
+	count, err := archive.WriteExport(ctx, o.Flows, wanted, o.Out)
 	if count == 0 && err == nil {
 		fmt.Fprintln(o.Errs, "No confirmed report matches.")
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"daybook/flows/erase"
 )
 
 // forgetOperation only names the person until it is Confirmed.
@@ -49,7 +51,7 @@ func (f *forgetOperation) run(ctx context.Context, o operator) error {
 		fmt.Fprintf(o.Out, "Erase all reports, notes, settings and posts of %q (%s)? This cannot be undone. [y/N] ", who.Name, who.ID)
 		return nil
 	}
-	if err := o.Flows.Forget(ctx, who.ID, o.Who); err != nil {
+	if err := erase.Person(ctx, o.Flows, who.ID, o.Who); err != nil {
 		return err
 	}
 	fmt.Fprintf(o.Out, "Erased %s. The running bot deletes their posts, and its next start clears the freed bytes from the store.\nEarlier backups still hold their data.\n", who.ID)

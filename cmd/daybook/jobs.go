@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"daybook/flows"
+	"daybook/flows/admin"
 	"daybook/flows/inspect"
 	"daybook/store"
 )
@@ -31,8 +31,8 @@ func jobsCommand() *cobra.Command {
 	})
 	command.AddCommand(
 		list(&cobra.Command{Use: "list", Short: "List the jobs that are under way or have failed"}),
-		jobActionCommand(flows.RetryJob, "Run jobs again now"),
-		jobActionCommand(flows.CancelJob, "Stop jobs, or clear failed ones away"),
+		jobActionCommand(admin.RetryJob, "Run jobs again now"),
+		jobActionCommand(admin.CancelJob, "Stop jobs, or clear failed ones away"),
 	)
 	return command
 }
@@ -64,12 +64,12 @@ func (o operator) jobRows(jobs []inspect.Job) (rows [][]string) {
 }
 
 type jobActionOperation struct {
-	Action       flows.JobAction
+	Action       admin.JobAction
 	IDs          []string
 	Failed, JSON bool
 }
 
-func jobActionCommand(action flows.JobAction, short string) *cobra.Command {
+func jobActionCommand(action admin.JobAction, short string) *cobra.Command {
 	op := jobActionOperation{Action: action}
 	command := &cobra.Command{
 		Use:   string(action) + " ID...",
@@ -98,10 +98,10 @@ func (op *jobActionOperation) run(ctx context.Context, o operator) error {
 	}
 	done, refusals := []string{}, []error(nil)
 	for _, id := range op.IDs {
-		switch err := o.Flows.ActOnJob(ctx, op.Action, strings.TrimSpace(id), o.Who); {
+		switch err := admin.ActOnJob(ctx, o.Flows, op.Action, strings.TrimSpace(id), o.Who); {
 		case err == nil:
 			done = append(done, id)
-		case !errors.Is(err, flows.ErrNoJob) && !errors.Is(err, flows.ErrTimer):
+		case !errors.Is(err, admin.ErrNoJob) && !errors.Is(err, admin.ErrTimer):
 			return err
 		case !op.Failed: // else the bot has just taken it up by itself
 			refusals = append(refusals, refusedf("%q: %w", id, err))
@@ -114,7 +114,7 @@ func (op *jobActionOperation) run(ctx context.Context, o operator) error {
 		return errors.Join(append(refusals, printJSON(o.Out, done))...)
 	}
 	for _, id := range done {
-		printTable(o.Out, "", []string{map[flows.JobAction]string{flows.RetryJob: "Retrying", flows.CancelJob: "Cancelled"}[op.Action] + " " + id})
+		printTable(o.Out, "", []string{map[admin.JobAction]string{admin.RetryJob: "Retrying", admin.CancelJob: "Cancelled"}[op.Action] + " " + id})
 	}
 	if len(op.IDs) == 0 {
 		fmt.Fprintln(o.Out, "No job has failed.")

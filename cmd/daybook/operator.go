@@ -24,6 +24,7 @@ import (
 	"daybook/cmd/daybook/config"
 	"daybook/cmd/daybook/control"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store/bolt"
 )
 
@@ -57,7 +58,7 @@ func operations() []operation {
 type installation struct {
 	Config  *config.Config
 	Bot     *bot.Bot
-	Flows   *flows.Flows
+	Flows   *engine.Engine
 	Running bool
 }
 
@@ -70,7 +71,7 @@ type operator struct {
 
 // audit records what the operator did.
 func (o operator) audit(ctx context.Context, action, subject string) error {
-	return flows.Record(ctx, o.Bot, flows.AuditEntry{Who: o.Who, Action: action, Subject: subject})
+	return engine.Audit(ctx, o.Bot, engine.AuditEntry{Who: o.Who, Action: action, Subject: subject})
 }
 
 func dataFlag(command *cobra.Command) {
@@ -122,7 +123,7 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	}
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
-	return installation{Config: c, Bot: b, Flows: flows.New(b, flows.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
+	return installation{Config: c, Bot: b, Flows: flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.

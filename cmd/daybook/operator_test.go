@@ -14,7 +14,7 @@ import (
 
 	"daybook/e2e/fakemodel"
 	"daybook/e2e/fakeslack"
-	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/flows/inspect"
 )
 
@@ -30,7 +30,7 @@ func TestOperatorCommandsAnswerAlikeServingAndStopped(t *testing.T) {
 	require.NoError(t, err)
 	sees(t, p, o.slack, "web", "the invoice")
 	eventually(t, func() bool { return daybook(t, "jobs", "--json").exits(statusDone) == "[]\n" })
-	confirmed := decoded[[]flows.AuditEntry](t, daybook(t, "audit", "--json").exits(statusDone))[0]
+	confirmed := decoded[[]engine.AuditEntry](t, daybook(t, "audit", "--json").exits(statusDone))[0]
 	mei := confirmed.Who
 
 	folder, err := os.Stat(filepath.Join(dir, "daybook.control"))
@@ -85,7 +85,7 @@ func TestOperatorCommandsAnswerAlikeServingAndStopped(t *testing.T) {
 	assert.NoDirExists(t, "absent")
 
 	var actions []string
-	for _, entry := range decoded[[]flows.AuditEntry](t, daybook(t, "audit", "--person", mei, "--json").exits(statusDone)) {
+	for _, entry := range decoded[[]engine.AuditEntry](t, daybook(t, "audit", "--person", mei, "--json").exits(statusDone)) {
 		actions = append(actions, entry.Action)
 	}
 	assert.Equal(t, []string{"confirm", "trace.text", "trace.replay", "trace.text", "trace.replay"}, actions)

@@ -14,7 +14,7 @@ import (
 	"daybook/adapters/terminal"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/flows/phrase"
 	"daybook/flows/words"
 	"daybook/store"
@@ -44,7 +44,7 @@ func (o operator) lookup(ctx context.Context, name string) (person work.Member, 
 		person, err = o.Flows.Lookup(r, name)
 		return err
 	})
-	if errors.Is(err, flows.ErrNobody) || errors.Is(err, flows.ErrSeveral) {
+	if errors.Is(err, engine.ErrNobody) || errors.Is(err, engine.ErrSeveral) {
 		return person, refusedf("%q: %w", name, err)
 	}
 	return person, err

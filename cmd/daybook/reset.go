@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"daybook/bot/workday"
+	"daybook/flows/report"
 )
 
 type resetOperation struct {
@@ -41,7 +42,7 @@ func (op *resetOperation) run(ctx context.Context, o operator) error {
 			return err
 		}
 	}
-	freed, err := o.Flows.Reset(ctx, person.ID, days, o.Who)
+	freed, err := report.Reset(ctx, o.Flows, person.ID, days, o.Who)
 	switch {
 	case err != nil:
 		return err

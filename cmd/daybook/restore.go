@@ -16,6 +16,8 @@ import (
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
+	"daybook/flows/admin"
+	"daybook/flows/engine"
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
@@ -94,12 +96,12 @@ func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.
 		return 0, err
 	}
 	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
-	flow := flows.New(b, flows.Config{Org: c.Org, Erasers: app.Erasers()})
+	flow := flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
 	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {
-		if skipped, err = flow.Restored(ctx, taken, f.move); err != nil {
+		if skipped, err = admin.Restored(ctx, flow, taken, f.move); err != nil {
 			return err
 		}
-		return flows.Record(ctx, b, flows.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
+		return engine.Audit(ctx, b, engine.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
 	})
 	switch {
 	case errors.Is(err, backup.ErrNotEmpty):

@@ -10,6 +10,7 @@ import (
 	"daybook/bot/work"
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
+	"daybook/flows/admin"
 	"daybook/flows/inspect"
 	"daybook/flows/words"
 	"daybook/store"
@@ -45,7 +46,7 @@ func (op *statusOperation) run(ctx context.Context, o operator) error {
 	} else if config.IsRemote(o.Config.Store) {
 		s.Bot = "unknown"
 	}
-	if err := o.view(ctx, func(r store.Reader) { s.Status = o.Flows.Status(r, words.In(work.English)) }); err != nil {
+	if err := o.view(ctx, func(r store.Reader) { s.Status = admin.StatusOf(o.Flows, r, words.In(work.English)) }); err != nil {
 		return err
 	}
 	if s.Well = s.Status.Well(); op.JSON {

@@ -102,7 +102,7 @@ func (op *traceOperation) find(ctx context.Context, o operator) (found []inspect
 			return nil, err
 		}
 		read = func(r store.Reader) {
-			found = inspect.OfDays(r, o.Bot.Now(), person.ID, days, o.Flows.Span(r, person.ID, days))
+			found = inspect.OfDays(r, o.Bot.Now(), person.ID, days, o.Flows.SpanOfDays(r, person.ID, days))
 		}
 		missing = fmt.Sprintf("nothing ran for %q on %s; daybook jobs --all lists their timers", op.Person, days)
 	}

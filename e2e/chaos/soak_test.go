@@ -24,6 +24,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 	"daybook/store/bolt"
 )
@@ -44,7 +45,7 @@ func TestSoak(t *testing.T) {
 	require.NoError(t, err)
 	defer db.Close()
 
-	var config flows.Config
+	var config engine.Config
 	for team := range *soakPeople / 10 {
 		name := fmt.Sprint(team)
 		config.Org.Teams = append(config.Org.Teams, work.Team{Name: name, Channel: work.ChannelID("soak:" + name)})

@@ -23,6 +23,7 @@ import (
 	"daybook/e2e/gitrepo"
 	"daybook/e2e/screen"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 )
 
@@ -33,7 +34,7 @@ type World struct {
 	*testing.T
 	Stage  Stage
 	Screen screen.Workspace
-	Config flows.Config
+	Config engine.Config
 	Repo   *gitrepo.Repo
 	Team   *Viewer // the team's channel
 	Zone   *time.Location
@@ -44,7 +45,7 @@ type World struct {
 	// While the bot runs.
 	Store store.Store
 	Bot   *bot.Bot
-	Flows *flows.Flows
+	Flows *engine.Engine
 
 	stage   stage
 	clock   atomic.Int64

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"daybook/bot/work"
-	"daybook/flows/assistant"
+	"daybook/flows/converse/assistant"
 	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 	"daybook/prompts"

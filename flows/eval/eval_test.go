@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/flows/assistant"
+	"daybook/flows/converse/assistant"
 	"daybook/flows/drafting"
 	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"daybook/bot"
-	"daybook/flows"
+	"daybook/flows/engine"
+	"daybook/flows/incident"
 	"daybook/flows/words"
 	"daybook/store"
 )
@@ -38,14 +39,14 @@ type progress struct {
 // Watch evaluates models once a day, and tells admins when one falls from its baseline.
 type Watch struct {
 	bot      *bot.Bot
-	flows    *flows.Flows
+	flows    *engine.Engine
 	subjects []Subject
 	cases    func() []Case
 }
 
 // NewWatch registers the daily run. With no subjects, it only ends earlier ones.
-func NewWatch(b *bot.Bot, f *flows.Flows, subjects ...Subject) *Watch {
-	w := &Watch{b, f, subjects, sync.OnceValue(func() []Case { return Cases(1) })}
+func NewWatch(b *bot.Bot, e *engine.Engine, subjects ...Subject) *Watch {
+	w := &Watch{b, e, subjects, sync.OnceValue(func() []Case { return Cases(1) })}
 	watchTask.Work(b, bot.Scheduled, w.advance)
 	return w
 }
@@ -73,7 +74,7 @@ func (w *Watch) Start(ctx context.Context) error {
 	})
 	for _, name := range dropped {
 		if err == nil {
-			err = w.flows.Resolve(ctx, incidentID(name))
+			err = incident.ResolveNow(ctx, w.flows, incidentID(name))
 		}
 	}
 	return err
@@ -127,9 +128,9 @@ func (w *Watch) compare(ctx context.Context, job *bot.Job, p progress) error {
 		return err
 	}
 	if drifted := p.Score.Drift(base.Score); len(drifted) > 0 {
-		return w.flows.Raise(ctx, flows.Incident{ID: incidentID(name), Kind: flows.ModelDrift, Args: words.Args{words.Arg("Model", name), words.Arg("Findings", strings.Join(drifted, "; "))}})
+		return incident.RaiseNow(ctx, w.flows, incident.Incident{ID: incidentID(name), Kind: incident.ModelDrift, Args: words.Args{words.Arg("Model", name), words.Arg("Findings", strings.Join(drifted, "; "))}})
 	}
-	return w.flows.Resolve(ctx, incidentID(name))
+	return incident.ResolveNow(ctx, w.flows, incidentID(name))
 }
 
 func incidentID(model string) string { return "drift/" + model }

@@ -13,6 +13,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/flows/eval"
 	"daybook/store"
 	"daybook/store/retry"
@@ -25,7 +26,7 @@ const connectTimeout = 15 * time.Second
 type App struct {
 	Config    *config.Config
 	Bot       *bot.Bot
-	Flows     *flows.Flows
+	Flows     *engine.Engine
 	Platforms []Platform
 	Models    Models
 
@@ -52,9 +53,9 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	}
 	a.Bot = bot.New(db, time.Now, log, local...)
 	a.Bot.KeepTraces = time.Duration(c.TraceDays) * 24 * time.Hour
-	a.Flows = flows.New(a.Bot, flows.Config{
+	a.Flows = flows.New(a.Bot, engine.Config{
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal, Erasers: Erasers(),
-		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: flows.Backups(c.Backup),
+		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: engine.Backups(c.Backup),
 	})
 	a.drift = a.newWatch()
 	return a, nil

@@ -9,7 +9,7 @@ import (
 	"daybook/bot/vault"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
-	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 )
 
@@ -29,13 +29,13 @@ func Vault(c *config.Config, db store.Store) (*vault.Vault, error) {
 }
 
 // connections makes the sources that people turn on themselves.
-func connections(c *config.Config, db store.Store, platforms []Platform) (flows.Connections, work.Catalog, error) {
+func connections(c *config.Config, db store.Store, platforms []Platform) (engine.Connections, work.Catalog, error) {
 	secrets, err := Vault(c, db)
 	if secrets == nil {
-		return flows.Connections{}, nil, err
+		return engine.Connections{}, nil, err
 	}
 	calendars := ics.NewPersonal(secrets, c.CalendarHosts)
-	made := flows.Connections{Vault: secrets, Calendars: calendars}
+	made := engine.Connections{Vault: secrets, Calendars: calendars}
 	catalog := work.Catalog{{Source: calendars, Needs: work.CalendarConsent}}
 	for _, p := range platforms {
 		if tenant := Tenant(p, secrets); tenant != nil {

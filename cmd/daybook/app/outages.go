@@ -6,7 +6,7 @@ import (
 
 	"daybook/bot/trace"
 	"daybook/bot/workday"
-	"daybook/flows"
+	"daybook/flows/incident"
 	"daybook/flows/words"
 	"daybook/prompts"
 )
@@ -21,8 +21,8 @@ type outage struct {
 func (a *App) noteOutage(ctx context.Context, cause error) {
 	if errors.Is(cause, prompts.ErrBudget) {
 		zone := a.Config.Org.Defaults.Effective().Zone
-		a.told(ctx, a.Flows.Raise(ctx, flows.Incident{
-			ID: "tokens", Kind: flows.TokensSpent, Args: words.Args{words.Arg("Budget", a.Config.DailyTokens)}, Trace: trace.ID(ctx),
+		a.told(ctx, incident.RaiseNow(ctx, a.Flows, incident.Incident{
+			ID: "tokens", Kind: incident.TokensSpent, Args: words.Args{words.Arg("Budget", a.Config.DailyTokens)}, Trace: trace.ID(ctx),
 			Until: workday.DateOf(a.Bot.Now().In(zone)).Add(1).At(0, zone),
 		}))
 		return
@@ -42,13 +42,13 @@ func (a *App) relayOutages(ctx context.Context) {
 			return
 		case news := <-a.outages:
 			if news.cause == nil {
-				a.told(ctx, a.Flows.Resolve(ctx, id))
+				a.told(ctx, incident.ResolveNow(ctx, a.Flows, id))
 				continue
 			}
 			// A provider's own words may quote someone's unconfirmed work.
 			class := prompts.ErrorClass(news.cause)
 			a.Bot.Log.WarnContext(ctx, "no model is answering", "error", class)
-			a.told(ctx, a.Flows.Raise(ctx, flows.Incident{ID: id, Kind: flows.ModelOutage, Args: words.Args{words.Arg("Reason", class)}, Trace: news.trace}))
+			a.told(ctx, incident.RaiseNow(ctx, a.Flows, incident.Incident{ID: id, Kind: incident.ModelOutage, Args: words.Args{words.Arg("Reason", class)}, Trace: news.trace}))
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
+	"daybook/flows/admin"
 	"daybook/flows/inspect"
 	"daybook/flows/words"
 	"daybook/store"
@@ -38,7 +39,7 @@ func (a *App) watch(ctx context.Context) error {
 		a.probes(routes, address)
 		group.Go(func() error { return serveHTTP(ctx, listener, routes) })
 	}
-	a.Flows.Watch(ctx)
+	admin.Watch(ctx, a.Flows)
 	return group.Wait()
 }
 
@@ -78,7 +79,7 @@ func (a *App) metrics(w http.ResponseWriter, r *http.Request) {
 	var text string
 	quotas := Quotas(r.Context(), a.Config, a.Bot)
 	err := a.Bot.Store.View(r.Context(), func(rows store.Reader) error {
-		text = inspect.Metrics(a.Flows.Status(rows, words.In(work.English)), inspect.AllTime(rows), quotas)
+		text = inspect.Metrics(admin.StatusOf(a.Flows, rows, words.In(work.English)), inspect.AllTime(rows), quotas)
 		return nil
 	})
 	if err != nil {

@@ -25,7 +25,6 @@ identity.form_intro: "`git config user.email` shows it. An admin approves it bef
 identity.address: "Email address"
 identity.bad_address: "That isn't an email address such as li@example.com."
 identity.known: "{{.Address}} is already yours."
-identity.use_flag: "In the terminal, give your addresses with --email."
 identity.no_admin: "Daybook has no admin to approve that. Ask whoever runs it to add the address under “people” in its configuration."
 identity.asked: "I've asked an admin to approve {{.Address}}."
 identity.title: "Git addresses to approve"

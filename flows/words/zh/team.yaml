@@ -25,7 +25,6 @@ identity.form_intro: "运行 git config user.email 可以查看。管理员批�
 identity.address: "邮箱"
 identity.bad_address: "这不是邮箱地址，应该像 li@example.com 这样。"
 identity.known: "{{.Address}} 已经是你的邮箱了。"
-identity.use_flag: "在终端里请用 --email 指定邮箱。"
 identity.no_admin: "Daybook 还没有管理员来批准。请运维同事把邮箱加到配置文件的 people 里。"
 identity.asked: "已请管理员批准 {{.Address}}。"
 identity.title: "待批准的 git 邮箱"

@@ -1,0 +1,96 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/mask"
+	"daybook/bot/trace"
+	"daybook/flows/engine"
+	"daybook/flows/incident"
+	"daybook/flows/words"
+	"daybook/store"
+	"daybook/store/backup"
+)
+
+// BackupFailed is the incident of a scheduled backup.
+const BackupFailed incident.Kind = "backup"
+
+var backupJob = string(backupTask) + "/" + string(engine.AdminsKey)
+
+var backupTask = bot.NewTask[bot.None]("backup", bot.Silent)
+
+func registerBackups(e *engine.Engine) {
+	engine.OnJob(e, backupTask, bot.Scheduled, backUp)
+	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return startBackups(ctx, e) })
+}
+
+// startBackups refuses a half-restored store, and keeps the next backup no further off than its interval.
+func startBackups(ctx context.Context, e *engine.Engine) error {
+	return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
+		next, _ := s.Job(backupJob)
+		if err := backup.Whole(s); err != nil {
+			s.Fail(err)
+		} else if e.Backups.Folder != "" && (!backupTask.Pending(s, engine.AdminsKey, "") || next.At.Sub(s.Now) > e.Backups.Every) {
+			planBackup(e, s, s.Now)
+		}
+	})
+}
+
+// planBackup lets a backup take as long as its interval, since its time grows with the archive.
+func planBackup(e *engine.Engine, s *bot.Step, at time.Time) {
+	s.Enqueue(store.Job{
+		ID: backupJob, Queue: bot.Scheduled, Kind: string(backupTask), Key: engine.AdminsKey, Args: []byte("{}"),
+		At: at, Timeout: max(e.Backups.Every, time.Hour),
+	})
+}
+
+func backUp(ctx context.Context, j engine.Job, _ bot.None) error {
+	plan, began := j.Backups, j.Bot.Now()
+	if plan.Folder == "" {
+		return nil
+	}
+	failed := backup.Rotate(ctx, j.Bot.Store, plan.Folder, plan.Keep, began)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return failed
+	}
+	return j.Job.Finish(context.WithoutCancel(ctx), func(s *bot.Step) {
+		if failed != nil {
+			reason, _ := mask.Text(failed.Error())
+			s.Trace(trace.Entry{Stage: trace.Verdict, Name: "backup", Outcome: "not written", Error: reason})
+			incident.Raise(s, incident.Incident{ID: "backup", Kind: BackupFailed, Args: words.Args{words.Arg("Reason", reason)}})
+			planBackup(j.Engine, s, s.Now.Add(min(time.Hour, plan.Every)))
+		} else {
+			incident.Resolve(s, "backup")
+			planBackup(j.Engine, s, began.Add(plan.Every))
+		}
+	})
+}
+
+// Restored readies a store that has just been loaded from a backup, and counts the jobs that it skipped.
+// Unless the old bot is known to have stopped at the backup, it may have run whatever has fallen due since.
+func Restored(ctx context.Context, e *engine.Engine, taken time.Time, stopped bool) (skipped int, err error) {
+	if err := e.Bot.Restored(ctx, taken); err != nil {
+		return 0, err
+	}
+	now := e.Bot.Now()
+	if !stopped {
+		err = e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
+			skipped = 0
+			for job := range s.Jobs() {
+				if !job.At.After(now) && bot.SpeechOf(job.Kind) == bot.SendsMessage {
+					s.Cancel(job.ID)
+					skipped++
+				}
+			}
+		})
+	}
+	for _, hook := range e.Hooks.Restored {
+		if err == nil {
+			err = hook(ctx, stopped)
+		}
+	}
+	return skipped, err
+}

@@ -1,0 +1,106 @@
+package flows
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"daybook/bot/mask"
+	"daybook/bot/textutil"
+	"daybook/bot/work"
+	"daybook/flows/command"
+	"daybook/flows/connect"
+	"daybook/flows/converse"
+	"daybook/flows/engine"
+	"daybook/flows/phrase"
+	"daybook/flows/report"
+	"daybook/flows/routine"
+	"daybook/flows/team"
+	"daybook/flows/words"
+)
+
+func onMessage(t *engine.Tx, text string) {
+	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' })
+	if utf8.RuneCountInString(text) > work.MaxMessageLength {
+		t.Tell("input.too_long", words.Arg("Limit", work.MaxMessageLength))
+		return
+	}
+	// A calendar's address is a credential, so it stays out of notes, drafts and prompts.
+	if rest := mask.CalendarAddresses(text); rest != text {
+		connect.RefuseAddress(t)
+		if text = strings.TrimSpace(rest); !textutil.HasWords(text) {
+			return
+		}
+	}
+	// Until the teams have been read nobody is known, but a note must not be lost.
+	if len(t.Me.Readable) == 0 && !t.Me.Admin && team.RostersPending(t.View) {
+		keepEarlyNote(t, text)
+		return
+	}
+	if admitted(t) {
+		route(t, text)
+	}
+}
+
+func route(t *engine.Tx, text string) {
+	rest, slashed := command.CutSlash(text)
+	if args, ok := command.CutName(rest, strings.Fields(command.CheckInNames)); ok && (slashed || args == "" || command.IsCheckOut(args)) {
+		routine.CheckInCommand(t, args)
+		return
+	}
+	if args, ok := command.CutName(rest, strings.Fields(command.ReportNames)); ok && (slashed || args == "") {
+		reportCommand(t, args)
+		return
+	}
+	// Without a slash, only a command's bare name is the command: "help with the release" is a note.
+	if run, args, ok := t.FindCommand(rest); ok && (slashed || args == "" || routine.AsksForLeave(t.View, rest)) {
+		run(t, args)
+		return
+	}
+	if word := command.FirstWord(rest); slashed && !strings.ContainsAny(word, "/.") {
+		suggest(t, "/", word, strings.Fields(command.ReportNames+" "+command.CheckInNames))
+		return
+	}
+	freeText(t, text)
+}
+
+func reportCommand(t *engine.Tx, args string) {
+	if run, rest, ok := t.FindCommand(args); ok {
+		run(t, rest)
+		return
+	}
+	if _, err := phrase.Days(args, t.Today(), phrase.Past); args != "" && err != nil {
+		if name, near := command.Nearest(command.FirstWord(args), t.CommandNames()); near {
+			t.Tell("command.near", words.Arg("Typed", textutil.Clip(command.FirstWord(args), 40)), words.Arg("Command", "/report "+name))
+			return
+		}
+	}
+	report.ShowDays(t, args)
+}
+
+func suggest(t *engine.Tx, prefix, typed string, names []string) {
+	if name, ok := command.Nearest(typed, names); ok {
+		t.Tell("command.near", words.Arg("Typed", prefix+textutil.Clip(typed, 40)), words.Arg("Command", prefix+name))
+	} else {
+		t.Tell("command.unknown", words.Arg("Typed", prefix+textutil.Clip(typed, 40)))
+	}
+}
+
+// freeText handles a message that is no command.
+func freeText(t *engine.Tx, text string) {
+	if !converse.Enqueue(t, text) && t.WritesReports() {
+		report.AddNotes(t, text)
+	}
+}
+
+// keepEarlyNote handles a message that arrives before the person's teams are known.
+func keepEarlyNote(t *engine.Tx, text string) {
+	rest, slashed := command.CutSlash(text)
+	if args, ok := command.CutName(rest, strings.Fields(command.CheckInNames)); ok && slashed && args != "" && !command.IsCheckOut(args) {
+		report.AddNotes(t, args)
+	} else if !slashed {
+		report.AddNotes(t, text)
+	} else {
+		t.Tell("access.starting")
+	}
+}

@@ -1,0 +1,173 @@
+package converse
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/textutil"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/converse/assistant"
+	"daybook/flows/engine"
+	"daybook/flows/phrase"
+	"daybook/flows/report"
+	"daybook/flows/routine"
+	"daybook/flows/settings"
+	"daybook/flows/words"
+	"daybook/store"
+)
+
+// answerTask shows a further page of an answer.
+var answerTask = bot.NewTask[assistant.Query]("converse.answer", bot.SendsMessage)
+
+// handledMessages holds messages that were taken for requests, while the buttons of their replies work.
+var handledMessages = store.Declare[handled]("handled", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+type handled struct {
+	message
+	ID    string        `json:"id"`
+	Leave *workday.Days `json:"leave,omitempty"` // proposed, and not yet decided
+	Noted bool          `json:"noted,omitempty"`
+}
+
+func registerReplies(e *engine.Engine) {
+	onHandled(e, "converse.note", func(t *engine.Tx, h *handled) {
+		if !h.Noted {
+			h.Noted, h.Leave = true, nil
+			t.ReplaceTapped(chat.Text(t.T("assistant.noted", words.Arg("Message", textutil.Clip(h.Text, 80)))))
+			noteFrom(t, h.message, h.Text)
+		}
+	})
+	onHandled(e, "converse.retry", func(t *engine.Tx, h *handled) {
+		if d := report.DraftOf(t.View, h.Days); h.Revision != d.Revision && !h.Noted {
+			h.Revision = d.Revision
+			t.ReplaceTapped(chat.Text(t.T("assistant.retrying")))
+			enqueueMessage(t, h.message)
+		}
+	})
+	onHandled(e, "converse.leave", func(t *engine.Tx, h *handled) {
+		if days := h.Leave; days != nil {
+			h.Leave = nil
+			t.ReplaceTapped(chat.Text(t.T("assistant.leave_confirmed", words.Arg("Days", t.Days(*days)))))
+			routine.TakeLeave(t, *days)
+		}
+	})
+	onHandled(e, "converse.stay", func(t *engine.Tx, h *handled) {
+		if h.Leave != nil {
+			h.Leave = nil
+			t.ReplaceTapped(chat.Text(t.T("assistant.leave_dropped")))
+		}
+	})
+	e.OnAction("converse.more", func(t *engine.Tx, a chat.Action) {
+		q := assistant.Query{Words: a.Arg, Skip: a.Revision}
+		if a.Target != "" {
+			q.Days = workday.ParseDays(a.Target)
+		}
+		answerTask.Now(t.Step, t.Key, a.Card, q)
+	})
+	engine.OnJob(e, answerTask, bot.Interactive, func(ctx context.Context, j engine.Job, q assistant.Query) error {
+		return j.Answer(ctx, func(r *engine.View) chat.Card { return answerCard(r, findLines(r, q)) })
+	})
+}
+
+// onHandled registers a button on the reply to a message.
+func onHandled(e *engine.Engine, name string, act func(*engine.Tx, *handled)) {
+	e.OnAction(name, func(t *engine.Tx, a chat.Action) {
+		h, found := handledMessages.Get(t, t.Key, a.Target)
+		if !found {
+			t.Tell("access.old_button")
+			return
+		}
+		act(t, &h)
+		handledMessages.Put(t.Step, a.Target, h)
+	})
+}
+
+func keepHandled(t *engine.Tx, h handled) handled {
+	handledMessages.Clear(t.Step, store.Range{To: store.Stamp(t.Now.AddDate(0, 0, -engine.LateDays))})
+	h.ID = t.Step.NextID(string(handledMessages), t.Now)
+	handledMessages.Put(t.Step, h.ID, h)
+	return h
+}
+
+// noteButtons are on every reply, in case the model took a note for a request.
+func noteButtons(r *engine.View, h handled) []chat.Button {
+	if h.Noted || !r.Me.Reports {
+		return nil
+	}
+	return []chat.Button{r.Button("assistant.keep_note", "", chat.Action{Name: "converse.note", Target: h.ID})}
+}
+
+func sendReply(t *engine.Tx, h handled, outcome assistant.Outcome) {
+	send := func(card chat.Card) {
+		card.Buttons = append(card.Buttons, noteButtons(t.View, h)...)
+		t.Send(card)
+	}
+	if outcome.Unclear != nil {
+		send(chat.Text(phrase.Explain(outcome.Unclear, t.Localizer)))
+	}
+	if page := outcome.Now.Answer; page != nil {
+		send(answerCard(t.View, *page))
+	}
+	if preference := outcome.Now.Preference; preference != "" {
+		send(settings.Prefer(t, preference))
+	}
+	if days := outcome.AfterTap.Leave; days != nil {
+		send(chat.Card{
+			Title: t.T("assistant.leave"), Subtitle: t.T("schedule.preview"), Tone: chat.Active, Sections: []chat.Section{{Text: t.Days(*days)}},
+			Buttons: []chat.Button{
+				t.Button("button.confirm", chat.Active, chat.Action{Name: "converse.leave", Target: h.ID}),
+				t.Button("button.cancel", "", chat.Action{Name: "converse.stay", Target: h.ID}),
+			},
+		})
+	}
+	if wishes := outcome.AfterTap.Schedules; len(wishes) > 0 {
+		send(chat.Text(t.T("assistant.schedule")))
+		for _, wish := range wishes {
+			settings.WishSchedule(t, settings.ScheduleWish(wish))
+		}
+	}
+}
+
+func findLines(r *engine.View, q assistant.Query) assistant.Page {
+	var ids store.Range
+	if q.Days.First != "" {
+		ids = engine.Within(q.Days)
+	}
+	ids.Reverse = true
+	return assistant.Find(work.Reports.Scan(r, r.Key, ids), q)
+}
+
+// answerCard is made by code from confirmed lines. Its subtitle shows how the question was understood.
+func answerCard(r *engine.View, page assistant.Page) chat.Card {
+	more := chat.Action{Name: "converse.more", Arg: page.Words, Revision: page.Skip + len(page.Rows)}
+	scope := r.T("assistant.all_time")
+	if page.Days.First != "" {
+		scope, more.Target = r.Days(page.Days), page.Days.String()
+	}
+	card := chat.Card{Title: r.T("history.title"), Subtitle: strings.TrimPrefix(page.Words+" · "+scope, " · ")}
+	for i, row := range page.Rows {
+		if i == 0 || row.Days != page.Rows[i-1].Days {
+			card.Sections = append(card.Sections, chat.Section{Heading: r.Days(row.Days)})
+		}
+		p, section := r.Page(row.Evidence), &card.Sections[len(card.Sections)-1]
+		item := p.Item(row.Line)
+		if row.Line.Section != work.Done {
+			item.Lead = strings.TrimSpace(p.Title(work.Heading{Section: row.Line.Section}) + " " + item.Lead)
+		}
+		section.Items = append(section.Items, item)
+	}
+	switch {
+	case len(page.Rows) == 0:
+		card.Sections = []chat.Section{{Text: r.T("history.no_match")}}
+	case len(page.Rows) < page.Total:
+		card.Notes = []string{r.T("assistant.partial", words.Arg("From", strconv.Itoa(page.Skip+1)), words.Arg("To", strconv.Itoa(more.Revision)), words.Arg("Total", page.Total))}
+	}
+	if page.Next() != nil {
+		card.Buttons = []chat.Button{r.Button("button.older", "", more)}
+	}
+	return card
+}

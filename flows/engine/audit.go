@@ -1,0 +1,44 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/workday"
+	"daybook/store"
+)
+
+// AuditLog holds who did what, under the key of the step that did it, in order of time.
+var AuditLog = store.Declare[AuditEntry]("audit", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+// AuditEntry is one line of the audit log. It never holds a report's text.
+type AuditEntry struct {
+	At time.Time `json:"at"`
+	// Who is a person's id, or operator:ACCOUNT for a command on the host.
+	Who    string `json:"who"`
+	Action string `json:"action"`
+	// Subject names what it was done to: a person, a team, a day, a job or a file.
+	Subject string `json:"subject"`
+	Trace   string `json:"trace,omitempty"`
+}
+
+// AddAudit records an entry, if the step commits. It fills in At and Trace, and an
+// empty Who with the step's key.
+func AddAudit(s *bot.Step, entry AuditEntry) {
+	entry.At, entry.Trace = s.Now, s.TraceID
+	if entry.Who == "" {
+		entry.Who = string(s.Key())
+	}
+	AuditLog.Put(s, s.NextID(string(AuditLog), s.Now), entry)
+}
+
+// AuditReport records what a person did to their own report.
+func (t *Tx) AuditReport(action string, days workday.Days) {
+	AddAudit(t.Step, AuditEntry{Action: action, Subject: days.String()})
+}
+
+// Audit audits what an operator's command did.
+func Audit(ctx context.Context, b *bot.Bot, entry AuditEntry) error {
+	return b.Update(ctx, AdminsKey, func(s *bot.Step) { AddAudit(s, entry) })
+}

@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daybook/bot/chat"
+	"daybook/bot/textutil"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/words"
+)
+
+// Page sets out a report's lines the same way wherever they appear.
+type Page struct {
+	words.Localizer
+	Layout   work.Layout
+	Evidence map[string]work.Evidence
+	// Audience names who sees a line, where the reader needs to know.
+	Audience func(work.Audience) string
+}
+
+// maxLinks bounds a line's links, so that they never drown its text.
+const maxLinks = 6
+
+func (r *View) Page(evidence []work.Evidence) Page {
+	return Page{Localizer: r.Localizer, Layout: r.Me.Layout(), Evidence: ByID(evidence)}
+}
+
+func ByID(evidence []work.Evidence) map[string]work.Evidence {
+	index := make(map[string]work.Evidence, len(evidence))
+	for _, e := range evidence {
+		index[e.ID] = e
+	}
+	return index
+}
+
+func (p Page) Title(h work.Heading) string {
+	switch {
+	case h.Title != "":
+		return h.Title
+	case h.Section.Standard():
+		return p.T("section." + string(h.Section))
+	default:
+		return string(h.Section)
+	}
+}
+
+// Sections numbers the lines straight through, so that "the third line" means one line.
+func (p Page) Sections(summary string, lines []work.Line) (Sections []chat.Section) {
+	if summary != "" {
+		Sections = append(Sections, chat.Section{Text: summary})
+	}
+	number := 0
+	for _, heading := range p.Layout.Complete(lines...) {
+		section := chat.Section{Heading: p.Title(heading)}
+		for _, line := range work.In(heading.Section, lines) {
+			item := p.Item(line)
+			number++
+			item.Number = number
+			section.Items = append(section.Items, item)
+		}
+		if len(section.Items) > 0 {
+			Sections = append(Sections, section)
+		}
+	}
+	return Sections
+}
+
+func (p Page) Items(lines []work.Line) (Items []chat.Item) {
+	for _, line := range lines {
+		Items = append(Items, p.Item(line))
+	}
+	return Items
+}
+
+func (p Page) Item(line work.Line) chat.Item {
+	item := chat.Item{Text: line.Text}
+	if line.Day != "" {
+		item.Lead = p.Date(line.Day)
+	}
+	var asides []string
+	if line.Minutes > 0 {
+		asides = append(asides, p.Minutes(line.Minutes))
+	}
+	for _, tag := range line.Tags {
+		if line.Origin == work.ByPerson && !strings.Contains(textutil.Fold(line.Text), textutil.Fold(tag)) {
+			asides = append(asides, "#"+tag)
+		}
+	}
+	private, more := false, 0
+	for _, id := range line.Evidence {
+		e := p.Evidence[id]
+		private = private || e.Private && e.Kind == work.Chat
+		link := chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}
+		switch {
+		case e.Ref == "" && e.URL == "", slices.Contains(item.Links, link):
+		case len(item.Links) == maxLinks:
+			more++
+		default:
+			item.Links = append(item.Links, link)
+		}
+	}
+	if more > 0 {
+		item.Links = append(item.Links, chat.Link{Label: fmt.Sprintf("+%d", more)})
+	}
+	if p.Audience != nil {
+		if private {
+			asides = append(asides, p.T("audience.private_channel"))
+		}
+		asides = append(asides, "→ "+p.Audience(line.Audience))
+	}
+	item.Aside = strings.Join(asides, " · ")
+	return item
+}
+
+// Text is a report to paste into a company's own form.
+func (p Page) Text(title, summary string, lines []work.Line) string {
+	paragraphs := []string{title}
+	for _, section := range p.Sections(summary, lines) {
+		rows := []string{cmp.Or(section.Heading, section.Text)}
+		for i, item := range section.Items {
+			row := fmt.Sprintf("%d. %s", i+1, strings.TrimSpace(item.Lead+" "+item.Text))
+			if item.Aside != "" {
+				row += " (" + item.Aside + ")"
+			}
+			rows = append(rows, row)
+		}
+		paragraphs = append(paragraphs, strings.Join(rows, "\n"))
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+// TeamNames lists an audience for people.
+func (r *View) TeamNames(audience work.Audience) string {
+	if len(audience) == 0 {
+		return r.T("audience.nobody")
+	}
+	return strings.Join(audience, r.T("list.comma"))
+}
+
+func ReportTitle(v words.Localizer, days workday.Days) string {
+	kind := "rollup"
+	switch days {
+	case workday.Only(days.First):
+		kind = "daily"
+	case days.First.Week():
+		kind = "weekly"
+	case days.First.Month():
+		kind = "monthly"
+	}
+	return v.T("card."+kind, words.Arg("Days", v.Days(days)))
+}

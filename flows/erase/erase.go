@@ -1,0 +1,161 @@
+// Package erase removes a person from the store, and keeps them out until they ask to come back.
+package erase
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/flows/archive"
+	"daybook/flows/command"
+	"daybook/flows/engine"
+	"daybook/flows/team"
+	"daybook/flows/words"
+	"daybook/store"
+)
+
+// forgetTask belongs to the admins' key, since it drops the person's own jobs.
+var forgetTask = bot.NewTask[work.PersonID]("forget", bot.Silent)
+
+// forgetWithin is how long the question's button works.
+const forgetWithin = 15 * time.Minute
+
+// Register adds the subject to the engine.
+func Register(e *engine.Engine) {
+	e.OnCommand(forgetNames, func(t *engine.Tx, _ string) { askToForget(t) })
+	e.OnAction("forget.keep", func(t *engine.Tx, _ chat.Action) { t.ReplaceTapped(chat.Text(t.T("forget.kept"))) })
+	e.OnAction("forget.erase", forgetTapped)
+	forgetTask.Work(e.Bot, bot.Scheduled, func(ctx context.Context, _ *bot.Job, id work.PersonID) error {
+		e.Bot.AwaitOutbox(ctx, store.Key(id), 2*time.Second) // so that the question loses its buttons
+		return erasePerson(ctx, e, id)
+	})
+}
+
+const forgetNames = "forget 清除数据 删除数据 清除數據"
+
+func askToForget(t *engine.Tx) {
+	erase := chat.Action{Name: "forget.erase", Arg: t.Now.UTC().Format(time.RFC3339)}
+	card := chat.Text(t.T("forget.warning"), t.Button("button.erase", chat.Warning, erase), t.Button("button.keep", "", chat.Action{Name: "forget.keep"}))
+	card.Title, card.Tone = t.T("forget.title"), chat.Warning
+	t.Step.Repost(bot.Message{Name: "forget", Card: card})
+}
+
+func forgetTapped(t *engine.Tx, a chat.Action) {
+	if asked, _ := time.Parse(time.RFC3339, a.Arg); t.Now.Sub(asked) > forgetWithin || !t.Step.Has(a.Card) {
+		t.ReplaceTapped(chat.Text(t.T("forget.expired")))
+		return
+	}
+	t.ReplaceTapped(chat.Text(t.T("forget.under_way")))
+	beginErasure(t, string(t.Me.ID))
+	forgetTask.Now(t.Step, engine.AdminsKey, string(t.Me.ID), t.Me.ID)
+}
+
+// Person erases a person for an operator. If it is interrupted, the bot finishes it.
+func Person(ctx context.Context, e *engine.Engine, id work.PersonID, by string) error {
+	err := e.Bot.Update(ctx, store.Key(id), func(s *bot.Step) {
+		beginErasure(e.Tx(s), by)
+		forgetTask.Now(s, engine.AdminsKey, string(id), id)
+	})
+	if err != nil {
+		return err
+	}
+	return erasePerson(ctx, e, id)
+}
+
+func beginErasure(t *engine.Tx, by string) {
+	if begun, _ := engine.Erasures.Get(t, t.Key, ""); begun.Who == nil {
+		engine.Erasures.Put(t.Step, "", engine.Erasure{Language: t.Me.Settings.Language, Who: &t.Me.Identity, By: by})
+	}
+}
+
+// erasePerson is safe to repeat from any point. The person's own rows go first, so
+// that nothing copies from them meanwhile, and again last, for what was under way.
+func erasePerson(ctx context.Context, e *engine.Engine, id work.PersonID) error {
+	var begun engine.Erasure
+	wipe := func(then func(*bot.Step)) error {
+		return e.Bot.Update(ctx, store.Key(id), func(s *bot.Step) {
+			if begun, _ = engine.Erasures.Get(s, s.Key(), ""); begun.Who != nil {
+				s.Erase(store.Marker)
+				then(s)
+			}
+		})
+	}
+	if err := wipe(func(s *bot.Step) { restartTeamLookups(e, s) }); err != nil || begun.Who == nil {
+		return err
+	}
+	for _, eraser := range e.Erasers {
+		if err := eraser(ctx, e.Bot.Store, *begun.Who); err != nil {
+			return err
+		}
+	}
+	if err := eraseElsewhere(ctx, e, *begun.Who); err != nil {
+		return err
+	}
+	return wipe(func(s *bot.Step) {
+		done := "forget.done"
+		engine.Erasures.Put(s, "", engine.Erasure{Language: begun.Language})
+		if len(e.Org.Teams) == 0 && !slices.Contains(s.Tables(), string(team.Synced)) { // no roster would bring them back
+			done = "forget.done_solo"
+			s.Erase()
+		}
+		engine.AddAudit(s, engine.AuditEntry{Who: begun.By, Action: "erased", Subject: string(id)})
+		if begun.By == string(id) {
+			s.Send(bot.Message{Card: chat.Text(words.In(begun.Language).T(done))})
+		}
+	})
+}
+
+// restartTeamLookups keeps a job that has already read the person's reports from showing them.
+func restartTeamLookups(e *engine.Engine, s *bot.Step) {
+	for job := range s.Jobs(store.Running) {
+		if slices.Contains([]string{string(team.TeamReportTask), string(archive.HistoryTask), string(archive.ExportTask)}, job.Kind) {
+			s.Cancel(job.ID)
+			s.Enqueue(job.Job)
+		}
+	}
+}
+
+// TakeEvent takes the events of an erased person, keeping nothing of them, and
+// lets someone who has left every team still ask to be erased. It reports whether it took the event.
+func TakeEvent(e *engine.Engine, s *bot.Step) bool {
+	event := s.Event
+	gone, erased := engine.Erasures.Get(s, s.Key(), "")
+	if !erased || event.Kind == chat.MembersChanged || event.Kind == chat.PlatformError {
+		return leaverEvent(e, s)
+	}
+	loc := words.In(gone.Language)
+	switch {
+	case event.Kind == chat.OpenedHome:
+		s.Home(chat.Text(loc.T("forget.gone")))
+	case event.Kind != chat.Message && event.Kind != chat.Click && event.Kind != chat.Submitted:
+	case gone.Who != nil:
+		s.Tell(loc.T("forget.under_way"))
+	case event.Kind == chat.Message && command.IsCommand(event.Text, "resume 恢复 恢復"):
+		for _, table := range store.Declared() {
+			if table.Erase == store.Marker {
+				s.Delete(table.Name, "")
+			}
+		}
+		team.SyncAll(e, s)
+		s.Tell(loc.T("forget.resumed"))
+	default:
+		s.Tell(loc.T("forget.gone"))
+	}
+	return true
+}
+
+func leaverEvent(e *engine.Engine, s *bot.Step) bool {
+	switch event := s.Event; {
+	case event.Kind == chat.Message && command.IsCommand(event.Text, forgetNames):
+		askToForget(e.Tx(s))
+	case event.Kind == chat.Click && strings.HasPrefix(event.Action.Name, "forget.") && e.Action(event.Action.Name) != nil:
+		e.Action(event.Action.Name)(e.Tx(s), event.Action)
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,184 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"daybook/bot/collect"
+	"daybook/bot/trace"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/drafting"
+	"daybook/flows/engine"
+	"daybook/flows/incident"
+	"daybook/flows/inspect"
+	"daybook/store"
+)
+
+// earlierDrafts holds the model's last result for some days. It saves a call
+// when nothing has changed, and stands in when the model fails.
+var earlierDrafts = store.Declare[drafting.Result]("earlier", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+// A composition is the result of collecting and drafting.
+type composition struct {
+	drafting.Result
+	evidence []work.Evidence
+	gaps     []work.Gap
+	hints    hints
+	onLeave  bool
+}
+
+// runDraft is the job behind every draft.
+func runDraft(ctx context.Context, j engine.Job, r run) error {
+	var d work.Draft
+	if err := j.Read(ctx, func(seen *engine.View) { d = DraftOf(seen, r.Days) }); err != nil || !d.Awaits(r.Number) {
+		return err
+	}
+	c, err := compose(ctx, j, d)
+	if err != nil {
+		return err
+	}
+	return j.Finish(ctx, func(t *engine.Tx) { accept(t, r, c) })
+}
+
+// compose collects the draft's evidence and drafts the part that the person has not decided on.
+func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, err error) {
+	var me work.Member
+	var query work.Query
+	err = j.Read(ctx, func(r *engine.View) { me, query = r.Me, queryFor(r, d.Days.First) })
+	if err != nil {
+		return c, err
+	}
+	var collected []work.Evidence
+	if d.Days.Single() {
+		collected, c.gaps = collect.From(ctx, j.Sources.For(me), query)
+	}
+	var input drafting.Input
+	err = j.Read(ctx, func(r *engine.View) {
+		if d.Days.Single() {
+			day := d.Days.First
+			c.evidence = slices.Concat(BelongingTo(r, day, collected), planCandidates(r, day, collected), carriedEvidence(r, day))
+			c.evidence = d.StillKnown(c.evidence, c.gaps)
+			c.onLeave = r.OnLeave(day, collected)
+		} else {
+			c.evidence = rollupEvidence(r, d.Days)
+		}
+		input = drafting.Input{
+			Language: r.Language, Name: me.Name, Span: r.SpanOf(d.Days), Now: r.Now, Rollup: !d.Days.Single(),
+			Evidence: d.Undecided(c.evidence), Kept: d.Kept(), Preferences: me.Preferences,
+		}
+		if earlier, found := earlierDrafts.Get(r, r.Key, d.Days.String()); found {
+			input.Earlier = &earlier
+		}
+	})
+	if err != nil {
+		return c, err
+	}
+	c.Result = j.Drafter.Draft(ctx, input)
+	if d.Days.Single() && !slices.ContainsFunc(c.evidence, func(e work.Evidence) bool { return e.Kind == work.Commit }) {
+		c.hints = findHints(ctx, j, me)
+	}
+	return c, ctx.Err()
+}
+
+// queryFor asks for all that a day's report could hold, and on the day itself for what lies just ahead.
+func queryFor(r *engine.View, day workday.Date) work.Query {
+	days := r.Covered(day)
+	if day == r.Today() {
+		days.Last = min(r.Me.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
+	}
+	return work.Query{Span: r.SpanOf(days), Who: r.Me.Identity}
+}
+
+// BelongingTo picks the work that a day's report holds. Work on days off joins
+// the next working day's under its own date, unless it was reported by itself.
+func BelongingTo(r *engine.View, day workday.Date, evidence []work.Evidence) (mine []work.Evidence) {
+	for date := range r.Covered(day).Each() {
+		span, onThatDay := r.Span(date), []work.Evidence(nil)
+		for _, e := range evidence {
+			// A standing meeting on a day off was not attended.
+			if span.Contains(e.At) && e.Kind != work.OpenWork && e.Kind != work.Leave && (date == day || e.Kind != work.Meeting) {
+				if date != day {
+					e.Day = date
+				}
+				onThatDay = append(onThatDay, e)
+			}
+		}
+		other := date
+		if date == day {
+			other = r.Me.NextWorkday(day, 1)
+		}
+		if other != day && len(onThatDay) > 0 && work.Reports.Has(r, r.Key, string(other)) {
+			decided := DraftOf(r, workday.Only(other))
+			onThatDay = work.Report{Lines: slices.Concat(decided.Lines, decided.Removed)}.Uncited(onThatDay)
+		}
+		mine = append(mine, onThatDay...)
+	}
+	return mine
+}
+
+// planCandidates picks plan candidates: open work, and the next working day's meetings.
+// They describe the present, so an earlier day's report gets none.
+func planCandidates(r *engine.View, day workday.Date, evidence []work.Evidence) []work.Evidence {
+	if day != r.Today() {
+		return nil
+	}
+	next := r.Span(r.Me.NextWorkday(day.Add(1), 1))
+	return slices.DeleteFunc(slices.Clone(evidence), func(e work.Evidence) bool {
+		return e.Kind != work.OpenWork && (e.Kind != work.Meeting || !next.Contains(e.At))
+	})
+}
+
+func accept(t *engine.Tx, r run, c composition) {
+	d := DraftOf(t.View, r.Days)
+	if !d.Awaits(r.Number) {
+		return
+	}
+	if r.Occasion == OnSchedule && t.Now.Sub(d.Started) >= engine.OnTime && !t.AtWork(t.Now) { // downtime interrupted it
+		scheduledDraftTask.At(t.Step, t.Key, d.Days.String(), t.NextAtWork(t.Now), r)
+		return
+	}
+	if r.Occasion == OnSchedule && c.onLeave {
+		t.GoAway(d.Days)
+		d.Cancel()
+		saveDraft(t, d)
+		return
+	}
+	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode})
+	noteDrafted(t, d, c)
+	saveDraft(t, d)
+	keepEarlier(t, d.Days, c.Result)
+	keepHints(t, d, c.hints)
+	runDone(t, d, r)
+	awaitReview(t, d, r.Occasion)
+	for _, hook := range t.Hooks.DraftFinished {
+		hook(t, engine.DraftResult{ForMorning: r.Occasion == BeforeMorning, Unmatched: c.hints.Unmatched, Days: d.Days, Gaps: c.gaps})
+	}
+}
+
+func keepEarlier(t *engine.Tx, days workday.Days, result drafting.Result) {
+	if result.Mode == work.ModeModel || result.Mode == work.ModeText {
+		earlierDrafts.Clear(t.Step, store.Range{To: string(t.Today().Add(-engine.LateDays))})
+		earlierDrafts.Put(t.Step, days.String(), result)
+	}
+}
+
+// DraftAhead asks the model before a draft is due, and keeps only its answer.
+func DraftAhead(ctx context.Context, j engine.Job, d work.Draft) error {
+	if err := j.Read(ctx, func(r *engine.View) { startRun(r, &d) }); err != nil {
+		return err
+	}
+	c, err := compose(ctx, j, d)
+	if err != nil {
+		return err
+	}
+	return j.Finish(ctx, func(t *engine.Tx) { keepEarlier(t, d.Days, c.Result) })
+}
+
+// noteDrafted traces a run's result. A model that answers also ends an outage from before a restart, of which the pool knows nothing.
+func noteDrafted(t *engine.Tx, d work.Draft, c composition) {
+	t.Step.Trace(trace.Entry{Stage: trace.Drafted, Name: d.Days.String(), Outcome: string(c.Mode), Count: len(c.evidence), Text: inspect.Wording(c.Result)})
+	if outage, open := incident.Open.Get(t, engine.AdminsKey, string(incident.ModelOutage)); open && c.Trace.TokensOut > 0 && outage.Since.Before(d.Started) {
+		incident.Resolve(t.Step, outage.ID)
+	}
+}

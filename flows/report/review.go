@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/trace"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/engine"
+	"daybook/flows/words"
+)
+
+func registerReview(e *engine.Engine) {
+	confirmed := func(s work.State) bool { return s == work.Confirmed }
+	onDraft(e, "draft.confirm", work.State.Reviewable, confirmTapped)
+	onDraft(e, "draft.cancel", work.State.Open, cancelDraft)
+	onDraft(e, "draft.redraft", work.State.Reviewable, func(t *engine.Tx, d work.Draft) {
+		t.Step.Repost(draftMessage(t.View, Begin(t, d, inPlace)))
+	})
+	// A button's label typed as a message is no note. It cannot act either, since it names no revision.
+	e.OnCommand("confirm edit redraft 确认 编辑 重新生成", func(t *engine.Tx, _ string) {
+		if d, open := CurrentDraft(t.View); open && len(d.Lines) > 0 {
+			t.Tell("report.use_button")
+			t.Step.Repost(draftMessage(t.View, d))
+		} else {
+			t.Tell("report.no_draft")
+		}
+	})
+	onDraft(e, "draft.amend", confirmed, amend)
+	onDraft(e, "draft.update", confirmed, updateRollup)
+	onDraft(e, "draft.withdraw", confirmed, withdraw)
+	onDraft(e, "draft.copy", confirmed, func(t *engine.Tx, d work.Draft) {
+		t.Send(chat.Text(t.Page(d.Evidence).Text(t.Days(d.Days), d.Summary, d.Lines)))
+	})
+}
+
+// onDraft registers a button that acts only on the revision that it was made
+// for, in the states that allow it. Any other tap shows the current card.
+func onDraft(e *engine.Engine, name string, allowed func(work.State) bool, act func(*engine.Tx, work.Draft)) {
+	e.OnAction(name, func(t *engine.Tx, a chat.Action) {
+		switch d := DraftOf(t.View, workday.ParseDays(a.Target)); {
+		case d.State == work.None:
+			t.Tell("access.old_button")
+		case d.Revision == a.Revision && allowed(d.State):
+			act(t, d)
+		case d.Revision == a.Revision:
+			t.Step.Refresh(draftMessage(t.View, d)) // a double tap
+		default:
+			t.Tell("report.changed")
+			t.Step.Repost(draftMessage(t.View, d))
+		}
+	})
+}
+
+func confirmTapped(t *engine.Tx, d work.Draft) {
+	if len(d.Lines) == 0 {
+		t.Tell("report.empty")
+		return
+	}
+	t.Step.Toast(t.T("report.confirmed"))
+	confirmDraft(t, d)
+}
+
+func confirmDraft(t *engine.Tx, d work.Draft) {
+	id := d.Days.String()
+	earlier, _ := work.Reports.Get(t, t.Key, id)
+	report := d.Confirm(t.Me.ID, t.Now)
+	work.Reports.Put(t.Step, id, report)
+	work.Revisions.Put(t.Step, fmt.Sprintf("%s/%06d", id, report.Edition), report)
+	outcome := "unedited"
+	if d.Edited {
+		outcome = "edited"
+	}
+	t.Step.Trace(trace.Entry{Stage: trace.Archived, Name: id, Outcome: outcome, Count: report.Edition})
+	t.AuditReport("confirm", d.Days)
+	if d.Days.Single() {
+		takeFromOtherDrafts(t, report)
+	}
+	archiveChanged(t, d, report.Audience().With(earlier.Audience()))
+}
+
+// takeFromOtherDrafts makes sure that work on a day off is reported once,
+// though both that day's draft and the next working day's may hold it.
+func takeFromOtherDrafts(t *engine.Tx, report work.Report) {
+	done := slices.DeleteFunc(slices.Clone(report.Evidence), func(e work.Evidence) bool {
+		return e.Kind == work.Reported || e.Kind == work.OpenWork || e.Kind == work.Meeting
+	})
+	for day := range t.Covered(t.Me.NextWorkday(report.Days.First, 1)).Each() {
+		if other := DraftOf(t.View, workday.Only(day)); other.Days != report.Days && other.State.Reviewable() {
+			if taken := citing(other.Lines, done); len(taken) > 0 {
+				other.Apply(work.Edit{Before: taken})
+				resummarise(t, &other, false)
+				saveDraft(t, other)
+				t.Step.Refresh(draftMessage(t.View, other))
+			}
+		}
+	}
+}
+
+func amend(t *engine.Tx, d work.Draft) {
+	d.Amend()
+	saveDraft(t, d)
+	currentDays.Put(t.Step, "", d.Days)
+	t.Step.Repost(draftMessage(t.View, d))
+}
+
+func withdraw(t *engine.Tx, d work.Draft) {
+	report, _ := work.Reports.Get(t, t.Key, d.Days.String())
+	d.Withdraw()
+	t.AuditReport("withdraw", d.Days)
+	work.Reports.Delete(t.Step, d.Days.String())
+	archiveChanged(t, d, report.Audience())
+}
+
+// archiveChanged saves a draft that was confirmed or withdrawn, and updates all that shows it.
+func archiveChanged(t *engine.Tx, d work.Draft, teams work.Audience) {
+	saveDraft(t, d)
+	t.Step.Refresh(draftMessage(t.View, d))
+	endReview(t, d.Days)
+	if d.Days.Single() {
+		teams = teams.With(syncBlockers(t, d))
+		refreshRollups(t, d.Days.First)
+	}
+	for _, hook := range t.Hooks.ReportChanged {
+		hook(t, d.Days, teams)
+	}
+}
+
+func draftMessage(r *engine.View, d work.Draft) bot.Message {
+	return bot.Message{Name: "draft/" + d.Days.String(), Card: draftCard(r, d)}
+}
+
+func DraftAction(name string, d work.Draft) chat.Action {
+	return chat.Action{Name: "draft." + name, Target: d.Days.String(), Revision: d.Revision}
+}
+
+func OpenButton(r *engine.View, sentence string, days workday.Days) chat.Button {
+	return chat.Button{Label: r.T(sentence, words.Arg("Day", r.Days(days))), Action: chat.Action{Name: "draft.open", Target: days.String()}}
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"slices"
+
+	"daybook/bot/chat"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/engine"
+	"daybook/store"
+)
+
+// undos holds the draft as it was before the latest change made by conversation.
+var undos = store.Declare[undo]("undo", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+type undo struct {
+	Days     workday.Days `json:"days"`
+	Revision int          `json:"revision"` // that the change made
+	Before   work.Content `json:"before"`
+	Remark   string       `json:"remark,omitempty"` // the handled message that asked for it
+}
+
+func registerUndo(e *engine.Engine) {
+	onDraft(e, "draft.undo", work.State.Reviewable, undoEdit)
+	e.OnCommand("undo 撤销 撤銷", func(t *engine.Tx, _ string) {
+		d, _ := CurrentDraft(t.View)
+		undoEdit(t, d)
+	})
+}
+
+// AllowUndo is called just before the draft's next revision.
+func AllowUndo(t *engine.Tx, d work.Draft, remark string) {
+	d.Evidence = nil // an edit leaves it alone
+	undos.Put(t.Step, "", undo{d.Days, d.Revision + 1, d.Content, remark})
+}
+
+func undoOf(r *engine.View, d work.Draft) (undo, bool) {
+	u, found := undos.Get(r, r.Key, "")
+	return u, found && u.Days == d.Days && u.Revision == d.Revision && d.State.Reviewable()
+}
+
+func undoButtons(r *engine.View, d work.Draft) []chat.Button {
+	if _, possible := undoOf(r, d); !possible {
+		return nil
+	}
+	return []chat.Button{r.Button("button.undo", "", DraftAction("undo", d))}
+}
+
+func undoEdit(t *engine.Tx, d work.Draft) {
+	u, possible := undoOf(t.View, d)
+	if !possible {
+		t.Tell("assistant.nothing_to_undo")
+		return
+	}
+	// A note that is undone needs a tombstone, or a redraft would bring it back.
+	for _, line := range d.Lines {
+		if len(line.Evidence) > 0 && !slices.ContainsFunc(u.Before.Lines, func(l work.Line) bool { return l.ID == line.ID }) {
+			u.Before.Removed = append(u.Before.Removed, line)
+		}
+	}
+	u.Before.Evidence = d.Evidence
+	d.Content, d.Revision = u.Before, d.Revision+1
+	undos.Delete(t.Step, "")
+	saveDraft(t, d)
+	for _, hook := range t.Hooks.EditUndone {
+		hook(t, u.Remark)
+	}
+	t.Step.Repost(draftMessage(t.View, d))
+}

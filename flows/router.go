@@ -1,0 +1,108 @@
+package flows
+
+import (
+	"context"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/flows/chatlog"
+	"daybook/flows/connect"
+	"daybook/flows/engine"
+	"daybook/flows/erase"
+	"daybook/flows/incident"
+	"daybook/flows/routine"
+	"daybook/flows/team"
+	"daybook/flows/words"
+)
+
+// router is the bot.Flow that hands each event to its subject.
+type router struct {
+	*engine.Engine
+	// guard sees each event first, and reports whether it has dealt with it.
+	guard func(*engine.Engine, *bot.Step) bool
+}
+
+// Start implements bot.Flow.
+func (e router) Start(ctx context.Context) error {
+	for _, start := range e.Hooks.Start {
+		if err := start(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Event implements bot.Flow.
+func (e router) Event(s *bot.Step) {
+	if erase.TakeEvent(e.Engine, s) || e.guard(e.Engine, s) {
+		return
+	}
+	switch event := s.Event; event.Kind {
+	case chat.MembersChanged:
+		team.MembersChanged(e.Engine, s, event.Channel)
+	case chat.PlatformError:
+		incident.RaisePlatformError(s, event.Problem)
+	case chat.ProfileChanged:
+		team.ProfileChanged(e.Tx(s), event.Profile)
+	case chat.Posted:
+		chatlog.Posted(e.Tx(s))
+	case chat.OpenedHome:
+		s.Home(homeCard(e.Tx(s).View))
+	case chat.Message:
+		onMessage(e.Tx(s), event.Text)
+	case chat.Click, chat.Submitted:
+		onAction(e.Tx(s), event.Action)
+	case chat.Dismissed: // the runtime puts the card back
+	}
+}
+
+// Foreign implements bot.Flow.
+func (e router) Foreign(s *bot.Step) {
+	if !e.guard(e.Engine, s) {
+		e.Tx(s).Tell("access.not_yours")
+	}
+}
+
+// Failed implements bot.Flow.
+func (e router) Failed(s *bot.Step, failure bot.Failure) {
+	if failure.Undeleted != "" {
+		team.TellAuthor(s, failure.Undeleted, "post.stuck")
+		return
+	}
+	if m := failure.Undelivered; m != nil {
+		team.TellAuthor(s, m.Name, "post.refused")
+	}
+	const notice = "undelivered"
+	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
+		t := e.Tx(s)
+		s.Repost(bot.Message{Name: notice, Card: chat.Text(t.T("failure.undelivered", words.Arg("Trace", s.TraceID)))})
+	}
+	incident.RaiseFailure(s, failure)
+}
+
+func onAction(t *engine.Tx, action chat.Action) {
+	act := t.Action(action.Name)
+	switch {
+	case !admitted(t):
+	case t.Step.Event.Kind == chat.Submitted && len(t.Step.Event.Values) == 0: // lost answers must not read as cleared fields
+	case act == nil:
+		t.Tell("access.old_button")
+	default:
+		connect.RefuseAddressesInForm(t)
+		act(t, action)
+		routine.RefreshMorning(t, action.Card)
+	}
+}
+
+// admitted reports whether the person has any business here, and explains if not.
+func admitted(t *engine.Tx) bool {
+	if t.Me.Admin || len(t.Me.Readable) > 0 {
+		return true
+	}
+	if team.RostersPending(t.View) {
+		t.Tell("access.starting")
+	} else {
+		t.Tell("access.no_team")
+	}
+	return false
+}

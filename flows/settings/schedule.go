@@ -1,0 +1,162 @@
+package settings
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"daybook/bot"
+	"daybook/bot/chat"
+	"daybook/bot/trace"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/command"
+	"daybook/flows/engine"
+	"daybook/flows/incident"
+	"daybook/flows/phrase"
+	"daybook/flows/words"
+	"daybook/store"
+)
+
+// understandTask has the model read a phrase that the grammar could not.
+var understandTask = bot.NewTask[ScheduleWish]("schedule.understand", bot.SendsMessage)
+
+// proposals holds the schedule last previewed for each routine, until it is confirmed.
+var proposals = store.Declare[proposal]("proposals", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+// understandings records what the model made of each phrase, and whether code agreed.
+var understandings = store.Declare[phrase.Understanding]("understandings", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+
+type ScheduleWish struct {
+	Routine work.Routine `json:"routine"`
+	Phrase  string       `json:"phrase"`
+}
+
+type proposal struct {
+	Schedule workday.Schedule `json:"schedule"`
+	Revision int              `json:"revision"`
+}
+
+func registerSchedule(e *engine.Engine) {
+	e.OnCommand("schedule 时间 時間 定时 日程", scheduleCommand)
+	e.OnAction("schedule.confirm", confirmSchedule)
+	e.OnAction("schedule.cancel", func(t *engine.Tx, _ chat.Action) { t.ReplaceTapped(chat.Text(t.T("schedule.unchanged"))) })
+	engine.OnJob(e, understandTask, bot.Interactive, understandWish)
+}
+
+func routineNames(routine work.Routine) []string {
+	aliases := map[work.Routine]string{
+		work.Morning: "早报 晨报 早上好", work.Evening: "daily 日报 晚报", work.Weekly: "周报", work.Monthly: "月报", work.Nudge: "nudges 提醒",
+	}
+	return append(strings.Fields(aliases[routine]), string(routine))
+}
+
+func scheduleCommand(t *engine.Tx, text string) {
+	for _, routine := range work.Routines() {
+		if rest, found := command.CutName(text, routineNames(routine)); found && rest != "" {
+			WishSchedule(t, ScheduleWish{routine, rest})
+			return
+		}
+	}
+	t.Send(chat.Card{Sections: []chat.Section{ScheduleSection(t.View)}, Notes: []string{t.T("schedule.usage")}})
+}
+
+func WishSchedule(t *engine.Tx, wish ScheduleWish) {
+	if command.IsOneOf(wish.Phrase, "off never 关闭 关 關閉 不要") {
+		previewSchedule(t, wish.Routine, workday.Schedule{})
+		return
+	}
+	schedule, err := phrase.Schedule(wish.Phrase, t.Today())
+	switch {
+	case err == nil:
+		previewSchedule(t, wish.Routine, wish.Routine.Fit(schedule))
+	case t.Model != nil:
+		understandTask.Now(t.Step, t.Key, string(wish.Routine), wish)
+	default:
+		t.Step.Tell(phrase.Explain(err, t.Localizer))
+	}
+}
+
+func understandWish(ctx context.Context, j engine.Job, wish ScheduleWish) error {
+	var today workday.Date
+	var language work.Language
+	if err := j.Read(ctx, func(r *engine.View) { today, language = r.Today(), r.Language }); err != nil {
+		return err
+	}
+	understanding, refusal := phrase.Understand(ctx, j.Model, j.Prompts, wish.Phrase, today, language)
+	return j.Finish(ctx, func(t *engine.Tx) {
+		understandings.Clear(t.Step, store.Range{To: store.Stamp(t.Now.Add(-t.Bot.KeepTraces))})
+		understandings.Put(t.Step, store.Stamp(t.Now), understanding)
+		if refusal == nil {
+			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: wish.Phrase})
+			incident.Resolve(t.Step, "schedule")
+			previewSchedule(t, wish.Routine, wish.Routine.Fit(understanding.Schedule))
+			return
+		}
+		t.Step.Tell(phrase.Explain(refusal, t.Localizer))
+		if len(understanding.Attempts) > 1 {
+			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "mismatch", Text: wish.Phrase})
+			incident.Raise(t.Step, incident.Incident{ID: "schedule", Kind: incident.ScheduleMismatch})
+		}
+	})
+}
+
+// previewSchedule shows a schedule in words with its next three runs. Nothing is saved yet.
+func previewSchedule(t *engine.Tx, routine work.Routine, schedule workday.Schedule) {
+	section := chat.Section{Text: scheduleWords(t.View, schedule)}
+	for _, at := range schedule.Upcoming(t.Now, t.Me.Settings.Zone, t.Me.Settings.Calendar, 3) {
+		section.Items = append(section.Items, chat.Item{Text: t.Moment(at)})
+	}
+	if len(section.Items) == 0 && len(schedule.Rules) > 0 {
+		t.Tell("schedule.never", words.Arg("Schedule", section.Text))
+		return
+	}
+	last, _ := proposals.Get(t, t.Key, string(routine))
+	next := proposal{schedule, last.Revision + 1}
+	proposals.Put(t.Step, string(routine), next)
+	action := chat.Action{Name: "schedule.confirm", Target: string(routine), Revision: next.Revision}
+	t.Step.Repost(bot.Message{Name: "schedule/" + string(routine), Card: chat.Card{
+		Title: t.T("routine." + string(routine) + "_name"), Subtitle: t.T("schedule.preview"), Tone: chat.Active,
+		Sections: []chat.Section{section}, Notes: []string{t.Me.Settings.Zone.String()},
+		Buttons: []chat.Button{t.Button("button.confirm", chat.Active, action), t.Button("button.cancel", "", chat.Action{Name: "schedule.cancel"})},
+	}})
+}
+
+func confirmSchedule(t *engine.Tx, a chat.Action) {
+	p, found := proposals.Get(t, t.Key, a.Target)
+	if !found || p.Revision != a.Revision {
+		t.Tell("access.old_button")
+		return
+	}
+	t.ChangePerson(func(person *work.Person) {
+		schedules := map[work.Routine]workday.Schedule{}
+		maps.Copy(schedules, person.Own.Schedules)
+		schedules[work.Routine(a.Target)] = p.Schedule
+		person.Own.Schedules = schedules
+	})
+	t.ReplaceTapped(chat.Text(t.T("schedule.saved", words.Arg("Routine", t.T("routine."+a.Target+"_name")), words.Arg("Schedule", scheduleWords(t.View, p.Schedule)))))
+}
+
+func scheduleWords(r *engine.View, schedule workday.Schedule) string {
+	if len(schedule.Rules) == 0 {
+		return r.T("schedule.off")
+	}
+	return r.Schedule(schedule)
+}
+
+func ScheduleSection(r *engine.View) chat.Section {
+	section := chat.Section{Heading: r.T("schedule.heading", words.Arg("Zone", r.Me.Settings.Zone.String()))}
+	switch {
+	case len(r.Org.Teams) == 0:
+		section.Text = r.T("schedule.solo")
+	case r.Me.Paused:
+		section.Text = r.T("away.paused")
+	case !r.Me.Prompted():
+		section.Text = r.T("schedule.not_prompted")
+	}
+	for _, routine := range work.Routines() {
+		item := chat.Item{Lead: r.T("routine." + string(routine) + "_name"), Text: scheduleWords(r, r.Me.Settings.Schedule(routine))}
+		section.Items = append(section.Items, item)
+	}
+	return section
+}
