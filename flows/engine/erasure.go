@@ -6,7 +6,7 @@ import (
 )
 
 // Erasures is what stays of an erased person, so that their channel's roster does not bring them back.
-var Erasures = store.Declare[Erasure]("erasures", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var Erasures = store.Declare[Erasure]("erasures", store.Policy{Owner: store.Person, Keep: store.Forever, Erase: store.Marker})
 
 type Erasure struct {
 	Language work.Language `json:"language"`
