@@ -27,6 +27,8 @@ type Store interface {
 	Work(ctx context.Context, queue Queue, workers int, handle Handler) error
 	// Settle rereads the clock and waits until no job is due or running.
 	Settle(ctx context.Context) error
+	// Exclusively runs fn while no other process is inside Exclusively on the same store.
+	Exclusively(ctx context.Context, fn func() error) error
 	Close() error
 }
 
@@ -44,6 +46,8 @@ type Reader interface {
 	Job(id string) (JobRecord, bool)
 	// Jobs yields the jobs in any of the states, or all jobs, in no set order.
 	Jobs(states ...JobState) iter.Seq[JobRecord]
+	// ScrubPending reports whether deleted data still awaits the rewrite that Scrub asked for.
+	ScrubPending() bool
 	// Fail makes the transaction end with err.
 	Fail(err error)
 }
@@ -60,11 +64,14 @@ type Tx interface {
 	Enqueue(Job)
 	// Cancel removes a job and interrupts its running attempt.
 	Cancel(id string)
+	// RewriteJob changes a job but not its state or time, or removes it if the result has no ID.
+	// It is for migrations, when no worker is running: an attempt under way counts as dead.
+	RewriteJob(id string, change func(Job) Job)
 	// Hold fails the transaction with ErrStale unless the claim is still current.
 	Hold(Claim)
 	// Complete is Hold, and ends the job together with this transaction's writes.
 	Complete(Claim)
-	// Scrub asks that deleted data be physically gone after the next start.
+	// Scrub asks that deleted data be physically gone after the next start that can rewrite the store.
 	Scrub()
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/store/backup"
+	"daybook/store/migrate"
 )
 
 type backupOperation struct{ File string }
@@ -60,6 +61,9 @@ func backupCommand() *cobra.Command {
 func (b *backupOperation) run(ctx context.Context, o operator) error {
 	if _, err := backup.Write(ctx, o.Bot.Store, o.Out, o.Bot.Now()); err != nil {
 		return err
+	}
+	if migrate.Check(ctx, o.Bot.Store) != nil {
+		return nil // a backup from before an upgrade leaves the store untouched
 	}
 	// A full disk is when a backup is most needed, so it stands without its audit entry.
 	if err := o.audit(ctx, "backed up", b.File); err != nil {

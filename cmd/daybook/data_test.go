@@ -51,6 +51,7 @@ func TestDataCommandsOnOnePersonsStore(t *testing.T) {
 
 	start(t, "Yes\r\n", "forget", "--data", "mine", "li@example.com").exits(statusDone)
 	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
+	start(t, "", "chat", "--data", "mine", "--repo", shop(t).Dir, "--email", "li@example.com").exits(statusDone)
 	assert.NotContains(t, readFile(t, "mine/daybook.db"), "refunds")
 
 	writeFile(t, "broken/daybook.db", strings.Repeat("x", 1<<16))

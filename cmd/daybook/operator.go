@@ -26,6 +26,7 @@ import (
 	"daybook/flows"
 	"daybook/flows/engine"
 	"daybook/store/bolt"
+	"daybook/store/migrate"
 )
 
 // An operation is the part of a command that needs the store. It runs inside the
@@ -117,7 +118,7 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 			return fmt.Errorf("%w; run this as the user that Daybook runs as", err)
 		}
 	}
-	db, err := app.OpenStore(ctx, c)
+	db, err := app.OpenStoreAsIs(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -151,6 +152,11 @@ func (i installation) perform(ctx context.Context, request control.Request, out,
 		}
 		if err := json.Unmarshal(request.Args, op); err != nil {
 			return err
+		}
+		if _, anyFormat := op.(*backupOperation); !anyFormat {
+			if err := migrate.Check(ctx, i.Bot.Store); err != nil {
+				return err
+			}
 		}
 		buffered := bufio.NewWriterSize(out, 64<<10)
 		return cmp.Or(op.run(ctx, operator{i, request.Who, buffered, errs}), buffered.Flush())

@@ -92,40 +92,54 @@ func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if err := app.Alone(ctx, db); err != nil {
-		return 0, err
-	}
 	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
 	flow := flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
 	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {
+		if err := app.Migrate(ctx, db); err != nil {
+			return err
+		}
 		if skipped, err = admin.Restored(ctx, flow, taken, f.move); err != nil {
 			return err
 		}
 		return engine.Audit(ctx, b, engine.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
 	})
-	switch {
-	case errors.Is(err, backup.ErrNotEmpty):
-		return 0, refusedf("%w, so nothing was changed; add --replace to erase it", err)
-	case errors.Is(err, bolt.ErrDamaged):
+	if errors.Is(err, bolt.ErrDamaged) {
 		return 0, fmt.Errorf("%w; move %s away first", err, filepath.Join(c.Store, bolt.FileName))
 	}
 	return skipped, err
 }
 
-// open sets aside a file that this version cannot open, if it is to be replaced.
+// open looks before it changes anything, so that a refusal leaves the store as it was.
 func (f restoreFlags) open(ctx context.Context, c *config.Config, errs io.Writer) (store.Store, error) {
-	db, err := app.OpenStore(ctx, c)
-	if !errors.Is(err, bolt.ErrDamaged) && !errors.Is(err, bolt.ErrNewerFormat) {
-		return db, err
-	}
-	if !f.replace {
+	err := f.mayRestore(ctx, c)
+	unreadable := errors.Is(err, bolt.ErrDamaged) || errors.Is(err, store.ErrNewerFormat) && !config.IsRemote(c.Store)
+	switch {
+	case errors.Is(err, backup.ErrNotEmpty):
+		return nil, refusedf("%w, so nothing was changed; add --replace to erase it", err)
+	case unreadable && !f.replace:
 		return nil, refusedf("%w; add --replace to set it aside", err)
-	}
-	path := filepath.Join(c.Store, bolt.FileName)
-	aside := path + time.Now().UTC().Format(".20060102T150405Z")
-	if err := os.Rename(path, aside); err != nil {
+	case unreadable:
+		path := filepath.Join(c.Store, bolt.FileName)
+		aside := path + time.Now().UTC().Format(".20060102T150405Z")
+		if err := os.Rename(path, aside); err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(errs, "The old store could not be opened, and is kept as %s. Delete it when you no longer need it.\n", aside)
+	case err != nil:
 		return nil, err
 	}
-	fmt.Fprintf(errs, "The old store could not be opened, and is kept as %s. Delete it when you no longer need it.\n", aside)
-	return app.OpenStore(ctx, c)
+	return app.OpenUnmigrated(ctx, c)
+}
+
+// mayRestore fails if the store is in use, cannot be read, or holds data that is not to be replaced.
+func (f restoreFlags) mayRestore(ctx context.Context, c *config.Config) error {
+	db, err := app.OpenStoreAsIs(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := app.Alone(ctx, db); err != nil || f.replace {
+		return err
+	}
+	return db.View(ctx, backup.Vacant)
 }

@@ -123,7 +123,7 @@ func TestVerifyRefusesWhatIsNotWhole(t *testing.T) {
 		want     error
 	}{
 		{"修复", "修改", backup.ErrDamaged},
-		{`"daybook_backup":1`, `"daybook_backup":2`, backup.ErrNewerFormat},
+		{`"daybook_backup":1`, `"daybook_backup":3`, store.ErrNewerFormat},
 		{"daybook_backup", "other", backup.ErrNotBackup},
 	} {
 		unpacked, _ := gzip.NewReader(bytes.NewReader(file))

@@ -19,18 +19,13 @@ import (
 	"daybook/store"
 )
 
-// format is the newest layout that this version reads, and the one it writes.
-// Raise it whenever an older version would misread a row.
-const format = 1
-
 // maxLine is far above any row, and bounds what a foreign file can make us hold.
 const maxLine = 256 << 20
 
 // What can be wrong with a file. Match them with errors.Is.
 var (
-	ErrNotBackup   = errors.New("it is not a Daybook backup")
-	ErrDamaged     = errors.New("the backup is damaged or cut short; use another")
-	ErrNewerFormat = errors.New("the backup was written by a newer Daybook; upgrade first")
+	ErrNotBackup = errors.New("it is not a Daybook backup")
+	ErrDamaged   = errors.New("the backup is damaged or cut short; use another")
 )
 
 // Summary describes a backup.
@@ -42,8 +37,10 @@ type Summary struct {
 }
 
 type header struct {
+	// Format is the newest that any row may be in. The rows are copied as they are, and migrated after a restore.
 	Format int       `json:"daybook_backup"`
 	Taken  time.Time `json:"taken"`
+	Store  string    `json:"store,omitempty"`
 }
 
 // A line is a row, a job or the checksum.
@@ -79,7 +76,8 @@ func Write(ctx context.Context, db store.Store, w io.Writer, now time.Time) (Sum
 	lines := json.NewEncoder(io.MultiWriter(packed, sum))
 	lines.SetEscapeHTML(false)
 	err := db.View(ctx, func(r store.Reader) error {
-		if err := errors.Join(Whole(r), lines.Encode(header{format, summary.Taken})); err != nil {
+		info := store.InfoOf(r)
+		if err := errors.Join(Whole(r), lines.Encode(header{max(info.Target, 1), summary.Taken, info.ID})); err != nil {
 			return err
 		}
 		for _, table := range r.Tables() {
@@ -125,8 +123,8 @@ func read(ctx context.Context, r io.Reader, take func(line) error) (Summary, err
 			return Summary{}, ErrDamaged
 		}
 		return Summary{}, ErrNotBackup
-	case head.Format > format:
-		return Summary{}, fmt.Errorf("%w (its format is %d, and this version reads up to %d)", ErrNewerFormat, head.Format, format)
+	case head.Format > store.Format:
+		return Summary{}, store.RefuseNewer(head.Format)
 	}
 	summary := Summary{Taken: head.Taken}
 	for hash(); lines.Scan(); hash() {

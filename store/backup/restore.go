@@ -33,13 +33,24 @@ func Whole(r store.Reader) error {
 	return nil
 }
 
+// Vacant refuses a store that holds data, other than part of a backup.
+func Vacant(r store.Reader) error {
+	holdsData := slices.ContainsFunc(r.Tables(), func(table string) bool { return table != string(store.Infos) })
+	if holdsData && Whole(r) == nil {
+		return ErrNotEmpty
+	}
+	return nil
+}
+
 // Restore loads a backup, which the caller has verified, into a store that nothing else is using.
-// The store must be empty unless replace is set. It counts as Whole only once adapt has returned.
+// The store must be empty unless replace is set. The rows arrive in the backup's format, so
+// adapt must begin with migrate.Run. The store counts as Whole only once adapt has returned.
 func Restore(ctx context.Context, db store.Store, from io.Reader, replace bool, adapt func() error) error {
 	var held bool
 	err := db.Update(ctx, restoringKey, func(tx store.Tx) error {
-		if held = len(tx.Tables()) > 0; held && !replace && Whole(tx) == nil {
-			return ErrNotEmpty
+		held = len(tx.Tables()) > 0
+		if !replace {
+			tx.Fail(Vacant(tx))
 		}
 		for job := range tx.Jobs() {
 			tx.Cancel(job.ID)

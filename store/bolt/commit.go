@@ -31,6 +31,9 @@ type update struct {
 // submit runs fn in the next group. Once taken, it waits for the outcome
 // whatever ctx does, so that an error always means that nothing was stored.
 func (s *Store) submit(ctx context.Context, key store.Key, fn func(*tx) error) error {
+	if s.format < store.Format {
+		return store.ErrOlderFormat
+	}
 	u := &update{tx: tx{key: key, now: s.now, live: &s.live}, ctx: ctx, fn: fn, done: make(chan error, 1)}
 	select {
 	case s.updates <- u:

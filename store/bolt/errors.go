@@ -12,11 +12,10 @@ import (
 
 // What can be wrong with a store. Match them with errors.Is.
 var (
-	ErrNewerFormat = errors.New("the store was written by a newer Daybook; upgrade, or restore a backup")
-	ErrInUse       = errors.New("the store is in use by another Daybook; stop it, or choose another folder")
-	ErrDamaged     = errors.New("the store is damaged; restore a backup")
-	ErrFull        = errors.New("the store's disk is full; free some space")
-	ErrClosed      = errors.New("the store is closed")
+	ErrInUse   = errors.New("the store is in use by another Daybook; stop it, or choose another folder")
+	ErrDamaged = errors.New("the store is damaged; restore a backup")
+	ErrFull    = errors.New("the store's disk is full; free some space")
+	ErrClosed  = errors.New("the store is closed")
 )
 
 // guard runs fn and names its failure. bbolt panics when it meets a damaged page.

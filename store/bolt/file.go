@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"daybook/store"
+
 	"go.etcd.io/bbolt"
 	berrors "go.etcd.io/bbolt/errors"
 )
@@ -22,8 +24,8 @@ import (
 // FileName is the store's file within its folder.
 const FileName = "daybook.db"
 
-// openFolder returns the folder's file, private, in today's format and scrubbed.
-func openFolder(dir string) (db *bbolt.DB, err error) {
+// openFolder returns the folder's file and its format. Unless asIs, it first stamps and scrubs the file.
+func openFolder(dir string, asIs bool) (db *bbolt.DB, format int, err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	path := filepath.Join(dir, FileName)
 	err = guard(func() (err error) {
@@ -33,8 +35,15 @@ func openFolder(dir string) (db *bbolt.DB, err error) {
 		if db, err = openFile(path); err != nil {
 			return err
 		}
-		if err = upgrade(db, migrations()); err != nil || !wantsScrub(db) {
+		if format, err = formatOf(db); err != nil || asIs && format > 0 {
 			return err
+		}
+		if format < store.Format {
+			format = store.Format
+			return stamp(db)
+		}
+		if !wantsScrub(db) {
+			return nil
 		}
 		if err = scrub(db); err != nil {
 			return fmt.Errorf("remove erased data: %w", explainWrite(err))
@@ -46,9 +55,9 @@ func openFolder(dir string) (db *bbolt.DB, err error) {
 		if db != nil {
 			db.Close()
 		}
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return nil, 0, fmt.Errorf("open %s: %w", path, err)
 	}
-	return db, nil
+	return db, format, nil
 }
 
 // makePrivate creates dir, or tightens it. A folder that holds other things,

@@ -2,7 +2,6 @@ package bolt
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,33 +25,43 @@ func TestAFileInUseIsRefused(t *testing.T) {
 	mustUpdate(t, s, put("a", "x"))
 }
 
-func TestMigrationRunsOnceAndWhollyAndIsRefusedByOlderVersions(t *testing.T) {
+func TestAnOlderFileChangesOnlyForABotAndANewerOneIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	s := open(t, dir)
-	mustUpdate(t, s, put("a", "x"))
-	runs := 0
-	add := func(file *bbolt.Tx) error {
-		runs++
-		return file.Bucket([]byte(bucket)).Put(rowKey("notes", "mei", "b"), []byte("x"))
+	label := func(format int) []byte {
+		s := open(t, dir)
+		mustUpdate(t, s, put("a", "x"))
+		mustUpdate(t, s, func(tx store.Tx) { tx.Scrub() })
+		require.NoError(t, s.db.Update(func(file *bbolt.Tx) error {
+			return file.Bucket([]byte(bucket)).Put([]byte(formatKey), fmt.Append(nil, format))
+		}))
+		require.NoError(t, s.Close())
+		return content(t, dir)
 	}
-	broken := func(*bbolt.Tx) error { return errors.New("no") }
-
-	require.ErrorContains(t, upgrade(s.db, append(migrations(), add, broken)), "migrate to format")
-	require.NoError(t, s.Close())
-	s = open(t, dir)
+	before := label(1)
+	s, err := OpenAsIs(dir, time.Now)
+	require.NoError(t, err)
 	assert.Equal(t, []string{"a"}, notes(t, s))
-
-	runs = 0
-	for range 2 {
-		require.NoError(t, upgrade(s.db, append(migrations(), add)))
-	}
-	assert.Equal(t, 1, runs)
-	assert.Equal(t, []string{"a", "b"}, notes(t, s))
+	assert.ErrorIs(t, s.Update(t.Context(), "mei", func(store.Tx) error { return nil }), store.ErrOlderFormat)
 	require.NoError(t, s.Close())
-	for range 2 { // a refusal keeps no lock
-		_, err := Open(dir, time.Now)
-		assert.ErrorIs(t, err, ErrNewerFormat)
+	assert.True(t, bytes.Equal(before, content(t, dir)))
+
+	s = open(t, dir)
+	format, err := formatOf(s.db)
+	require.NoError(t, err)
+	assert.Equal(t, store.Format, format)
+	require.NoError(t, s.Close())
+
+	label(store.Format + 1)
+	for _, open := range []func(string, func() time.Time) (*Store, error){Open, OpenAsIs, Open} { // a refusal keeps no lock
+		_, err := open(dir, time.Now)
+		assert.ErrorIs(t, err, store.ErrNewerFormat)
 	}
+}
+
+func content(t *testing.T, dir string) []byte {
+	file, err := os.ReadFile(filepath.Join(dir, FileName))
+	require.NoError(t, err)
+	return file
 }
 
 func TestAnotherProgramsFileIsRefused(t *testing.T) {

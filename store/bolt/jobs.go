@@ -20,6 +20,19 @@ func (t *tx) Cancel(id string) {
 	}
 }
 
+func (t *tx) RewriteJob(id string, change func(store.Job) store.Job) {
+	old, found := t.record(id)
+	if !found {
+		return
+	}
+	t.remove(id)
+	if job := old.Rewritten(change, t.now()); job.ID != "" {
+		t.Fail(engine.Check(job.Job))
+		t.remove(job.ID)
+		t.save(engine.Record{}, job)
+	}
+}
+
 func (t *tx) Hold(claim store.Claim) {
 	if job, _ := t.record(claim.ID); !job.Runs(claim) {
 		t.Fail(store.ErrStale)

@@ -78,3 +78,5 @@ func (r *reader) Scan(table string, key store.Key, ids store.Range) iter.Seq[sto
 func (r *reader) Tables() []string {
 	return slices.Collect(r.walker(false).names([]byte{rowSpace}))
 }
+
+func (r *reader) ScrubPending() bool { return r.get([]byte(scrubKey)) != nil }

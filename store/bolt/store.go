@@ -19,8 +19,9 @@ import (
 
 // Store is a store.Store in a folder.
 type Store struct {
-	db  *bbolt.DB
-	now func() time.Time
+	db     *bbolt.DB
+	format int
+	now    func() time.Time
 
 	updates chan *update
 	open    context.Context // ends when Close is called
@@ -34,22 +35,31 @@ type Store struct {
 
 var _ store.Store = (*Store)(nil)
 
-// Open opens the store in dir, or creates it, and requeues the jobs that an
-// earlier process left running. Jobs fall due by the clock now.
-func Open(dir string, now func() time.Time) (*Store, error) {
-	db, err := openFolder(dir)
+// Open opens the store in dir for a bot, or creates it. It closes the file to older releases, removes
+// erased data, and requeues the jobs that an earlier process left running. Jobs fall due by the clock now.
+func Open(dir string, now func() time.Time) (*Store, error) { return start(dir, now, false) }
+
+// OpenAsIs opens the store for a command. It never rewrites the file, and one in an older format takes no updates.
+func OpenAsIs(dir string, now func() time.Time) (*Store, error) { return start(dir, now, true) }
+
+func start(dir string, now func() time.Time, asIs bool) (*Store, error) {
+	db, format, err := openFolder(dir, asIs)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, now: now, updates: make(chan *update)}
+	s := &Store{db: db, format: format, now: now, updates: make(chan *update)}
 	s.open, s.close = context.WithCancel(context.Background())
 	s.writer.Go(s.commitGroups)
-	if err := s.change((*tx).resume); err != nil {
+	// A command can read a store that it cannot write, such as one on a full disk.
+	if err := s.change((*tx).resume); err != nil && !asIs {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
+
+// Exclusively implements store.Store. The file's lock already keeps other processes out.
+func (s *Store) Exclusively(_ context.Context, fn func() error) error { return fn() }
 
 // Update implements store.Store. All updates are serial, whatever their key.
 func (s *Store) Update(ctx context.Context, key store.Key, fn func(store.Tx) error) error {

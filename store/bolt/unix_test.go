@@ -6,6 +6,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -38,6 +39,18 @@ func TestFolderAndFileArePrivate(t *testing.T) {
 	assert.ElementsMatch(t, []fs.FileMode{0o755, 0o600}, modesAfterOpen(), "a shared folder stays shared")
 }
 
+// reranAlone runs the test in a process of its own, since a limit on files would also stop go test's log.
+func reranAlone(t *testing.T) bool {
+	if os.Getenv("DAYBOOK_TEST_ALONE") != "" {
+		return false
+	}
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "DAYBOOK_TEST_ALONE=1")
+	output, err := child.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return true
+}
+
 // fillDisk makes the kernel refuse this process's writes to files, until free is called.
 func fillDisk(t *testing.T) (free func()) {
 	var limit syscall.Rlimit
@@ -47,6 +60,9 @@ func fillDisk(t *testing.T) (free func()) {
 }
 
 func TestAFullDiskRefusesWritesAndWorkResumesAfterwards(t *testing.T) {
+	if reranAlone(t) {
+		return
+	}
 	synctest.Test(t, func(t *testing.T) {
 		s := open(t, t.TempDir())
 		mustUpdate(t, s, func(tx store.Tx) { tx.Enqueue(store.Job{ID: "send", Queue: "q"}) })

@@ -61,6 +61,7 @@ const (
 	duplicate        = "23505"
 	idleTooLong      = "25P03"
 	deadlock         = "40P01"
+	diskFull         = "53100"
 	lockNotAvailable = "55P03"
 )
 

@@ -1,11 +1,13 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"log/slog"
+
+	"daybook/store"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -15,34 +17,51 @@ import (
 //go:embed schema.sql
 var schema string
 
-// migrations lists the steps from an empty database to today's format, whose number is their
-// count. To change the format, or to take a River that has new migrations, append a step.
-func migrations() []string { return []string{schema} }
+// migrations lists the SQL that leads to each format, from an empty database to store.Format.
+// Package migrate then changes the rows. A River with new migrations needs a new format too.
+func migrations() []string { return []string{schema, `SELECT`} }
 
 // upgrade runs the steps that the database lacks, all or none, and one replica at a time.
-func (s *Store) upgrade(ctx context.Context, steps []string) error {
-	return pgx.BeginTxFunc(ctx, s.pulse, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+// With asIs it only fills an empty database.
+func (s *Store) upgrade(ctx context.Context, steps []string, asIs bool) error {
+	return pgx.BeginTxFunc(ctx, s.pulse, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('daybook'), 0)`); err != nil {
 			return err
 		}
-		format, err := formatOf(ctx, tx)
-		switch {
-		case err != nil || format == len(steps):
-			return err
-		case format > len(steps):
-			return fmt.Errorf("%w (its format is %d, and this version reads up to %d)", ErrNewerFormat, format, len(steps))
+		s.format, err = formatOf(ctx, tx)
+		if err != nil || s.format >= len(steps) || asIs && s.format > 0 {
+			return cmp.Or(err, store.RefuseNewer(s.format))
+		}
+		if s.format > 0 {
+			// Replicas of the older release would go on writing rows in their format.
+			if err := s.Alone(ctx); err != nil {
+				return fmt.Errorf("upgrade to format %d: %w", len(steps), err)
+			}
 		}
 		if err := s.upgradeRiver(ctx); err != nil {
 			return fmt.Errorf("migrate River's tables: %w", err)
 		}
-		for ; format < len(steps); format++ {
-			if _, err := tx.Exec(ctx, steps[format]); err != nil {
-				return fmt.Errorf("migrate to format %d: %w", format+1, err)
+		for ; s.format < len(steps); s.format++ {
+			if _, err := tx.Exec(ctx, steps[s.format]); err != nil {
+				return fmt.Errorf("upgrade to format %d: %w", s.format+1, err)
 			}
 		}
-		_, err = tx.Exec(ctx, `UPDATE daybook_format SET format = $1`, format)
+		_, err = tx.Exec(ctx, `UPDATE daybook_format SET format = $1`, s.format)
 		return err
 	})
+}
+
+// Exclusively implements store.Store. The lock lasts as long as a connection of its own, so a replica that dies frees it.
+func (s *Store) Exclusively(ctx context.Context, fn func() error) error {
+	conn, err := pgx.ConnectConfig(ctx, s.pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.WithoutCancel(ctx))
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock(hashtext('daybook'), hashtext($1))`, s.schema); err != nil {
+		return err
+	}
+	return fn()
 }
 
 func formatOf(ctx context.Context, tx pgx.Tx) (format int, err error) {
@@ -64,10 +83,13 @@ func (s *Store) upgradeRiver(ctx context.Context) error {
 }
 
 // scrub rewrites the tables if a transaction asked for that, since dead rows keep their bytes.
-// If it cannot have the tables to itself soon, the request waits for the next start.
+// The request waits for a later start if other replicas are serving, the tables are busy or the disk is full.
 func (s *Store) scrub(ctx context.Context) error {
 	var asked []int64
 	if err := s.pulse.QueryRow(ctx, `SELECT array_agg(id) FROM daybook_scrubs`).Scan(&asked); err != nil || asked == nil {
+		return err
+	}
+	if serving, err := s.Serving(ctx); err != nil || serving > 0 {
 		return err
 	}
 	if _, err := s.pulse.Exec(ctx, `SET lock_timeout = '1s'`); err != nil {
@@ -78,11 +100,8 @@ func (s *Store) scrub(ctx context.Context) error {
 	if err == nil {
 		_, err = s.pulse.Exec(ctx, `DELETE FROM daybook_scrubs WHERE id = ANY($1)`, asked)
 	}
-	if code := codeOf(err); code == lockNotAvailable || code == deadlock {
+	if code := codeOf(err); code == lockNotAvailable || code == deadlock || code == diskFull {
 		return nil
 	}
 	return err
 }
-
-// ErrNewerFormat means that a later version has migrated the database.
-var ErrNewerFormat = errors.New("the database was written by a newer Daybook; upgrade, or restore a backup")

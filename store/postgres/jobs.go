@@ -116,6 +116,20 @@ func (t *tx) Cancel(id string) {
 	}})
 }
 
+func (t *tx) RewriteJob(id string, change func(store.Job) store.Job) {
+	old := t.job(id)
+	if old.State == "" {
+		return
+	}
+	record := old.Rewritten(change, t.now())
+	*old = job{stored: old.stored, changed: true}
+	if record.ID != "" {
+		t.Fail(engine.Check(record.Job))
+		j := t.job(record.ID)
+		*j = job{Record: record, stored: j.stored, changed: true}
+	}
+}
+
 func (t *tx) Hold(claim store.Claim) {
 	if !t.job(claim.ID).Runs(claim) {
 		t.Fail(store.ErrStale)

@@ -135,3 +135,7 @@ func (r *reader) Jobs(states ...store.JobState) iter.Seq[store.JobRecord] {
 		return page
 	})
 }
+
+func (r *reader) ScrubPending() bool {
+	return len(query(&r.session, pgx.RowTo[int64], `SELECT id FROM daybook_scrubs LIMIT 1`)) > 0
+}

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +22,15 @@ func (s *Store) Serving(ctx context.Context) (count int, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM daybook_replicas WHERE name <> $1 AND seen > now() - $2::interval`,
 		s.name, s.timing.silence).Scan(&count)
 	return count, err
+}
+
+// Alone fails while other replicas are serving.
+func (s *Store) Alone(ctx context.Context) error {
+	count, err := s.Serving(ctx)
+	if count > 0 {
+		return fmt.Errorf("the store is in use (running replicas: %d); stop them all, and allow a killed one a few seconds", count)
+	}
+	return err
 }
 
 // join makes this store a replica. One that only reads and writes, as a command does, is none.

@@ -36,7 +36,7 @@ func replica(t testing.TB, address string) *Store {
 
 func replicaWith(t testing.TB, address string, timing timing) *Store {
 	t.Helper()
-	s, err := open(t.Context(), address, time.Now, timing)
+	s, err := open(t.Context(), address, time.Now, timing, false)
 	require.NoError(t, err)
 	t.Cleanup(func() { s.Close() })
 	return s

@@ -33,6 +33,7 @@ type Store struct {
 	timing timing
 	name   string
 	schema string
+	format int
 
 	open    context.Context // ends when Close is called
 	close   context.CancelFunc
@@ -63,13 +64,18 @@ func usual() timing {
 	return timing{beat: 2 * time.Second, silence: 10 * time.Second, idle: 5 * time.Second}
 }
 
-// Open connects to the database at a postgres:// address, and creates or
-// migrates its tables. Jobs fall due by the clock now.
+// Open connects a bot to the database at a postgres:// address. It creates or upgrades the tables,
+// and removes erased data if no other replica is serving. Jobs fall due by the clock now.
 func Open(ctx context.Context, address string, now func() time.Time) (*Store, error) {
-	return open(ctx, address, now, usual())
+	return open(ctx, address, now, usual(), false)
 }
 
-func open(ctx context.Context, address string, now func() time.Time, timing timing) (*Store, error) {
+// OpenAsIs connects a command. It neither upgrades nor rewrites the tables, and in an older format they take no updates.
+func OpenAsIs(ctx context.Context, address string, now func() time.Time) (*Store, error) {
+	return open(ctx, address, now, usual(), true)
+}
+
+func open(ctx context.Context, address string, now func() time.Time, timing timing, asIs bool) (*Store, error) {
 	s := &Store{now: now, timing: timing, name: "daybook-" + rand.Text()}
 	config, err := poolConfig(address, s.name, timing.idle)
 	if err != nil {
@@ -85,7 +91,7 @@ func open(ctx context.Context, address string, now func() time.Time, timing timi
 		return nil, err
 	}
 	s.open, s.close = context.WithCancel(context.Background())
-	if err := s.prepare(ctx); err != nil {
+	if err := s.prepare(ctx, asIs); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("open PostgreSQL: %w", err)
 	}
@@ -93,11 +99,11 @@ func open(ctx context.Context, address string, now func() time.Time, timing timi
 	return s, nil
 }
 
-func (s *Store) prepare(ctx context.Context) error {
-	if err := s.upgrade(ctx, migrations()); err != nil {
+func (s *Store) prepare(ctx context.Context, asIs bool) error {
+	if err := s.upgrade(ctx, migrations(), asIs); err != nil {
 		return err
 	}
-	if err := s.pulse.QueryRow(ctx, `SELECT current_schema()`).Scan(&s.schema); err != nil {
+	if err := s.pulse.QueryRow(ctx, `SELECT current_schema()`).Scan(&s.schema); err != nil || asIs {
 		return err
 	}
 	return s.scrub(ctx)
@@ -106,6 +112,9 @@ func (s *Store) prepare(ctx context.Context) error {
 // Update implements store.Store. It waits out a short absence of the database.
 // If the connection drops during the commit, it cannot know the outcome, and says so.
 func (s *Store) Update(ctx context.Context, key store.Key, fn func(store.Tx) error) error {
+	if s.format < store.Format {
+		return store.ErrOlderFormat
+	}
 	unlock, err := s.keys.lock(ctx, key)
 	if err != nil {
 		return err

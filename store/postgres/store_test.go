@@ -45,12 +45,13 @@ func TestFormats(t *testing.T) {
 	s := replica(t, address)
 	assert.Equal(t, 4, count(t, s, "mei", ""), "replicas that start together share one set of tables")
 
+	require.Len(t, migrations(), store.Format)
 	step := `CREATE TABLE added ()`
-	assert.ErrorContains(t, s.upgrade(t.Context(), append(migrations(), step, `nonsense`)), "migrate to format 3")
+	assert.ErrorContains(t, s.upgrade(t.Context(), append(migrations(), step, `nonsense`), false), "upgrade to format 4")
 	replica(t, address)
-	require.NoError(t, s.upgrade(t.Context(), append(migrations(), step)), "a failed upgrade leaves nothing")
+	require.NoError(t, s.upgrade(t.Context(), append(migrations(), step), false), "a failed upgrade leaves nothing")
 	_, err := Open(t.Context(), address, time.Now)
-	assert.ErrorIs(t, err, ErrNewerFormat)
+	assert.ErrorIs(t, err, store.ErrNewerFormat)
 }
 
 func TestFormatKeepsUpWithRiver(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"daybook/cmd/daybook/config"
 	"daybook/store"
 	"daybook/store/bolt"
+	"daybook/store/migrate"
 )
 
 func (e *examination) configuration() []work.Check {
@@ -76,9 +77,14 @@ func (e *examination) store(ctx context.Context) work.Check {
 			return check
 		}
 	}
-	db, err := app.OpenStore(ctx, e.config)
+	db, err := app.OpenStoreAsIs(ctx, e.config)
 	if e.serving = errors.Is(err, bolt.ErrInUse); e.serving {
 		check.Subject += ", in use by a running Daybook"
+		return check
+	}
+	if err == nil && errors.Is(migrate.Check(ctx, db), store.ErrOlderFormat) {
+		db.Close()
+		check.Problem, check.Fix, check.Warning = "it is in an older format", "run daybook backup, then start the bot, which upgrades it", true
 		return check
 	}
 	if err == nil {

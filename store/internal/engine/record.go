@@ -82,6 +82,31 @@ func (r Record) Finished(outcome error, now time.Time) Record {
 	}
 }
 
+// Rewritten is r with change applied to its job, and to any that waits behind it.
+// A running job is requeued first. If no job is left, the result is the zero Record.
+func (r Record) Rewritten(change func(store.Job) store.Job, now time.Time) Record {
+	if r.State == store.Running {
+		r = r.Finished(ErrDied, now)
+	}
+	job, next := change(r.Job), store.Job{}
+	if r.Next != nil {
+		next = change(*r.Next)
+		next.At = r.Next.At
+	}
+	switch {
+	case job.ID == "" && next.ID == "":
+		return Record{}
+	case job.ID == "":
+		return waiting(next, now)
+	}
+	job.At = r.At
+	r.Job, r.Next = job, nil
+	if next.ID != "" {
+		r.Next = &next
+	}
+	return r
+}
+
 // ended closes a running job, or makes way for the one enqueued while it ran.
 func (r Record) ended(state store.JobState, reason string, now time.Time) Record {
 	if r.Next != nil {
