@@ -142,6 +142,35 @@ func TestASlowEventHoldsUpOnlyItsSender(t *testing.T) {
 	assert.Equal(t, "second", r.last().Text)
 }
 
+func TestOnePersonsFloodHoldsUpNobodyElse(t *testing.T) {
+	r := newRig(t, fakefeishu.Options{}).run()
+	release := make(chan struct{})
+	r.on(func(event chat.Event) (chat.Reply, error) {
+		if event.From == mei {
+			<-release
+		}
+		return chat.Reply{}, nil
+	})
+	var started, flood sync.WaitGroup
+	for range 700 {
+		started.Add(1)
+		flood.Go(func() {
+			started.Done()
+			_, _ = r.Say("mei", "again") // on a busy machine its ack may be late
+		})
+	}
+	started.Wait()
+	for range 20 {
+		if _, err := r.Say("li", "meanwhile"); !assert.NoError(t, err) {
+			break
+		}
+	}
+	close(release)
+	flood.Wait()
+	r.stop()
+	assert.Len(t, r.heard(), 720)
+}
+
 func TestTheConnectionComesBack(t *testing.T) {
 	r := newRig(t, fakefeishu.Options{}).run()
 	r.FailNext(fakefeishu.BootstrapRoute, fakefeishu.ServerError)

@@ -97,10 +97,7 @@ func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
 			break
 		}
 		p.log.WarnContext(ctx, "feishu: reconnecting", "error", err)
-		select {
-		case <-time.After(wait.after(err, time.Since(began))):
-		case <-ctx.Done():
-		}
+		retry.Sleep(ctx, wait.after(err, time.Since(began)))
 	}
 	return nil
 }

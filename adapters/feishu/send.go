@@ -14,6 +14,7 @@ import (
 
 	"daybook/adapters/feishu/cards"
 	"daybook/adapters/feishu/openapi"
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/chat"
 	"daybook/store/retry"
 )
@@ -36,8 +37,8 @@ type letter struct {
 }
 
 // fivePerSecond is the limit on each user, each group and each message.
-func fivePerSecond(id string) openapi.Limit {
-	return openapi.Limit{Subject: id, Calls: 5, Per: time.Second}
+func fivePerSecond(id string) ratelimit.Limit {
+	return ratelimit.Limit{Subject: id, Calls: 5, Per: time.Second}
 }
 
 // Send implements chat.Platform.

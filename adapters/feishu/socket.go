@@ -18,7 +18,9 @@ import (
 	larkws "github.com/larksuite/oapi-sdk-go/v3/ws"
 
 	"daybook/adapters/feishu/openapi"
+	"daybook/adapters/internal/lanes"
 	"daybook/bot/chat"
+	"daybook/store/retry"
 )
 
 const (
@@ -26,6 +28,8 @@ const (
 	maxParts     = 256
 	partsLife    = 5 * time.Second
 	writeTimeout = 10 * time.Second
+	concurrency  = 512 // people whose events are handled at once
+	drainTimeout = 10 * time.Second
 )
 
 var errDropped = errors.New("the long connection dropped")
@@ -55,8 +59,14 @@ func (p *Platform) listen(ctx context.Context, handle chat.Handler) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go s.keepAlive(ctx, service)
-	queue := newLanes()
-	defer queue.running.Wait()
+	events := lanes.New(concurrency)
+	var abandoned atomic.Bool
+	defer func() {
+		// A long backlog must not delay the next connection. Feishu redelivers the messages that are left.
+		timer := time.AfterFunc(drainTimeout, func() { abandoned.Store(true) })
+		events.Wait()
+		timer.Stop()
+	}()
 	for {
 		frame, err := s.next(ctx)
 		if err != nil {
@@ -67,9 +77,14 @@ func (p *Platform) listen(ctx context.Context, handle chat.Handler) error {
 			p.log.WarnContext(ctx, "feishu: unreadable event", "error", err)
 		}
 		a, began := p.decode(e), time.Now()
-		queue.run(a.From, func() {
-			p.answer(ctx, handle, a, func(body []byte, ok bool) { s.acknowledge(frame, began, body, ok) })
+		queued := events.Add(string(a.From), len(frame.Payload), func() {
+			if !abandoned.Load() {
+				p.answer(ctx, handle, a, func(body []byte, ok bool) { s.acknowledge(frame, began, body, ok) })
+			}
 		})
+		if !queued {
+			p.log.WarnContext(ctx, "feishu: too many events are waiting; leaving one unacknowledged")
+		}
 	}
 }
 
@@ -118,9 +133,7 @@ func (s *socket) pingInterval() time.Duration { return time.Duration(s.pingEvery
 func (s *socket) keepAlive(ctx context.Context, service int32) {
 	for {
 		s.write(larkws.NewPingFrame(service))
-		select {
-		case <-time.After(s.pingInterval()):
-		case <-ctx.Done():
+		if !retry.Sleep(ctx, s.pingInterval()) {
 			_ = s.conn.NetConn().SetReadDeadline(time.Now())
 			return
 		}

@@ -7,7 +7,9 @@ import (
 
 	sdk "github.com/slack-go/slack"
 
+	"daybook/adapters/internal/lanes"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 )
 
 const (
@@ -53,7 +55,7 @@ func (p *Platform) answer(ctx context.Context, s *session, in inbound, ack func(
 	if queue, show := p.followUp(s, in, reply, formShown); show != nil {
 		acked := make(chan struct{})
 		defer close(acked)
-		queued := queue.add(string(in.From), func() {
+		queued := queue.Add(string(in.From), 0, func() {
 			<-acked
 			if err := show(); err != nil && s.ctx.Err() == nil {
 				p.log.Warn("form or home not shown", "error", err)
@@ -75,12 +77,12 @@ func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bo
 	case in.challenge != "":
 		return encode(ackPayload{Challenge: in.challenge}), false
 	case in.CanToast && reply.Toast != "":
-		toast := chat.Text(clip(reply.Toast, maxToast))
+		toast := chat.Text(textutil.Clip(reply.Toast, maxToast))
 		return encode(ackPayload{ResponseType: "ephemeral", Text: fallback(toast), Blocks: render(toast)}), false
 	case reply.Invalid != nil && len(in.inputs) > 0:
 		// An error for a block that is not there would show nothing.
 		input := in.inputs[max(slices.Index(in.inputs, reply.Invalid.Field), 0)]
-		return encode(ackPayload{ResponseAction: "errors", Errors: map[string]string{input: clip(reply.Invalid.Text, maxLabel)}}), true
+		return encode(ackPayload{ResponseAction: "errors", Errors: map[string]string{input: textutil.Clip(reply.Invalid.Text, maxLabel)}}), true
 	case in.Kind == chat.Submitted && reply.Form != nil:
 		view := modal(*reply.Form, in)
 		if payload := encode(ackPayload{ResponseAction: "update", View: &view}); len(payload) <= maxAck {
@@ -91,7 +93,7 @@ func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bo
 }
 
 // followUp is the part of a reply that needs a call of its own, and where it queues.
-func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (queue *lanes, show func() error) {
+func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (queue *lanes.Queue, show func() error) {
 	switch {
 	case formShown:
 		return nil, nil

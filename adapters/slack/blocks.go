@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/bot/textutil"
+
 	sdk "github.com/slack-go/slack"
 )
 
@@ -16,7 +18,7 @@ func label(text string, limit int) *sdk.TextBlockObject {
 	if blank(text) {
 		return plain("…")
 	}
-	return plain(clip(text, limit))
+	return plain(textutil.Clip(text, limit))
 }
 
 func richText(spans ...sdk.RichTextSectionElement) sdk.Block {
@@ -35,13 +37,6 @@ func blank(text string) bool { return strings.TrimSpace(text) == "" }
 // short reports whether there is text, and no more than limit characters of it.
 func short(text string, limit int) bool {
 	return !blank(text) && utf8.RuneCountInString(text) <= limit
-}
-
-func clip(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return string([]rune(text)[:limit-1]) + "…"
 }
 
 func linkable(url string) bool {

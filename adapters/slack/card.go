@@ -11,6 +11,7 @@ import (
 	"github.com/slack-go/slack/slackutilsx"
 
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 )
 
 // Cards use rich_text and plain_text only. Slack reads no markup in either,
@@ -209,5 +210,5 @@ func fallback(card chat.Card) string {
 		}
 	}
 	text := cmp.Or(strings.Join(slices.DeleteFunc(parts, blank), " · "), strings.Join(card.Notes, " · "))
-	return slackutilsx.EscapeMessage(clip(text, maxFallback))
+	return slackutilsx.EscapeMessage(textutil.Clip(text, maxFallback))
 }

@@ -85,7 +85,7 @@ func (p *Platform) call(ctx context.Context, method string, do func() error) err
 func (p *Platform) callInSeries(ctx context.Context, method string, do func() error) (err error) {
 	for range 3 {
 		err = p.callWithin(ctx, patiently, method, "", do)
-		if advice := retry.AdviceOf(err); p.pacer == nil || advice.Kind != retry.KindSnooze || advice.Wait > patiently {
+		if advice := retry.AdviceOf(err); p.config.Unpaced || advice.Kind != retry.KindSnooze || advice.Wait > patiently {
 			break
 		}
 	}
@@ -93,8 +93,8 @@ func (p *Platform) callInSeries(ctx context.Context, method string, do func() er
 }
 
 func (p *Platform) callWithin(ctx context.Context, timeout time.Duration, method, conversation string, do func() error) error {
-	if err := p.pacer.wait(ctx, timeout, method, conversation); err != nil {
-		return err
+	if err := p.pace(ctx, timeout, method, conversation); err != nil {
+		return fmt.Errorf("slack %s: %w", method, err)
 	}
 	err := do()
 	if err == nil {
@@ -102,7 +102,7 @@ func (p *Platform) callWithin(ctx context.Context, timeout time.Duration, method
 	}
 	err = advise(fmt.Errorf("slack %s: %w", method, err))
 	if advice := retry.AdviceOf(err); advice.Kind == retry.KindSnooze {
-		p.pacer.pause(method, advice.Wait)
+		p.limiter.Pause(method, advice.Wait)
 	}
 	return err
 }
@@ -130,17 +130,8 @@ func (p *Platform) persist(ctx context.Context, try func() error) error {
 			return cmp.Or(ctx.Err(), err)
 		}
 		p.log.WarnContext(ctx, "cannot connect; trying again", "error", err)
-		if err := sleep(ctx, max(delay, retry.AdviceOf(err).Wait)); err != nil {
-			return err
+		if !retry.Sleep(ctx, max(delay, retry.AdviceOf(err).Wait)) {
+			return ctx.Err()
 		}
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -27,7 +27,7 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 		{"users.list", 50, 0, 20, time.Minute},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			p, start := newPacer(nil), time.Now()
+			p, start := &Platform{}, time.Now()
 			times := make([]time.Duration, c.calls)
 			var senders sync.WaitGroup
 			for i := range times {
@@ -37,7 +37,7 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 				}
 				senders.Go(func() {
 					for {
-						err := p.wait(t.Context(), briefly, c.method, conversation)
+						err := p.pace(t.Context(), briefly, c.method, conversation)
 						if err == nil {
 							times[i] = time.Since(start)
 							return
@@ -60,9 +60,9 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 func TestReplicasShareAMethodsRate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		replicas := 1
-		p := newPacer(func() int { return replicas })
+		p := &Platform{config: Config{Replicas: func() int { return replicas }}}
 		burst := func(among int) (calls int) {
-			for replicas = among; p.take("chat.postMessage", "") <= 0; {
+			for replicas = among; p.pace(t.Context(), 0, "chat.postMessage", "") == nil; {
 				calls++
 			}
 			return calls
@@ -79,9 +79,9 @@ func TestReplicasShareAMethodsRate(t *testing.T) {
 
 func TestOnePersonCannotUseUpTheUpdates(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := newPacer(nil)
+		p := &Platform{}
 		burst := func(conversation string) (calls int) {
-			for p.take("chat.update", conversation) <= 0 {
+			for p.pace(t.Context(), 0, "chat.update", conversation) == nil {
 				calls++
 			}
 			return calls

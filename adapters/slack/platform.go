@@ -14,6 +14,8 @@ import (
 
 	sdk "github.com/slack-go/slack"
 
+	"daybook/adapters/internal/lanes"
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/chat"
 	"daybook/store/retry"
 )
@@ -32,15 +34,15 @@ type Config struct {
 
 // Platform is one Slack workspace. It is also the http.Handler for POST /slack/events.
 type Platform struct {
-	config Config
-	log    *slog.Logger
-	api    *sdk.Client
-	pacer  *pacer // nil when unpaced
+	config  Config
+	log     *slog.Logger
+	api     *sdk.Client
+	limiter ratelimit.Limiter
 
 	self    atomic.Pointer[sdk.AuthTestResponse]
 	session atomic.Pointer[session] // set while Run takes events
 	// Forms and homes are shown after the ack. Homes may wait for their rate limit; forms must not wait behind them.
-	forms, homes *lanes
+	forms, homes *lanes.Queue
 	people       directory
 	dms          sync.Map // user id to the id of their DM with the bot
 }
@@ -69,18 +71,14 @@ func New(config Config, log *slog.Logger) (*Platform, error) {
 	case !isWebURL(config.APIURL):
 		return nil, errors.New("slack.api_url must be an http or https address, such as " + sdk.APIURL)
 	}
-	p := &Platform{
+	return &Platform{
 		config: config,
 		log:    cmp.Or(log, slog.New(slog.DiscardHandler)).With("platform", name),
 		api:    newClient(config),
-		forms:  newLanes(64),
-		homes:  newLanes(16),
+		forms:  lanes.New(64),
+		homes:  lanes.New(16),
 		people: newDirectory(),
-	}
-	if !config.Unpaced {
-		p.pacer = newPacer(config.Replicas)
-	}
-	return p, nil
+	}, nil
 }
 
 const (
@@ -132,8 +130,8 @@ func (p *Platform) receive(ctx context.Context, handle chat.Handler) error {
 
 // Settle waits until the forms and homes of all acknowledged events have been shown.
 func (p *Platform) Settle() {
-	p.forms.wait()
-	p.homes.wait()
+	p.forms.Wait()
+	p.homes.Wait()
 }
 
 // identity is the bot's own account, asked for once.

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+
+	"daybook/adapters/internal/lanes"
+	"daybook/store/retry"
 )
 
 // Socket Mode is spoken here rather than by the SDK's client, which closes a
@@ -37,9 +40,9 @@ type socket struct {
 
 // keepSocket keeps a socket open until the session ends or the app token is refused.
 func (p *Platform) keepSocket(s *session, stop func()) error {
-	events := newLanes(socketWidth)
+	events := lanes.New(socketWidth)
 	var readers sync.WaitGroup
-	defer func() { stop(); readers.Wait(); events.wait() }()
+	defer func() { stop(); readers.Wait(); events.Wait() }()
 	for {
 		var conn *websocket.Conn
 		err := p.persist(s.ctx, func() (err error) {
@@ -52,8 +55,8 @@ func (p *Platform) keepSocket(s *session, stop func()) error {
 		fresh, spent := context.WithCancel(s.ctx)
 		readers.Go(func() { p.read(s, &socket{conn: conn, spent: spent}, events) })
 		<-fresh.Done()
-		if err := sleep(s.ctx, redialPause); err != nil {
-			return err
+		if !retry.Sleep(s.ctx, redialPause) {
+			return s.ctx.Err()
 		}
 	}
 }
@@ -81,7 +84,7 @@ func (p *Platform) dial(ctx context.Context) (*websocket.Conn, error) {
 }
 
 // read serves one socket until it closes, also while its successor is open.
-func (p *Platform) read(s *session, sock *socket, events *lanes) {
+func (p *Platform) read(s *session, sock *socket, events *lanes.Queue) {
 	conn := sock.conn
 	defer sock.spent()
 	defer conn.Close()
@@ -115,9 +118,9 @@ func (p *Platform) read(s *session, sock *socket, events *lanes) {
 	}
 }
 
-func (p *Platform) dispatch(s *session, sock *socket, events *lanes, e envelope) {
+func (p *Platform) dispatch(s *session, sock *socket, events *lanes.Queue, e envelope) {
 	in := p.decode(e.Type, e.Payload)
-	queued := events.add(string(in.From), func() {
+	queued := events.Add(string(in.From), len(e.Payload), func() {
 		if s.ctx.Err() == nil {
 			p.answer(s.ctx, s, in, func(payload []byte) error { return sock.ack(e.ID, payload) })
 		}

@@ -27,9 +27,7 @@ func call[T any](ctx context.Context, api *openapi.Client, req openapi.Request) 
 		if advice.Kind != retry.KindSnooze || time.Until(giveUp) < advice.Wait {
 			return answer, err
 		}
-		select {
-		case <-time.After(advice.Wait):
-		case <-ctx.Done():
+		if !retry.Sleep(ctx, advice.Wait) {
 			return answer, ctx.Err()
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"daybook/adapters/feishu/openapi"
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 )
@@ -69,6 +70,6 @@ func (d document) editedWithin(span workday.Span, editor string) time.Time {
 	return span.From
 }
 
-func searchLimit(subject string) openapi.Limit {
-	return openapi.Limit{Subject: subject, Calls: 100, Per: time.Minute}
+func searchLimit(subject string) ratelimit.Limit {
+	return ratelimit.Limit{Subject: subject, Calls: 100, Per: time.Minute}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daybook/adapters/feishu/openapi"
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/work"
 )
 
@@ -76,7 +77,7 @@ func (t *Tenant) minute(ctx context.Context, a *account, token string) (minute, 
 	return t.minutes.get(token, now, func(m minute, read time.Time) bool {
 		return m.Summary != "" || now.Sub(read) < fresh || !read.IsZero() && read.Sub(m.end()) > time.Hour
 	}, func() (minute, error) {
-		limit := openapi.Limit{Subject: "minute", Calls: 5, Per: time.Second}
+		limit := ratelimit.Limit{Subject: "minute", Calls: 5, Per: time.Second}
 		got, err := callAs[struct{ Minute minute }](ctx, a, openapi.Request{Path: "minutes/v1/minutes/:id", ID: token, Limit: limit})
 		if err != nil {
 			return minute{}, err

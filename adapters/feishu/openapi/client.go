@@ -16,10 +16,15 @@ import (
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
 
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/chat"
 )
 
-const callTimeout = 15 * time.Second
+const (
+	callTimeout = 15 * time.Second
+	// maxPacingWait is how long a call waits for the rate limit before it is snoozed.
+	maxPacingWait = 2 * time.Second
+)
 
 // App is a custom app on one host.
 type App struct {
@@ -28,22 +33,14 @@ type App struct {
 	Replicas        func() int
 }
 
-// share is this process's part of a rate that the whole app has.
-func (a App) share(calls int) int {
-	if a.Replicas == nil {
-		return calls
-	}
-	return max(calls/max(a.Replicas(), 1), 1)
-}
-
 // Client is safe for concurrent use. Its errors carry advice from package retry.
 type Client struct {
 	Budget *Budget
 
-	app   App
-	sdk   *larkcore.Config
-	pacer pacer
-	token tenantToken
+	app     App
+	sdk     *larkcore.Config
+	limiter ratelimit.Limiter
+	token   tenantToken
 }
 
 // New does no I/O.
@@ -72,9 +69,9 @@ type Request struct {
 	Body   any // sent as JSON, unless it is a *larkcore.Formdata
 
 	Priority  chat.Priority
-	Limit     Limit         // applies besides the app's limits on each endpoint
-	Timeout   time.Duration // 15 seconds by default
-	UserToken string        // acts as a user rather than as the app
+	Limit     ratelimit.Limit // applies besides the app's limits on each endpoint
+	Timeout   time.Duration   // 15 seconds by default
+	UserToken string          // acts as a user rather than as the app
 }
 
 // Call returns the "data" of the answer.
@@ -125,9 +122,12 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 	}
 	if !c.app.Unpaced {
 		endpoint := req.Method + " " + req.Path
-		done, err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, c.app.share(50), time.Second}, Limit{endpoint, c.app.share(1000), time.Minute})
+		// A call counts from its end, which is the latest that Feishu can have seen it.
+		done, err := c.limiter.Wait(ctx, maxPacingWait, req.Limit,
+			ratelimit.Limit{Subject: endpoint, Calls: ratelimit.Share(50, c.app.Replicas), Per: time.Second},
+			ratelimit.Limit{Subject: endpoint, Calls: ratelimit.Share(1000, c.app.Replicas), Per: time.Minute})
 		if err != nil {
-			return err
+			return fmt.Errorf("feishu: %w", err)
 		}
 		defer done()
 	}

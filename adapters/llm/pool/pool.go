@@ -150,7 +150,7 @@ func (r *run) try(ctx context.Context, member int, hasFallback bool) (prompts.Re
 		defer cancel()
 	}
 	reply, err := r.call(callCtx, r.members[member])
-	if advice := retry.AdviceOf(err); advice.Wait > 0 && advice.Wait <= shortWait && sleep(callCtx, advice.Wait) {
+	if advice := retry.AdviceOf(err); advice.Wait > 0 && advice.Wait <= shortWait && waitBeforeRetry(callCtx, advice.Wait) {
 		reply, err = r.call(callCtx, r.members[member])
 	}
 	// A call that was cancelled, or spent most of its time in our queue, says nothing about the model.
@@ -180,15 +180,8 @@ func (r *run) call(ctx context.Context, member Member) (prompts.Reply, error) {
 	return reply, err
 }
 
-// sleep reports whether it waited that long. It does not begin a wait that would pass the deadline.
-func sleep(ctx context.Context, wait time.Duration) bool {
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= wait {
-		return false
-	}
-	select {
-	case <-time.After(wait):
-		return true
-	case <-ctx.Done():
-		return false
-	}
+// waitBeforeRetry reports whether it waited that long. It does not begin a wait that would pass the deadline.
+func waitBeforeRetry(ctx context.Context, wait time.Duration) bool {
+	deadline, ok := ctx.Deadline()
+	return (!ok || time.Until(deadline) > wait) && retry.Sleep(ctx, wait)
 }
