@@ -89,7 +89,7 @@ func (repo *Repo) listed(r *http.Request, sortedDirection string) []*Item {
 }
 
 func (repo *Repo) shown(r *http.Request) object {
-	return object{"full_name": repo.name, "archived": repo.archived, "clone_url": site(r) + "/" + repo.name + ".git"}
+	return object{"full_name": repo.name, "archived": repo.archived, "clone_url": baseURL(r) + "/" + repo.name + ".git"}
 }
 
 func (i *Item) state() string {
@@ -103,7 +103,7 @@ func (i *Item) asIssue(r *http.Request) object {
 	shown := object{
 		"id": i.id, "number": i.number, "title": i.title, "body": orNull(i.body), "state": i.state(), "user": user(i.author), "comments": i.comments,
 		"assignees": []object{}, "created_at": stamp(i.created), "updated_at": stamp(i.updated),
-		"html_url": fmt.Sprintf("%s/%s/issues/%d", site(r), i.repo.name, i.number),
+		"html_url": fmt.Sprintf("%s/%s/issues/%d", baseURL(r), i.repo.name, i.number),
 	}
 	if i.reason != "" {
 		shown["state_reason"] = i.reason
@@ -116,7 +116,7 @@ func (i *Item) asIssue(r *http.Request) object {
 		if i.merged {
 			links["merged_at"] = stamp(i.settled)
 		}
-		shown["pull_request"], shown["html_url"] = links, fmt.Sprintf("%s/%s/pull/%d", site(r), i.repo.name, i.number)
+		shown["pull_request"], shown["html_url"] = links, fmt.Sprintf("%s/%s/pull/%d", baseURL(r), i.repo.name, i.number)
 	}
 	return shown
 }

@@ -3,16 +3,14 @@
 package fakegithub
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
+
+	"daybook/e2e/fakeforge"
 )
 
 // Token is the one that the server takes until Revoke.
@@ -26,11 +24,10 @@ type Server struct {
 	now func() time.Time
 	mux *http.ServeMux
 
-	mu            sync.Mutex
+	fakeforge.State
 	repos         []*Repo
 	users         map[string]User
 	lastID        int
-	revoked       bool
 	calls, billed int
 	used          int
 	reset         time.Time
@@ -45,28 +42,19 @@ func New(now func() time.Time) *Server {
 
 // Calls counts all requests, and those that cost quota.
 func (s *Server) Calls() (all, billed int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.Lock()
+	defer s.Unlock()
 	return s.calls, s.billed
 }
 
-// Revoke makes the token worthless.
-func (s *Server) Revoke() { s.change(func() { s.revoked = true }) }
-
 // Leave spends all but some calls of the quota for the next hour.
 func (s *Server) Leave(calls int) {
-	s.change(func() { s.used, s.reset = HourlyQuota-calls, s.now().Add(time.Hour) })
-}
-
-func (s *Server) change(do func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	do()
+	s.Change(func() { s.used, s.reset = HourlyQuota-calls, s.now().Add(time.Hour) })
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.Lock()
+	defer s.Unlock()
 	s.calls++
 	if !s.now().Before(s.reset) {
 		s.used, s.reset = 0, s.now().Add(time.Hour)
@@ -75,7 +63,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-RateLimit-Remaining", strconv.Itoa(HourlyQuota-s.used))
 	w.Header().Set("X-RateLimit-Reset", strconv.FormatInt(s.reset.Unix(), 10))
 	switch {
-	case s.revoked || r.Header.Get("Authorization") != "Bearer "+Token:
+	case s.Revoked || r.Header.Get("Authorization") != "Bearer "+Token:
 		refuse(w, http.StatusUnauthorized, "Bad credentials")
 	case r.Header.Get("X-GitHub-Api-Version") != "2022-11-28":
 		refuse(w, http.StatusBadRequest, "Unsupported API version")
@@ -97,11 +85,9 @@ func refuse(w http.ResponseWriter, status int, message string) {
 // route answers with an object, a page of a list, or 404 for nil. It takes only the named parameters.
 func (s *Server) route(path, parameters string, answer func(*http.Request) any) {
 	s.mux.HandleFunc("GET /api/v3"+path, func(w http.ResponseWriter, r *http.Request) {
-		for name := range r.URL.Query() {
-			if !slices.Contains(strings.Fields(parameters+" page per_page"), name) {
-				refuse(w, http.StatusUnprocessableEntity, "Unknown parameter "+name)
-				return
-			}
+		if name, found := fakeforge.UnknownParameter(r, parameters); found {
+			refuse(w, http.StatusUnprocessableEntity, "Unknown parameter "+name)
+			return
 		}
 		found := answer(r)
 		if found == nil {
@@ -113,7 +99,8 @@ func (s *Server) route(path, parameters string, answer func(*http.Request) any) 
 		}
 		body, _ := json.Marshal(found)
 		etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(body))
-		if w.Header().Set("ETag", etag); r.Header.Get("If-None-Match") == etag {
+		w.Header().Set("ETag", etag)
+		if r.Header.Get("If-None-Match") == etag {
 			s.used, s.billed = s.used-1, s.billed-1
 			w.WriteHeader(http.StatusNotModified)
 			return
@@ -123,22 +110,20 @@ func (s *Server) route(path, parameters string, answer func(*http.Request) any) 
 }
 
 func page(w http.ResponseWriter, r *http.Request, rows []func() object) []object {
-	query := r.URL.Query()
-	size, _ := strconv.Atoi(query.Get("per_page"))
-	number, _ := strconv.Atoi(query.Get("page"))
-	size, number = min(cmp.Or(size, 30), 100), max(number, 1)
-	if number*size < len(rows) {
-		query.Set("page", strconv.Itoa(number+1))
-		w.Header().Set("Link", fmt.Sprintf(`<%s%s?%s>; rel="next"`, site(r), r.URL.Path, query.Encode()))
+	rows, next := fakeforge.Page(r, rows, 30)
+	if next > 0 {
+		query := r.URL.Query()
+		query.Set("page", strconv.Itoa(next))
+		w.Header().Set("Link", fmt.Sprintf(`<%s%s?%s>; rel="next"`, baseURL(r), r.URL.Path, query.Encode()))
 	}
 	shown := []object{}
-	for _, row := range rows[min((number-1)*size, len(rows)):min(number*size, len(rows))] {
+	for _, row := range rows {
 		shown = append(shown, row())
 	}
 	return shown
 }
 
-func site(r *http.Request) string {
+func baseURL(r *http.Request) string {
 	if r.TLS != nil {
 		return "https://" + r.Host
 	}

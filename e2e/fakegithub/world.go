@@ -33,17 +33,17 @@ type Item struct {
 }
 
 // AddUser describes an account.
-func (s *Server) AddUser(u User) { s.change(func() { s.users[strings.ToLower(u.Login)] = u }) }
+func (s *Server) AddUser(u User) { s.Change(func() { s.users[strings.ToLower(u.Login)] = u }) }
 
 // Repo creates owner/name.
 func (s *Server) Repo(name string) *Repo {
 	r := &Repo{server: s, name: name}
-	s.change(func() { s.repos = append(s.repos, r) })
+	s.Change(func() { s.repos = append(s.repos, r) })
 	return r
 }
 
 // Archive makes the repository read-only.
-func (r *Repo) Archive() { r.server.change(func() { r.archived = true }) }
+func (r *Repo) Archive() { r.server.Change(func() { r.archived = true }) }
 
 // Issue opens an issue; assignee may be empty.
 func (r *Repo) Issue(author, title, assignee string) *Item {
@@ -61,7 +61,7 @@ func (r *Repo) Pull(author, title, body, branch string, commits ...string) *Item
 
 func (r *Repo) add(item *Item) *Item {
 	s := r.server
-	s.change(func() {
+	s.Change(func() {
 		s.lastID, r.numbered = s.lastID+1, r.numbered+1
 		item.repo, item.id, item.number, item.created, item.updated = r, s.lastID, r.numbered, s.now(), s.now()
 		r.items = append(r.items, item)
@@ -71,7 +71,7 @@ func (r *Repo) add(item *Item) *Item {
 
 func (i *Item) record(event object, also func()) *Item {
 	s := i.repo.server
-	s.change(func() {
+	s.Change(func() {
 		s.lastID++
 		event["id"], i.updated, i.timeline = s.lastID, s.now(), append(i.timeline, event)
 		also()
@@ -102,7 +102,7 @@ func (i *Item) Close(by string) *Item {
 
 // Decline closes an issue as not planned.
 func (i *Item) Decline(by string) *Item {
-	i.repo.server.change(func() { i.reason = "not_planned" })
+	i.repo.server.Change(func() { i.reason = "not_planned" })
 	return i.Close(by)
 }
 
@@ -115,5 +115,5 @@ func (i *Item) Merge(by, commit string) *Item {
 
 // Delete removes it without a trace.
 func (i *Item) Delete() {
-	i.repo.server.change(func() { i.repo.items = slices.DeleteFunc(i.repo.items, func(other *Item) bool { return other == i }) })
+	i.repo.server.Change(func() { i.repo.items = slices.DeleteFunc(i.repo.items, func(other *Item) bool { return other == i }) })
 }

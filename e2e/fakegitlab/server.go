@@ -3,15 +3,14 @@
 package fakegitlab
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"daybook/e2e/fakeforge"
 )
 
 // Token is the one that the server takes until Revoke.
@@ -24,11 +23,10 @@ type Server struct {
 	now func() time.Time
 	mux *http.ServeMux
 
-	mu       sync.Mutex
+	fakeforge.State
 	projects []*Project
 	emails   map[string]string
 	lastID   int
-	revoked  bool
 	resume   time.Time
 }
 
@@ -50,26 +48,17 @@ func New(now func() time.Time) *Server {
 	return s
 }
 
-// Revoke makes the token worthless.
-func (s *Server) Revoke() { s.change(func() { s.revoked = true }) }
-
 // Throttle answers 429, in plain text, for a while.
-func (s *Server) Throttle(wait time.Duration) { s.change(func() { s.resume = s.now().Add(wait) }) }
-
-func (s *Server) change(do func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	do()
-}
+func (s *Server) Throttle(wait time.Duration) { s.Change(func() { s.resume = s.now().Add(wait) }) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.Lock()
+	defer s.Unlock()
 	switch {
 	case s.now().Before(s.resume):
 		w.Header().Set("RateLimit-Reset", fmt.Sprint(s.resume.Unix()))
 		http.Error(w, "Retry later", http.StatusTooManyRequests)
-	case s.revoked || r.Header.Get("Private-Token") != Token:
+	case s.Revoked || r.Header.Get("Private-Token") != Token:
 		send(w, http.StatusUnauthorized, object{"error": "invalid_token"})
 	default:
 		s.mux.ServeHTTP(w, r)
@@ -85,11 +74,9 @@ func send(w http.ResponseWriter, status int, body any) {
 // route answers with an object, a page of a list, a status, or 404 for nil. It takes only the named parameters.
 func (s *Server) route(path, parameters string, answer func(*http.Request) any) {
 	s.mux.HandleFunc("GET /api/v4"+path, func(w http.ResponseWriter, r *http.Request) {
-		for name := range r.URL.Query() {
-			if !slices.Contains(strings.Fields(parameters+" page per_page"), name) {
-				send(w, http.StatusBadRequest, object{"error": name + " is unknown"})
-				return
-			}
+		if name, found := fakeforge.UnknownParameter(r, parameters); found {
+			send(w, http.StatusBadRequest, object{"error": name + " is unknown"})
+			return
 		}
 		switch found := answer(r).(type) {
 		case nil:
@@ -97,12 +84,11 @@ func (s *Server) route(path, parameters string, answer func(*http.Request) any) 
 		case int:
 			send(w, found, object{"message": http.StatusText(found)})
 		case []object:
-			size, _ := strconv.Atoi(r.FormValue("per_page"))
-			number, _ := strconv.Atoi(r.FormValue("page"))
-			if size, number = min(cmp.Or(size, 20), 100), max(number, 1); number*size < len(found) {
-				w.Header().Set("X-Next-Page", strconv.Itoa(number+1))
+			rows, next := fakeforge.Page(r, found, 20)
+			if next > 0 {
+				w.Header().Set("X-Next-Page", strconv.Itoa(next))
 			}
-			send(w, http.StatusOK, append([]object{}, found[min((number-1)*size, len(found)):min(number*size, len(found))]...))
+			send(w, http.StatusOK, append([]object{}, rows...))
 		default:
 			send(w, http.StatusOK, found)
 		}

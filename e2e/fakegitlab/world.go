@@ -27,17 +27,17 @@ type Item struct {
 }
 
 // Publish gives an account a public address.
-func (s *Server) Publish(username, email string) { s.change(func() { s.emails[username] = email }) }
+func (s *Server) Publish(username, email string) { s.Change(func() { s.emails[username] = email }) }
 
 // Project creates group/name or group/subgroup/name.
 func (s *Server) Project(path string) *Project {
 	p := &Project{server: s, path: path, items: map[string][]*Item{}}
-	s.change(func() { s.projects = append(s.projects, p) })
+	s.Change(func() { s.projects = append(s.projects, p) })
 	return p
 }
 
 // DisableIssues turns the feature off.
-func (p *Project) DisableIssues() { p.server.change(func() { p.noIssues = true }) }
+func (p *Project) DisableIssues() { p.server.Change(func() { p.noIssues = true }) }
 
 // Issue opens an issue.
 func (p *Project) Issue(author, title, assignee string, confidential bool) *Item {
@@ -55,7 +55,7 @@ func (p *Project) Request(author, title, description, branch string, commits ...
 
 func (p *Project) add(kind, author string, item *Item) *Item {
 	s := p.server
-	s.change(func() {
+	s.Change(func() {
 		s.lastID++
 		item.server, item.updated, p.items[kind] = s, s.now(), append(p.items[kind], item)
 		maps.Copy(item.fields, object{"id": s.lastID, "iid": len(p.items[kind]), "author": user(author), "state": "opened", "created_at": s.now(), "user_notes_count": 0})
@@ -81,10 +81,11 @@ func (i *Item) Log(by, body string) *Item { return i.note(by, object{"body": bod
 
 func (i *Item) note(by string, note object) *Item {
 	s := i.server
-	s.change(func() {
+	s.Change(func() {
 		s.lastID++
 		note["id"], note["author"], note["created_at"] = s.lastID, user(by), s.now()
-		if i.notes = slices.Insert(i.notes, 0, note); note["system"] == nil {
+		i.notes = slices.Insert(i.notes, 0, note)
+		if note["system"] == nil {
 			i.fields["user_notes_count"] = i.fields["user_notes_count"].(int) + 1
 		}
 		if s.now().Sub(i.updated) > time.Minute {
@@ -105,7 +106,7 @@ func (i *Item) Close(by string) *Item {
 }
 
 func (i *Item) set(fields object) *Item {
-	i.server.change(func() { maps.Copy(i.fields, fields); i.updated = i.server.now() })
+	i.server.Change(func() { maps.Copy(i.fields, fields); i.updated = i.server.now() })
 	return i
 }
 

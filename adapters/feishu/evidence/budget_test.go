@@ -43,7 +43,7 @@ func TestAMonthFitsTheFreePlan(t *testing.T) {
 		var all sync.WaitGroup
 		for _, p := range people {
 			all.Go(func() {
-				found, err := r.ask(r.tenant, "", work.PersonID("feishu:ou_"+p), first, last)
+				found, err := r.read(r.tenant, "", work.PersonID("feishu:ou_"+p), first, last)
 				assert.NoError(t, err, at)
 				assert.GreaterOrEqual(t, len(found), pieces, at)
 				for range chatCalls {
@@ -97,7 +97,7 @@ func TestSourcesAreShedWhenCallsRunShort(t *testing.T) {
 	r := newRig(t)
 	r.connect("mei")
 	r.config.MonthlyCalls = r.Billed()
-	_, err := r.ask(r.another(), "", mei, 10, 11)
+	_, err := r.read(r.another(), "", mei, 10, 11)
 	assert.ErrorIs(t, err, chat.ErrShed)
 	assert.Equal(t, r.config.MonthlyCalls, r.Billed())
 }

@@ -24,10 +24,10 @@ func TestEachWayADeviceFlowFails(t *testing.T) {
 		vault.ErrOtherAccount: func(i vault.Authorization) { require.NoError(t, r.Agree("li", i.URL, true)) },
 		vault.ErrExpired:      func(i vault.Authorization) { r.advance(i.Lasts + time.Second) },
 	} {
-		invitation, err := r.tenant.Start(t.Context(), work.DocumentsConsent)
+		authorization, err := r.tenant.Start(t.Context(), work.DocumentsConsent)
 		require.NoError(t, err)
-		act(invitation)
-		secret, err := r.tenant.Poll(t.Context(), mei, invitation.Code)
+		act(authorization)
+		secret, err := r.tenant.Poll(t.Context(), mei, authorization.Code)
 		assert.ErrorIs(t, err, outcome)
 		assert.Empty(t, secret)
 	}
@@ -42,7 +42,7 @@ func TestManyProcessesSpendARefreshTokenOnce(t *testing.T) {
 	for range 6 {
 		process := r.another()
 		all.Go(func() {
-			_, err := r.ask(process, "calendar", mei, 10, 11)
+			_, err := r.read(process, "calendar", mei, 10, 11)
 			assert.NoError(t, err)
 		})
 	}
@@ -60,7 +60,7 @@ func TestAGrantOutlastsAHolidayAnOutageAndRestarts(t *testing.T) {
 		require.NoError(t, r.another().Renew(t.Context(), mei, work.CalendarConsent))
 	}
 	assert.Empty(t, r.lines("calendar", 20, 21))
-	_, err := r.ask(r.tenant, "tasks", mei, 20, 21)
+	_, err := r.read(r.tenant, "tasks", mei, 20, 21)
 	assert.ErrorIs(t, err, vault.ErrExpired, "the grant that was not renewed")
 }
 
@@ -78,7 +78,7 @@ func TestALostGrantSaysSoAndIsNotTriedAgain(t *testing.T) {
 		lose(r)
 		before := r.Calls(fakefeishu.UserTokenRoute)
 		for range 2 {
-			_, err := r.ask(r.tenant, "calendar", mei, 10, 11)
+			_, err := r.read(r.tenant, "calendar", mei, 10, 11)
 			assert.ErrorIs(t, err, vault.ErrExpired, name)
 		}
 		assert.Equal(t, before+1, r.Calls(fakefeishu.UserTokenRoute), name)

@@ -25,7 +25,7 @@ const mei work.PersonID = "feishu:ou_mei"
 
 type rig struct {
 	*fakefeishu.Workspace
-	t      *testing.T
+	t      testing.TB
 	db     store.Store
 	vault  *vault.Vault
 	config feishu.Config
@@ -35,7 +35,7 @@ type rig struct {
 }
 
 // newRig starts on the evening of Tuesday 10 March 2026 in Shanghai.
-func newRig(t *testing.T, withheld ...string) *rig {
+func newRig(t testing.TB, withheld ...string) *rig {
 	r := &rig{t: t}
 	r.zone, _ = workday.LoadZone("Asia/Shanghai")
 	r.set(r.at(10, 18))
@@ -71,10 +71,10 @@ func (r *rig) at(day, hour int) time.Time { return time.Date(2026, 3, day, hour,
 func (r *rig) connect(user string) {
 	who := work.PersonID("feishu:ou_" + user)
 	for _, consent := range []work.Consent{work.CalendarConsent, work.DocumentsConsent} {
-		invitation, err := r.tenant.Start(r.t.Context(), consent)
+		authorization, err := r.tenant.Start(r.t.Context(), consent)
 		require.NoError(r.t, err)
-		require.NoError(r.t, r.Agree(user, invitation.URL, true))
-		secret, err := r.tenant.Poll(r.t.Context(), who, invitation.Code)
+		require.NoError(r.t, r.Agree(user, authorization.URL, true))
+		secret, err := r.tenant.Poll(r.t.Context(), who, authorization.Code)
 		require.NoError(r.t, err)
 		require.NoError(r.t, r.db.Update(r.t.Context(), store.Key(who), func(tx store.Tx) error {
 			r.vault.Put(tx, vault.Grant(consent), secret)
@@ -83,13 +83,14 @@ func (r *rig) connect(user string) {
 	}
 }
 
-// ask reads one source, or all of them, for the days of March from first to last.
-func (r *rig) ask(tenant *evidence.Tenant, source string, who work.PersonID, first, last int) (found []work.Evidence, err error) {
+// read queries one source, or all of them, for the days of March from first to last.
+func (r *rig) read(tenant *evidence.Tenant, source string, who work.PersonID, first, last int) (found []work.Evidence, err error) {
 	q := work.Query{Who: work.Identity{ID: who}, Span: workday.Span{From: r.at(first, 5), To: r.at(last+1, 5)}}
 	for _, listing := range tenant.Catalog() {
 		if strings.HasSuffix(listing.Source.Name(), source) {
 			more, failure := listing.Source.Evidence(r.t.Context(), q)
-			if found = append(found, more...); failure != nil {
+			found = append(found, more...)
+			if failure != nil {
 				err = failure
 			}
 		}
@@ -100,7 +101,7 @@ func (r *rig) ask(tenant *evidence.Tenant, source string, who work.PersonID, fir
 // lines describes what a source says of Mei.
 func (r *rig) lines(source string, first, last int) (lines []string) {
 	r.t.Helper()
-	found, err := r.ask(r.tenant, source, mei, first, last)
+	found, err := r.read(r.tenant, source, mei, first, last)
 	require.NoError(r.t, err)
 	for _, e := range found {
 		lines = append(lines, strings.TrimSpace(e.At.In(r.zone).Format("2 15:04 ")+string(e.Kind)+" "+e.Title))

@@ -16,7 +16,7 @@ func TestSomeoneWhoHasNotConnectedCostsAndYieldsNothing(t *testing.T) {
 	r := newRig(t)
 	r.AddWork("mei", fakefeishu.Work{Leaves: []fakefeishu.Leave{{Start: r.at(10, 9), End: r.at(10, 18)}}})
 	for _, who := range []work.PersonID{mei, "slack:U1", ""} {
-		found, err := r.ask(r.tenant, "", who, 10, 11)
+		found, err := r.read(r.tenant, "", who, 10, 11)
 		assert.NoError(t, err)
 		assert.Empty(t, found)
 	}
@@ -36,7 +36,7 @@ func TestCalendar(t *testing.T) {
 		{Title: "Offsite", Start: utc(11), End: utc(12), AllDay: true},
 	}})
 	assert.Equal(t, []string{"10 10:00 meeting Review", "10 12:00 meeting", "11 00:00 meeting Offsite"}, r.lines("calendar", 10, 11))
-	found, _ := r.ask(r.tenant, "calendar", mei, 10, 11)
+	found, _ := r.read(r.tenant, "calendar", mei, 10, 11)
 	assert.Equal(t, 60, found[0].Minutes)
 	assert.True(t, found[1].Private && found[1].Ties == nil && found[2].AllDay)
 	assert.Equal(t, []string{"9 10:00 meeting Yesterday"}, r.lines("calendar", -80, 9), "a span of over 40 days is read in pieces")
@@ -66,7 +66,7 @@ func TestMinutesBringOnlyOnesOwnActionItems(t *testing.T) {
 	r.AddMinute(fakefeishu.Minute{Title: "Just ended", At: r.at(10, 17), Participants: []string{"mei"}})
 	r.AddMinute(fakefeishu.Minute{Title: "Someone else's", Summary: "…", At: r.at(10, 11), Participants: []string{"li"}})
 	assert.Equal(t, []string{"10 10:00 meeting Review", "10 10:00 open_work Send the quote", "10 17:00 meeting Just ended"}, r.lines("minutes", 10, 11))
-	found, _ := r.ask(r.tenant, "", mei, 10, 11)
+	found, _ := r.read(r.tenant, "", mei, 10, 11)
 	assert.Equal(t, found[0].Ties, found[1].Ties)
 	assert.Equal(t, "Agreed the scope", found[1].Detail)
 }
@@ -95,7 +95,7 @@ func TestLeaveIsOnlyItsTime(t *testing.T) {
 	r.AddWork("li", fakefeishu.Work{Leaves: []fakefeishu.Leave{{Start: r.at(10, 9), End: r.at(10, 18)}}})
 	assert.Equal(t, []string{"11 09:00 leave"}, r.lines("leave", 10, 12))
 	r.connect("li")
-	found, err := r.ask(r.tenant, "leave", "feishu:ou_li", 10, 12)
+	found, err := r.read(r.tenant, "leave", "feishu:ou_li", 10, 12)
 	require.NoError(t, err)
 	require.Len(t, found, 1)
 	assert.Equal(t, r.at(10, 18), found[0].End)
@@ -117,7 +117,7 @@ func TestAFailureIsReportedAndNotRemembered(t *testing.T) {
 	r.connect("mei")
 	r.AddWork("mei", fakefeishu.Work{Events: []fakefeishu.Event{{Title: "Review", Start: r.at(10, 10), End: r.at(10, 11)}}})
 	r.FailNext(fakefeishu.CalendarRoute, fakefeishu.ServerError)
-	_, err := r.ask(r.tenant, "calendar", mei, 10, 11)
+	_, err := r.read(r.tenant, "calendar", mei, 10, 11)
 	assert.ErrorContains(t, err, "502")
 	r.FailNext(fakefeishu.CalendarRoute, fakefeishu.RateLimited)
 	assert.Len(t, r.lines("calendar", 10, 11), 1)
