@@ -20,7 +20,7 @@ type entry struct {
 	Checked time.Time `json:"checked,omitzero"` // when its profile was read
 }
 
-// directory knows which addresses are which account's. Handles and addresses are in lower case.
+// directory maps accounts to addresses and back. Handles and addresses are in lower case.
 type directory struct {
 	mu       sync.Mutex
 	byHandle map[string]entry // nil until loaded
@@ -30,7 +30,7 @@ type directory struct {
 
 // search is a look-up of one address.
 type search struct {
-	shared
+	flight
 	answered time.Time
 }
 
@@ -81,7 +81,8 @@ func (d *directory) add(accounts []Account, checked time.Time) map[string]entry 
 		name, _ := excerpt(a.Name, maxTitle)
 		e := entry{Account{handle, cmp.Or(name, old.Name), old.Emails}, later(old.Checked, checked)}
 		for _, email := range a.Emails {
-			if email = strings.ToLower(email); email == "" || d.byEmail[email] == handle {
+			email = strings.ToLower(email)
+			if email == "" || d.byEmail[email] == handle {
 				continue
 			}
 			if former, ok := d.byHandle[d.byEmail[email]]; ok {
@@ -97,7 +98,7 @@ func (d *directory) add(accounts []Account, checked time.Time) map[string]entry 
 	return changed
 }
 
-func (s *Instance) learn(ctx context.Context, accounts []Account, checked time.Time) error {
+func (s *Instance) saveAccounts(ctx context.Context, accounts []Account, checked time.Time) error {
 	changed := s.accounts.add(accounts, checked)
 	if len(changed) == 0 {
 		return nil
@@ -110,9 +111,9 @@ func (s *Instance) learn(ctx context.Context, accounts []Account, checked time.T
 	})
 }
 
-// identify reads the profiles of a project's accounts: once, and again when one is active
+// refreshProfiles reads the profiles of a project's accounts: once, and again when one is active
 // a week later, or a day later if it showed no address.
-func (s *Instance) identify(ctx context.Context, p Project, held *snapshot) error {
+func (s *Instance) refreshProfiles(ctx context.Context, p Project, held *snapshot) error {
 	profiler, ok := s.service.(Profiler)
 	if !ok {
 		return nil
@@ -123,11 +124,11 @@ func (s *Instance) identify(ctx context.Context, p Project, held *snapshot) erro
 	}
 	var due []string
 	for handle, last := range active {
-		e, rest := s.accounts.account(handle), 7*day
+		e, interval := s.accounts.account(handle), 7*day
 		if len(e.Emails) == 0 {
-			rest = day
+			interval = day
 		}
-		if last.After(e.Checked.Add(rest)) {
+		if last.After(e.Checked.Add(interval)) {
 			due = append(due, handle)
 		}
 	}
@@ -135,7 +136,7 @@ func (s *Instance) identify(ctx context.Context, p Project, held *snapshot) erro
 		return nil
 	}
 	profiles, err := profiler.Profiles(ctx, p, due)
-	return cmp.Or(s.learn(context.WithoutCancel(ctx), profiles, s.opts.Now()), err)
+	return cmp.Or(s.saveAccounts(context.WithoutCancel(ctx), profiles, s.opts.Now()), err)
 }
 
 func (s *Instance) configured(who work.Identity) string {
@@ -169,17 +170,17 @@ func (s *Instance) find(ctx context.Context, email string) error {
 	if d.searches[email] == nil {
 		d.searches[email] = &search{}
 	}
-	look := d.searches[email]
+	lookup := d.searches[email]
 	d.mu.Unlock()
-	return look.do(ctx, s.opts.Now, time.Time{}, func(ctx context.Context) error {
-		if s.opts.Now().Sub(look.answered) < day {
+	return lookup.do(ctx, s.opts.Now, time.Time{}, func(ctx context.Context) error {
+		if s.opts.Now().Sub(lookup.answered) < day {
 			return nil
 		}
 		handle, err := s.service.Find(ctx, email)
 		if err != nil {
 			return err
 		}
-		look.answered = s.opts.Now()
-		return s.learn(ctx, []Account{{Handle: handle, Emails: []string{email}}}, time.Time{})
+		lookup.answered = s.opts.Now()
+		return s.saveAccounts(ctx, []Account{{Handle: handle, Emails: []string{email}}}, time.Time{})
 	})
 }

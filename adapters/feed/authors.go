@@ -12,7 +12,7 @@ import (
 func (s *Source) Authors(ctx context.Context) ([]work.Author, error) {
 	projects, err := s.projects(ctx)
 	found, errs := make([][]work.Author, len(projects)), make([]error, len(projects))
-	each(projects, maxCalls/2, func(i int, p *project) {
+	forEachProject(projects, maxCalls/2, func(i int, p *project) {
 		if p.commits == nil {
 			return
 		}

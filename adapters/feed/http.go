@@ -19,10 +19,10 @@ import (
 )
 
 const (
-	maxResponse = 32 << 20
-	maxCalls    = 16               // at once, to one service
-	silence     = 30 * time.Second // before an answer begins
-	callTimeout = 2 * time.Minute
+	maxResponse   = 32 << 20
+	maxCalls      = 16               // at once, to one service
+	headerTimeout = 30 * time.Second // before an answer begins
+	callTimeout   = 2 * time.Minute
 )
 
 // Access is how a service is reached.
@@ -54,18 +54,18 @@ func (a Access) Client(api *url.URL) (*http.Client, error) {
 		return nil, errors.New("token: it is missing, or has spaces or other characters that no token has")
 	}
 	next := http.DefaultTransport.(*http.Transport).Clone()
-	next.MaxIdleConnsPerHost, next.ResponseHeaderTimeout = maxCalls, silence
+	next.MaxIdleConnsPerHost, next.ResponseHeaderTimeout = maxCalls, headerTimeout
 	if a.CAFile != "" {
-		roots, err := trustAlso(a.CAFile)
+		roots, err := rootsWith(a.CAFile)
 		if err != nil {
 			return nil, fmt.Errorf("ca_file: %w", err)
 		}
 		next.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
-	return &http.Client{Timeout: callTimeout, Transport: &gate{origin: *api, next: next, now: a.Now, slots: make(chan struct{}, maxCalls)}}, nil
+	return &http.Client{Timeout: callTimeout, Transport: &transport{origin: *api, next: next, now: a.Now, slots: make(chan struct{}, maxCalls)}}, nil
 }
 
-func trustAlso(file string) (*x509.CertPool, error) {
+func rootsWith(file string) (*x509.CertPool, error) {
 	pem, err := os.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -80,8 +80,8 @@ func trustAlso(file string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
-// gate stands between a client library and the network.
-type gate struct {
+// transport is the http.RoundTripper of Access.Client.
+type transport struct {
 	origin url.URL
 	next   http.RoundTripper
 	now    func() time.Time
@@ -95,22 +95,22 @@ type pause struct {
 	limit bool // a rate limit, rather than a timeout
 }
 
-func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.URL.Scheme != g.origin.Scheme || !strings.EqualFold(req.URL.Host, g.origin.Host) {
+func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme != t.origin.Scheme || !strings.EqualFold(req.URL.Host, t.origin.Host) {
 		return nil, Problem{Text: "it redirects to another address", Mend: "Set url to the address that the service itself uses."}
 	}
 	select {
-	case g.slots <- struct{}{}:
-		defer func() { <-g.slots }()
+	case t.slots <- struct{}{}:
+		defer func() { <-t.slots }()
 	case <-req.Context().Done():
 		return nil, req.Context().Err()
 	}
-	if p := g.pause.Load(); p != nil && g.now().Before(p.until) {
-		return nil, p.problem(g.now())
+	if p := t.pause.Load(); p != nil && t.now().Before(p.until) {
+		return nil, p.problem(t.now())
 	}
-	resp, err := g.next.RoundTrip(req)
+	resp, err := t.next.RoundTrip(req)
 	if timedOut(err) && req.Context().Err() == nil {
-		g.pause.Store(&pause{until: g.now().Add(fresh)}) // or each project would wait its turn to time out
+		t.pause.Store(&pause{until: t.now().Add(resultTTL)}) // or each project would wait its turn to time out
 	}
 	if err != nil {
 		return nil, err
@@ -122,10 +122,10 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	case len(body) > maxResponse:
 		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: fixAddress}
-	case isLimit(resp, body):
-		p := &pause{until: g.now().Add(waitOf(resp.Header, g.now())), limit: true}
-		g.pause.Store(p)
-		return nil, p.problem(g.now())
+	case isRateLimit(resp, body):
+		p := &pause{until: t.now().Add(retryAfter(resp.Header, t.now())), limit: true}
+		t.pause.Store(p)
+		return nil, p.problem(t.now())
 	case resp.StatusCode >= 400:
 		return nil, statusProblem(resp.StatusCode)
 	case resp.StatusCode < 300 && !strings.Contains(resp.Header.Get("Content-Type"), "json"):
@@ -137,19 +137,19 @@ func (g *gate) RoundTrip(req *http.Request) (*http.Response, error) {
 
 func (p pause) problem(now time.Time) Problem {
 	if !p.limit {
-		return tooSlow()
+		return timeoutProblem()
 	}
 	minutes := max(1, math.Ceil(p.until.Sub(now).Minutes()))
 	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Mend: "Give Daybook a token that nothing else uses.", until: p.until}
 }
 
-// isLimit knows GitHub's limits too, which may come as 403 with no header to tell.
-func isLimit(resp *http.Response, body []byte) bool {
+// isRateLimit knows GitHub's limits too, which may come as 403 with no header to tell.
+func isRateLimit(resp *http.Response, body []byte) bool {
 	return resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusForbidden &&
 		(resp.Header.Get("X-RateLimit-Remaining") == "0" || bytes.Contains(body, []byte("rate limit")))
 }
 
-func waitOf(h http.Header, now time.Time) time.Duration {
+func retryAfter(h http.Header, now time.Time) time.Duration {
 	wait := time.Minute
 	reset, _ := strconv.ParseInt(cmp.Or(h.Get("X-RateLimit-Reset"), h.Get("RateLimit-Reset")), 10, 64)
 	if seconds, err := strconv.Atoi(h.Get("Retry-After")); err == nil {

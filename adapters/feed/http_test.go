@@ -21,12 +21,12 @@ func (s *silent) RoundTrip(*http.Request) (*http.Response, error) {
 
 func TestOneTimeoutSparesTheOtherProjectsTheirWait(t *testing.T) {
 	now, network := time.Unix(0, 0), &silent{}
-	client := http.Client{Transport: &gate{origin: url.URL{Scheme: "https", Host: "example.com"}, next: network, now: func() time.Time { return now }, slots: make(chan struct{}, 1)}}
+	client := http.Client{Transport: &transport{origin: url.URL{Scheme: "https", Host: "example.com"}, next: network, now: func() time.Time { return now }, slots: make(chan struct{}, 1)}}
 	for _, calls := range []int{1, 1, 2} {
 		_, err := client.Get("https://example.com/") //nolint:bodyclose // there is none
 		assert.EqualError(t, explain(err, now), "it did not answer in time")
 		assert.Equal(t, calls, network.calls)
-		now = now.Add(fresh / 2)
+		now = now.Add(resultTTL / 2)
 	}
 }
 

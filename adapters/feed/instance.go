@@ -14,14 +14,14 @@ const (
 	day = 24 * time.Hour
 	// Keep is how long evidence is kept, and how far back it is read.
 	Keep = 45 * day
-	// fresh is for how long a sync, or its failure, answers further queries.
-	fresh = 30 * time.Second
+	// resultTTL is how long the outcome of a sync, even a failure, is reused.
+	resultTTL = 30 * time.Second
 	// overlap is listed again by each sync, for clocks that differ and search indexes that lag.
 	overlap     = time.Hour
 	syncTimeout = 5 * time.Minute
 )
 
-// Options are a Site's surroundings.
+// Options are what an Instance needs besides its Service.
 type Options struct {
 	Now func() time.Time
 	// Store keeps what was read. Without one it lasts as long as the process.
@@ -58,7 +58,7 @@ func (s *Instance) project(found Project) *project {
 	name := strings.ToLower(found.Path)
 	p := s.projects[name]
 	if p == nil {
-		p = &project{Project: found, site: s, key: s.key + store.Key("/"+name)}
+		p = &project{Project: found, instance: s, key: s.key + store.Key("/"+name)}
 		// The service names the address, so it is never taken for a path on this machine.
 		if s.opts.Commits != nil && (strings.HasPrefix(found.Clone, "https://") || strings.HasPrefix(found.Clone, "http://")) {
 			p.commits = sync.OnceValue(func() work.Source { return s.opts.Commits(found.Clone) })
@@ -70,16 +70,16 @@ func (s *Instance) project(found Project) *project {
 
 // sweep deletes projects that nobody has synced for longer than evidence is kept.
 func (s *Instance) sweep(ctx context.Context) error {
-	var left []store.Key
+	var stale []store.Key
 	err := s.view(ctx, func(r store.Reader) {
 		for key, p := range progressRows.All(r) {
 			if !p.Synced.IsZero() && s.opts.Now().Sub(p.Synced) > Keep {
-				left = append(left, key)
+				stale = append(stale, key)
 			}
 		}
 	})
-	for i := 0; i < len(left) && err == nil; i++ {
-		err = s.update(ctx, left[i], func(tx store.Tx) {
+	for i := 0; i < len(stale) && err == nil; i++ {
+		err = s.update(ctx, stale[i], func(tx store.Tx) {
 			if p, _ := progressRows.Get(tx, tx.Key(), ""); s.opts.Now().Sub(p.Synced) > Keep {
 				progressRows.Delete(tx, "")
 				recordRows.Clear(tx, store.Range{})
@@ -89,7 +89,7 @@ func (s *Instance) sweep(ctx context.Context) error {
 	return err
 }
 
-// view reads even for a query that is out of time, which is still owed what is stored.
+// view ignores cancellation, so that a query that timed out still gets what is stored.
 func (s *Instance) view(ctx context.Context, fn func(store.Reader)) error {
 	if s.opts.Store == nil {
 		return nil

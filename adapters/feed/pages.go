@@ -25,7 +25,8 @@ func Pages[Row any, Position comparable](get func(Position) ([]Row, Position, er
 					return
 				}
 			}
-			if at = next; at == end {
+			at = next
+			if at == end {
 				return
 			}
 		}

@@ -41,7 +41,7 @@ func Gone(err error) bool { return HasStatus(err, http.StatusNotFound, http.Stat
 
 const fixAddress = "Check the url, and that this machine can reach it."
 
-func tooSlow() Problem { return Problem{Text: "it did not answer in time", Mend: fixAddress} }
+func timeoutProblem() Problem { return Problem{Text: "it did not answer in time", Mend: fixAddress} }
 
 func timedOut(err error) bool {
 	cause, ok := errors.AsType[net.Error](err)
@@ -60,7 +60,7 @@ func statusProblem(status int) Problem {
 	return Problem{Text: fmt.Sprintf("the service answered %d %s", status, http.StatusText(status)), Mend: "Try again later. If it lasts, check the url.", Status: status}
 }
 
-// explain strips what client libraries wrap round a failure, and advises on trying again.
+// explain unwraps a client library's error into a Problem, and adds retry advice.
 func explain(err error, now time.Time) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err
@@ -78,7 +78,7 @@ func explain(err error, now time.Time) error {
 	case untrusted:
 		return retry.NeedsOperator(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
 	case timedOut(err):
-		return tooSlow()
+		return timeoutProblem()
 	case network:
 		return Problem{Text: "it could not be reached", Mend: fixAddress}
 	}

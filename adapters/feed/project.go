@@ -22,64 +22,65 @@ var (
 // project syncs one repository or tracker's project for everyone who asks.
 type project struct {
 	Project
-	site    *Instance
-	key     store.Key
-	commits func() work.Source // nil if it has none to read
-	syncs   shared
-	held    atomic.Pointer[snapshot]
+	instance *Instance
+	key      store.Key
+	commits  func() work.Source // nil if it has none to read
+	syncs    flight
+	current  atomic.Pointer[snapshot]
 }
 
 // read returns what is held, synced back to from if that can be done in time.
 func (p *project) read(ctx context.Context, from time.Time) (*snapshot, error) {
-	if p.held.Load() == nil {
+	if p.current.Load() == nil {
 		if err := p.load(ctx); err != nil {
 			return &snapshot{}, err
 		}
 	}
-	// Rounding spares a sync for each person whose day starts a little earlier.
-	from = earlier(from, p.site.opts.Now()).Truncate(6 * time.Hour)
-	err := p.syncs.do(ctx, p.site.opts.Now, from, func(ctx context.Context) error {
+	// Round down, so that people whose days start at slightly different times share a sync.
+	from = earlier(from, p.instance.opts.Now()).Truncate(6 * time.Hour)
+	err := p.syncs.do(ctx, p.instance.opts.Now, from, func(ctx context.Context) error {
 		if err := p.sync(ctx, from); err != nil {
 			return err
 		}
-		return p.site.identify(ctx, p.Project, p.held.Load())
+		return p.instance.refreshProfiles(ctx, p.Project, p.current.Load())
 	})
-	return p.held.Load(), err
+	return p.current.Load(), err
 }
 
 func (p *project) load(ctx context.Context) error {
 	var at progress
 	records := map[string]record{}
-	err := p.site.view(ctx, func(r store.Reader) {
+	err := p.instance.view(ctx, func(r store.Reader) {
 		at, _ = progressRows.Get(r, p.key, "")
 		maps.Insert(records, recordRows.Scan(r, p.key, store.Range{}))
 	})
 	if err == nil {
-		p.held.CompareAndSwap(nil, newSnapshot(at, records))
+		p.current.CompareAndSwap(nil, newSnapshot(at, records))
 	}
 	return err
 }
 
 func (p *project) sync(ctx context.Context, from time.Time) error {
-	held, now := p.held.Load(), p.site.opts.Now()
+	held, now := p.current.Load(), p.instance.opts.Now()
 	oldest := now.Add(-Keep)
 	next := held.progress
-	ask := ListOptions{Now: now, Since: held.Synced.Add(-overlap), Cursor: held.Cursor, Open: now.Sub(held.Listed) >= day}
-	if from = later(from, oldest); held.Synced.IsZero() {
-		ask.Since, next.From = from, from
+	opts := ListOptions{Now: now, Since: held.Synced.Add(-overlap), Cursor: held.Cursor, Open: now.Sub(held.Listed) >= day}
+	from = later(from, oldest)
+	if held.Synced.IsZero() {
+		opts.Since, next.From = from, from
 	} else if from.Before(held.From) {
-		ask.Since, ask.Cursor, next.From = earlier(from, ask.Since), "", from
+		opts.Since, opts.Cursor, next.From = earlier(from, opts.Since), "", from
 	}
-	if ask.Open {
-		ask.Cursor, next.Listed = "", now
+	if opts.Open {
+		opts.Cursor, next.Listed = "", now
 	}
-	ask.Since = later(ask.Since, oldest)
-	changes, err := p.site.service.Changes(ctx, p.Project, ask)
+	opts.Since = later(opts.Since, oldest)
+	changes, err := p.instance.service.Changes(ctx, p.Project, opts)
 	if err != nil {
 		return err
 	}
 	next.From, next.Synced, next.Cursor = later(next.From, oldest), now, changes.Cursor
-	changed, err := p.readItems(ctx, held, changes, ask)
+	changed, err := p.readItems(ctx, held, changes, opts)
 	for _, r := range changed {
 		if !r.Read.IsZero() && !r.Read.After(r.Updated.Add(changes.TimestampSlack)) {
 			next.Cursor = "" // it may change again unseen
@@ -87,8 +88,8 @@ func (p *project) sync(ctx context.Context, from time.Time) error {
 	}
 	if err != nil {
 		next = held.progress // what was read is kept, and the next sync goes on from there
-	} else if ask.Open {
-		tidy(held, changes.Items, changed, oldest)
+	} else if opts.Open {
+		prune(held, changes.Items, changed, oldest)
 	}
 	if failed := p.commit(context.WithoutCancel(ctx), held, next, changed); failed != nil {
 		return failed
@@ -97,16 +98,16 @@ func (p *project) sync(ctx context.Context, from time.Time) error {
 }
 
 // readItems returns the records that differ from those held; with an error, some of them.
-func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes, ask ListOptions) (map[string]record, error) {
+func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes, opts ListOptions) (map[string]record, error) {
 	var mu sync.Mutex
-	var met []Account
+	var accounts []Account
 	changed := map[string]record{}
-	group, reading := errgroup.WithContext(ctx)
+	group, readCtx := errgroup.WithContext(ctx)
 	group.SetLimit(maxCalls / 2)
 	for _, item := range changes.Items {
 		old := held.records[item.ID]
 		current := old.Updated.Equal(item.Updated) && (old.Open == nil) == (len(item.Owners) == 0)
-		wanted := !item.Updated.Before(ask.Since)
+		wanted := !item.Updated.Before(opts.Since)
 		if current && (!wanted || old.Read.After(item.Updated.Add(changes.TimestampSlack))) || !wanted && old.Updated.IsZero() && len(item.Owners) == 0 {
 			continue
 		}
@@ -116,34 +117,34 @@ func (p *project) readItems(ctx context.Context, held *snapshot, changes Changes
 			}
 			var read time.Time
 			if wanted || !old.Read.IsZero() {
-				if err := contained(func() error { return item.History(reading, &item) }); Gone(err) {
+				if err := recovered(func() error { return item.History(readCtx, &item) }); Gone(err) {
 					item.Acts, item.Owners = nil, nil
 				} else if err != nil {
 					return err
 				}
-				read = ask.Now
+				read = opts.Now
 			}
-			r := p.site.recordOf(p.Project, item, ask.Now.Add(-Keep))
+			r := p.instance.recordOf(p.Project, item, opts.Now.Add(-Keep))
 			r.Read = read
 			mu.Lock()
 			defer mu.Unlock()
-			changed[item.ID], met = r, append(met, item.Owners...)
+			changed[item.ID], accounts = r, append(accounts, item.Owners...)
 			for _, act := range item.Acts {
-				met = append(met, act.By)
+				accounts = append(accounts, act.By)
 			}
 			return nil
 		})
 	}
 	err := group.Wait()
-	if failed := p.site.learn(context.WithoutCancel(ctx), met, time.Time{}); failed != nil {
+	if failed := p.instance.saveAccounts(context.WithoutCancel(ctx), accounts, time.Time{}); failed != nil {
 		return nil, failed
 	}
 	return changed, err
 }
 
-// tidy follows a listing of all open work. What that lacks is open no more, though no change told
-// of it: it was deleted, moved or left idle. What is old goes; a zero record stands for a deletion.
-func tidy(held *snapshot, listed []Item, changed map[string]record, oldest time.Time) {
+// prune runs after a listing of all open work. An item missing from it is no longer open: it was
+// deleted, moved or left idle. Acts before oldest are dropped. A zero record in changed means a deletion.
+func prune(held *snapshot, listed []Item, changed map[string]record, oldest time.Time) {
 	present := map[string]bool{}
 	for _, item := range listed {
 		present[item.ID] = true
@@ -167,13 +168,14 @@ func tidy(held *snapshot, listed []Item, changed map[string]record, oldest time.
 func (p *project) commit(ctx context.Context, held *snapshot, next progress, changed map[string]record) error {
 	// A sync that found nothing is not worth a write: repeating it after a restart costs no more.
 	idle := held.progress
-	if idle.Synced = next.Synced; len(changed) == 0 && idle == next {
+	idle.Synced = next.Synced
+	if len(changed) == 0 && idle == next {
 		same := *held
 		same.progress = next
-		p.held.Store(&same)
+		p.current.Store(&same)
 		return nil
 	}
-	err := p.site.update(ctx, p.key, func(tx store.Tx) {
+	err := p.instance.update(ctx, p.key, func(tx store.Tx) {
 		progressRows.Put(tx, "", next)
 		erased := erasedIn(tx)
 		for id, r := range changed {
@@ -190,6 +192,6 @@ func (p *project) commit(ctx context.Context, held *snapshot, next progress, cha
 	records := maps.Clone(held.records)
 	maps.Copy(records, changed)
 	maps.DeleteFunc(records, func(_ string, r record) bool { return r.Updated.IsZero() })
-	p.held.Store(newSnapshot(next, records))
+	p.current.Store(newSnapshot(next, records))
 	return nil
 }

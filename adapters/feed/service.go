@@ -1,6 +1,6 @@
 // Package feed turns a forge or tracker into sources of evidence. An adapter says what changed
 // (Service); the feed syncs each project once for everyone (project.go), keeps what it read
-// (record.go), and tells whose it is (accounts.go).
+// (record.go), and matches accounts to people (accounts.go).
 //
 // An item is always read whole and replaces its earlier copy, so reading it twice changes nothing.
 package feed
@@ -21,7 +21,7 @@ type Service interface {
 	// Projects finds the project of that name, or those of the organisation or group.
 	Projects(ctx context.Context, name string) ([]Project, error)
 	// Changes lists a project's items without their histories.
-	Changes(ctx context.Context, p Project, ask ListOptions) (Changes, error)
+	Changes(ctx context.Context, p Project, opts ListOptions) (Changes, error)
 	// Configured is the account that the operator set for a person, if any.
 	Configured(who work.Identity) string
 	// Find names the account that an address belongs to, or none.
@@ -68,18 +68,18 @@ type ListOptions struct {
 const Idle = 14 * day
 
 // Oldest is how far back a forge's listing must go.
-func (a ListOptions) Oldest() time.Time {
-	if a.Open {
-		return earlier(a.Since, a.Now.Add(-Idle))
+func (o ListOptions) Oldest() time.Time {
+	if o.Open {
+		return earlier(o.Since, o.Now.Add(-Idle))
 	}
-	return a.Since
+	return o.Since
 }
 
 // Changes is a listing.
 type Changes struct {
 	Items  []Item
 	Cursor string
-	// TimestampSlack is for how long an item may go on changing without its Updated showing it.
+	// TimestampSlack is how long after its Updated time an item may change without a new one.
 	TimestampSlack time.Duration
 }
 
@@ -99,7 +99,7 @@ type Item struct {
 	Acts    []Act
 	Commits []string // a request's own
 	Merges  []string // those that merging it made
-	// Confidential keeps its words out, since a team may hold people who cannot see them.
+	// Confidential leaves out its text, which some of the team may not be allowed to see.
 	Confidential bool
 	// History adds what the listing lacks. It is called only for an item that changed,
 	// with Branch set if an earlier call found it.

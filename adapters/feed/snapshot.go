@@ -10,7 +10,7 @@ import (
 type progress struct {
 	From   time.Time `json:"from"` // every act from here until Synced is held
 	Synced time.Time `json:"synced"`
-	Listed time.Time `json:"listed"` // when all open work last was
+	Listed time.Time `json:"listed"` // when all open work was last listed
 	Cursor string    `json:"cursor,omitempty"`
 }
 
@@ -36,7 +36,7 @@ func newSnapshot(p progress, records map[string]record) *snapshot {
 	for _, r := range records {
 		for _, list := range [][]work.Evidence{r.Acts, r.Open} {
 			for i := range list {
-				handle := doer(&list[i], merges)
+				handle := authorOf(&list[i], merges)
 				s.byHandle[handle] = append(s.byHandle[handle], &list[i])
 			}
 		}
@@ -44,9 +44,9 @@ func newSnapshot(p progress, records map[string]record) *snapshot {
 	return s
 }
 
-// doer is whose work a piece is. A forge says that whoever pressed Merge closed
-// the request's issues, but that was its author's work.
-func doer(e *work.Evidence, merges map[string][]*work.Evidence) string {
+// authorOf is the account to credit. A forge credits whoever pressed Merge with closing
+// the request's issues, but the request's author did the work.
+func authorOf(e *work.Evidence, merges map[string][]*work.Evidence) string {
 	if e.Kind == work.IssueClosed {
 		for _, merge := range merges[e.Ties[0]] {
 			if e.At.Sub(merge.At).Abs() < time.Minute {

@@ -29,7 +29,7 @@ type discovery struct {
 type Source struct {
 	site        *Instance
 	name        string
-	discoveries shared
+	discoveries flight
 	found       atomic.Pointer[discovery]
 }
 
@@ -54,9 +54,9 @@ func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		return nil, explain(failed, now)
 	}
 	commits, gitErrs := make([][]work.Evidence, len(projects)), make([]error, len(projects))
-	var reading errgroup.Group
-	reading.Go(func() error {
-		each(projects, maxCalls/2, func(i int, p *project) {
+	var gitReads errgroup.Group
+	gitReads.Go(func() error {
+		forEachProject(projects, maxCalls/2, func(i int, p *project) {
 			if p.commits != nil {
 				commits[i], gitErrs[i] = p.commits().Evidence(ctx, q)
 			}
@@ -70,14 +70,14 @@ func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		handles, err = s.site.handles(ctx, q.Who)
 		failed = cmp.Or(failed, err)
 	}
-	_ = reading.Wait()
+	_ = gitReads.Wait()
 	found := slices.Concat(commits...)
 	for _, snapshot := range held {
 		if q.Everyone {
 			handles = slices.Collect(maps.Keys(snapshot.byHandle))
 		}
 		for _, handle := range handles {
-			found = s.appendPieces(found, snapshot, handle, q, now)
+			found = s.appendEvidence(found, snapshot, handle, q, now)
 		}
 	}
 	slices.SortFunc(found, func(a, b work.Evidence) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) })
@@ -90,8 +90,9 @@ func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 
 func (s *Source) read(ctx context.Context, projects []*project, from, to time.Time) ([]*snapshot, []error) {
 	held, errs := make([]*snapshot, len(projects)), make([]error, len(projects))
-	each(projects, maxCalls, func(i int, p *project) {
-		if held[i] = (&snapshot{}); to.After(s.site.opts.Now().Add(-Keep)) {
+	forEachProject(projects, maxCalls, func(i int, p *project) {
+		held[i] = (&snapshot{})
+		if to.After(s.site.opts.Now().Add(-Keep)) {
 			snapshot, err := p.read(ctx, from)
 			held[i], errs[i] = snapshot, explain(err, s.site.opts.Now())
 		}
@@ -99,7 +100,7 @@ func (s *Source) read(ctx context.Context, projects []*project, from, to time.Ti
 	return held, errs
 }
 
-func (s *Source) appendPieces(found []work.Evidence, held *snapshot, handle string, q work.Query, now time.Time) []work.Evidence {
+func (s *Source) appendEvidence(found []work.Evidence, held *snapshot, handle string, q work.Query, now time.Time) []work.Evidence {
 	present := q.Span.To.After(now.Add(-overlap))
 	for _, piece := range held.byHandle[handle] {
 		if open := piece.Kind == work.OpenWork; open && !present || !open && !q.Span.Contains(piece.At) {
@@ -119,22 +120,22 @@ func (s *Source) appendPieces(found []work.Evidence, held *snapshot, handle stri
 
 // projects are those that the name stands for, found anew each day. With an error they are the last known.
 func (s *Source) projects(ctx context.Context) (projects []*project, err error) {
-	site, id := s.site, strings.ToLower(s.name)
-	if err := site.loadAccounts(ctx); err != nil {
+	instance, id := s.site, strings.ToLower(s.name)
+	if err := instance.loadAccounts(ctx); err != nil {
 		return nil, err
 	}
 	if s.found.Load() == nil {
 		var stored discovery
-		if err := site.view(ctx, func(r store.Reader) { stored, _ = discoveryRows.Get(r, site.key, id) }); err != nil {
+		if err := instance.view(ctx, func(r store.Reader) { stored, _ = discoveryRows.Get(r, instance.key, id) }); err != nil {
 			return nil, err
 		}
 		s.found.CompareAndSwap(nil, &stored)
 	}
-	err = s.discoveries.do(ctx, site.opts.Now, time.Time{}, func(ctx context.Context) error {
-		if site.opts.Now().Sub(s.found.Load().At) < day {
+	err = s.discoveries.do(ctx, instance.opts.Now, time.Time{}, func(ctx context.Context) error {
+		if instance.opts.Now().Sub(s.found.Load().At) < day {
 			return nil
 		}
-		found, err := site.service.Projects(ctx, s.name)
+		found, err := instance.service.Projects(ctx, s.name)
 		if err != nil {
 			return err
 		}
@@ -142,19 +143,19 @@ func (s *Source) projects(ctx context.Context) (projects []*project, err error) 
 			return retry.NeedsOperator(Problem{Text: "the token sees no repositories in it", Mend: "Give the token's account access to them."})
 		}
 		slices.SortFunc(found, func(a, b Project) int { return cmp.Compare(a.Path, b.Path) })
-		d := discovery{site.opts.Now(), slices.Compact(found)}
+		d := discovery{instance.opts.Now(), slices.Compact(found)}
 		s.found.Store(&d)
-		return cmp.Or(site.update(ctx, site.key, func(tx store.Tx) { discoveryRows.Put(tx, id, d) }), site.sweep(ctx))
+		return cmp.Or(instance.update(ctx, instance.key, func(tx store.Tx) { discoveryRows.Put(tx, id, d) }), instance.sweep(ctx))
 	})
 	for _, found := range s.found.Load().Projects {
-		projects = append(projects, site.project(found))
+		projects = append(projects, instance.project(found))
 	}
 	return projects, err
 }
 
-func each(projects []*project, atOnce int, do func(int, *project)) {
+func forEachProject(projects []*project, concurrency int, do func(int, *project)) {
 	var group errgroup.Group
-	group.SetLimit(atOnce)
+	group.SetLimit(concurrency)
 	for i, p := range projects {
 		group.Go(func() error { do(i, p); return nil })
 	}

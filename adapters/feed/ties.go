@@ -8,8 +8,8 @@ import (
 )
 
 // patterns are compiled on first use, to keep start-up quick.
-var patterns = sync.OnceValue(func() (p struct{ borrowed, closes, ticket, trunk *regexp.Regexp }) {
-	p.borrowed = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^> .*$)`)
+var patterns = sync.OnceValue(func() (p struct{ quoted, closes, ticket, trunk *regexp.Regexp }) {
+	p.quoted = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^> .*$)`)
 	p.closes = regexp.MustCompile(`(?i)\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?):? +\[?(#\d+|[a-z][a-z0-9_]+-\d+)\b`)
 	p.ticket = regexp.MustCompile(`(?i)([a-z][a-z0-9]+)-\d+`)
 	p.trunk = regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|test|qa|uat|staging|prod|production|release(?:[/_-]v?\d.*)?)$`)
@@ -26,11 +26,12 @@ func (s *Instance) ties(project string, item Item) []string {
 	}
 	var ties []string
 	commits, named := item.Merges, []string{item.Title}
-	// A request from one lasting branch to another carries many pieces of work, which stay apart.
+	// A request from a long-lived branch carries unrelated work, which must not be tied together.
 	if !patterns().trunk.MatchString(item.Branch) {
 		commits, named = slices.Concat(commits, item.Commits), append(named, item.Branch)
-		for _, match := range patterns().closes.FindAllStringSubmatch(item.Title+"\n"+ownWords(item.Body), -1) {
-			if named = append(named, match[1]); match[1][0] == '#' {
+		for _, match := range patterns().closes.FindAllStringSubmatch(item.Title+"\n"+stripQuoted(item.Body), -1) {
+			named = append(named, match[1])
+			if match[1][0] == '#' {
 				ties = append(ties, "ticket:"+project+match[1])
 			}
 		}

@@ -22,7 +22,7 @@ const (
 	botJoined       = "im.chat.member.bot.added_v1"
 	userUpdated     = "contact.user.updated_v3"
 	userResigned    = "contact.user.deleted_v3"
-	cardTapped      = "card.action.trigger"
+	cardClicked     = "card.action.trigger"
 )
 
 // envelope is what arrives by either transport.
@@ -42,7 +42,7 @@ type user struct {
 	OpenID string `json:"open_id"`
 }
 
-type incoming struct {
+type eventMessage struct {
 	ID       string        `json:"message_id"`
 	Chat     string        `json:"chat_id"`
 	ChatType string        `json:"chat_type"`
@@ -53,38 +53,38 @@ type incoming struct {
 	Mentions []mention
 }
 
-// arrival is an event to answer. One without a Kind is only acknowledged.
-type arrival struct {
+// inbound is an event to answer. One without a Kind is only acknowledged.
+type inbound struct {
 	chat.Event
-	tapped   string // the message, if this is a card callback
+	clicked  string // the message's id, if this is a card callback
 	formMark string
-	place    cards.Place // of a card that replaces it, which history must still find
+	place    cards.Place // passed on to a card that replaces the message, so that history still finds it
 }
 
 // decode never fails: a payload that cannot be read now could not be read when redelivered either.
-func (p *Platform) decode(e envelope) arrival {
-	var a arrival
+func (p *Platform) decode(e envelope) inbound {
+	var in inbound
 	var err error
 	switch e.Header.Type {
 	case messageReceived:
-		a.Event, err = parse(e, p.received)
+		in.Event, err = parse(e, p.fromMessageEvent)
 	case messageRecalled:
-		a.Event, err = parse(e, recalled)
+		in.Event, err = parse(e, fromRecall)
 	case menuClicked:
-		a.Event, err = parse(e, chosen)
+		in.Event, err = parse(e, fromMenuClick)
 	case userJoined, userLeft, inviteWithdrawn, botJoined:
-		a.Event, err = parse(e, regrouped)
+		in.Event, err = parse(e, fromMembersChange)
 	case userUpdated, userResigned:
-		a.Event, err = parse(e, reprofiled)
-		a.Profile.Outsider = a.Profile.Outsider || e.Header.Type == userResigned
-	case cardTapped:
-		a, err = parse(e, tapped)
+		in.Event, err = parse(e, fromUserChange)
+		in.Profile.Outsider = in.Profile.Outsider || e.Header.Type == userResigned
+	case cardClicked:
+		in, err = parse(e, fromCallback)
 	}
 	if err != nil {
 		p.log.Warn("feishu: unreadable event", "type", e.Header.Type, "id", e.Header.ID, "error", err)
 	}
-	a.ID = cmp.Or(a.ID, qualified(e.Header.ID))
-	return a
+	in.ID = cmp.Or(in.ID, qualified(e.Header.ID))
+	return in
 }
 
 func parse[Body, Result any](e envelope, convert func(Body) Result) (result Result, err error) {
@@ -95,24 +95,24 @@ func parse[Body, Result any](e envelope, convert func(Body) Result) (result Resu
 	return convert(body), nil
 }
 
-type receipt struct {
+type messageEvent struct {
 	Sender struct {
 		ID   user   `json:"sender_id"`
 		Type string `json:"sender_type"`
 	}
-	Message incoming
+	Message eventMessage
 }
 
-func (p *Platform) received(body receipt) chat.Event {
+func (p *Platform) fromMessageEvent(body messageEvent) chat.Event {
 	if body.Sender.Type != "user" {
 		return chat.Event{}
 	}
-	return p.written(body.Message, body.Sender.ID.OpenID)
+	return p.fromMessage(body.Message, body.Sender.ID.OpenID)
 }
 
-// written is known by its message's id, since Feishu may repeat a message under a new event id.
-func (p *Platform) written(m incoming, openID string) chat.Event {
-	r := read(m, *p.botID.Load())
+// fromMessage gives the event its message's id, since Feishu may repeat a message under a new event id.
+func (p *Platform) fromMessage(m eventMessage, openID string) chat.Event {
+	r := parseText(m, *p.botID.Load())
 	event := chat.Event{ID: qualified(m.ID), From: personID(openID), At: m.Created.Time()}
 	if m.ChatType != "p2p" {
 		event.Channel = channelID(m.Chat)
@@ -135,16 +135,16 @@ func (p *Platform) chatLink(chatID string) string {
 	return "https://" + host + "/client/chat/open?openChatId=" + url.QueryEscape(chatID)
 }
 
-// recalled has no From: Feishu does not say whose message it was.
-func recalled(m incoming) chat.Event {
+// fromRecall has no From: Feishu does not say whose message it was.
+func fromRecall(m eventMessage) chat.Event {
 	return chat.Event{Kind: chat.Posted, Channel: channelID(m.Chat), Post: chat.Post{ID: m.ID, Private: true, Deleted: true}}
 }
 
-func regrouped(m incoming) chat.Event {
+func fromMembersChange(m eventMessage) chat.Event {
 	return chat.Event{Kind: chat.MembersChanged, Channel: channelID(m.Chat)}
 }
 
-func reprofiled(body struct{ Object contact }) chat.Event {
+func fromUserChange(body struct{ Object contact }) chat.Event {
 	profile := body.Object.profile()
 	return chat.Event{Kind: chat.ProfileChanged, From: profile.ID, Profile: profile}
 }
@@ -156,8 +156,8 @@ type menuClick struct {
 	Key string `json:"event_key"`
 }
 
-// chosen reads a menu key as its command: "report_history" is "/report history".
-func chosen(body menuClick) chat.Event {
+// fromMenuClick reads a menu key as its command: "report_history" is "/report history".
+func fromMenuClick(body menuClick) chat.Event {
 	return chat.Event{Kind: chat.Message, From: personID(body.Operator.ID.OpenID), Text: "/" + strings.ReplaceAll(body.Key, "_", " ")}
 }
 
@@ -174,21 +174,22 @@ type callback struct {
 	}
 }
 
-func tapped(body callback) arrival {
+func fromCallback(body callback) inbound {
 	m := message{id: body.Context.Message}
 	if body.Action.Value.Shared {
 		m.group = body.Context.Chat
 	}
-	a := arrival{tapped: m.id, Event: chat.Event{
+	in := inbound{clicked: m.id, Event: chat.Event{
 		From: personID(body.Operator.OpenID), Channel: channelID(m.group), Message: m.ID(), Action: body.Action.Value.Action,
 		// Everyone in a group sees the same card, so nothing personal may take its place.
 		CanToast: true, CanReplace: m.group == "",
 	}}
-	if a.CanReplace {
-		a.place = body.Action.Value.Place
+	if in.CanReplace {
+		in.place = body.Action.Value.Place
 	}
-	if a.Kind, a.formMark = cards.Pressed(body.Action.Name); a.Kind == chat.Submitted {
-		a.Values = cards.Answers(body.Action.Inputs)
+	in.Kind, in.formMark = cards.Pressed(body.Action.Name)
+	if in.Kind == chat.Submitted {
+		in.Values = cards.Answers(body.Action.Inputs)
 	}
-	return a
+	return in
 }

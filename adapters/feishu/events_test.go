@@ -167,8 +167,7 @@ func TestOnePersonsFloodHoldsUpNobodyElse(t *testing.T) {
 	}
 	close(release)
 	flood.Wait()
-	r.stop()
-	assert.Len(t, r.heard(), 720)
+	assert.Eventually(t, func() bool { return len(r.heard()) == 720 }, time.Minute, time.Millisecond)
 }
 
 func TestTheConnectionComesBack(t *testing.T) {

@@ -23,8 +23,8 @@ const (
 	clockSkew = time.Minute
 )
 
-// stored is a message as the API returns it.
-type stored struct {
+// apiMessage is a message as the API returns it.
+type apiMessage struct {
 	ID      string        `json:"message_id"`
 	Chat    string        `json:"chat_id"`
 	Root    string        `json:"root_id"`
@@ -41,7 +41,7 @@ type stored struct {
 }
 
 // history yields a chat's or a thread's messages, newest first. A chat's leave out replies in threads.
-func (p *Platform) history(ctx context.Context, container, id string, since time.Time, priority chat.Priority) iter.Seq2[stored, error] {
+func (p *Platform) history(ctx context.Context, container, id string, since time.Time, priority chat.Priority) iter.Seq2[apiMessage, error] {
 	query := url.Values{
 		"container_id_type": {container}, "container_id": {id}, "sort_type": {"ByCreateTimeDesc"},
 		"page_size": {strconv.Itoa(historyPage)}, "card_msg_content_type": {"user_card_content"},
@@ -49,7 +49,7 @@ func (p *Platform) history(ctx context.Context, container, id string, since time
 	if !since.IsZero() {
 		query.Set("start_time", strconv.FormatInt(since.Unix(), 10))
 	}
-	return openapi.Items[stored](ctx, p.api, openapi.Request{Path: messagesPath, Query: query, Priority: priority})
+	return openapi.Items[apiMessage](ctx, p.api, openapi.Request{Path: messagesPath, Query: query, Priority: priority})
 }
 
 // findSent returns the id of m as an earlier attempt left it, if one did.
@@ -66,7 +66,7 @@ func (p *Platform) findSent(ctx context.Context, m chat.Outgoing, chatID, except
 func (p *Platform) search(ctx context.Context, m chat.Outgoing, chatID, except string) (string, error) {
 	container, id := "chat", chatID
 	if m.Thread != "" {
-		root, err := openapi.Call[struct{ Items []stored }](ctx, p.api, openapi.Request{Path: messagePath, ID: parseMessage(m.Thread).id})
+		root, err := openapi.Call[struct{ Items []apiMessage }](ctx, p.api, openapi.Request{Path: messagePath, ID: parseMessage(m.Thread).id})
 		if err != nil && !errors.Is(err, chat.ErrTooOld) {
 			return "", err
 		}
@@ -84,15 +84,16 @@ func (p *Platform) search(ctx context.Context, m chat.Outgoing, chatID, except s
 			(strings.Contains(old.Body.Content, mark) || recent && m.File != nil && old.fileName() == m.File.Name) {
 			return old.ID, nil
 		}
-		// A page that is paid for is read to its end, whatever the clocks say.
-		if seen++; !recent && seen%historyPage == 0 {
+		seen++
+		// Finish the page: it costs nothing more, and the clocks may be wrong.
+		if !recent && seen%historyPage == 0 {
 			break
 		}
 	}
 	return "", nil
 }
 
-func (s stored) fileName() string {
+func (s apiMessage) fileName() string {
 	var file struct {
 		Name string `json:"file_name"`
 	}
@@ -109,16 +110,18 @@ func (p *Platform) Posts(ctx context.Context, channel work.ChannelID, since time
 	var events []chat.Event
 	var threads []string
 	seen := map[string]bool{}
-	read := func(messages iter.Seq2[stored, error]) error {
+	read := func(messages iter.Seq2[apiMessage, error]) error {
 		for m, err := range messages {
 			if err != nil {
 				return err
 			}
 			if m.Thread != "" && !seen[m.Thread] {
-				seen[m.Thread], threads = true, append(threads, m.Thread)
+				seen[m.Thread] = true
+				threads = append(threads, m.Thread)
 			}
-			if event := p.written(m.incoming(), m.Sender.ID); m.Sender.Type == "user" && !m.Deleted && !seen[m.ID] && event.Kind == chat.Posted {
-				seen[m.ID], events = true, append(events, event)
+			if event := p.fromMessage(m.asEvent(), m.Sender.ID); m.Sender.Type == "user" && !m.Deleted && !seen[m.ID] && event.Kind == chat.Posted {
+				seen[m.ID] = true
+				events = append(events, event)
 			}
 		}
 		return nil
@@ -132,8 +135,8 @@ func (p *Platform) Posts(ctx context.Context, channel work.ChannelID, since time
 	return slices.DeleteFunc(events, func(event chat.Event) bool { return event.At.Before(since) }), err
 }
 
-func (s stored) incoming() incoming {
-	m := incoming{ID: s.ID, Chat: s.Chat, Root: s.Root, Type: s.Type, Created: s.Created, Content: s.Body.Content}
+func (s apiMessage) asEvent() eventMessage {
+	m := eventMessage{ID: s.ID, Chat: s.Chat, Root: s.Root, Type: s.Type, Created: s.Created, Content: s.Body.Content}
 	for _, each := range s.Mentions {
 		m.Mentions = append(m.Mentions, mention{each.Key, user{each.ID}, each.Name})
 	}

@@ -42,7 +42,7 @@ func (c contact) profile() chat.Profile {
 
 // Members implements chat.Platform. It costs one billable call for each hundred people; Feishu lists no bots.
 func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.Profile, error) {
-	home, err := p.tenant(ctx)
+	ownTenant, err := p.tenant(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 	}
 	var colleagues []string
 	for _, m := range members {
-		if m.Tenant == home {
+		if m.Tenant == ownTenant {
 			colleagues = append(colleagues, m.ID)
 		}
 	}
@@ -68,7 +68,7 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 	profiles := make([]chat.Profile, len(members))
 	for i, m := range members {
 		profile := directory[m.ID].profile()
-		profile.ID, profile.Name, profile.Outsider = personID(m.ID), cmp.Or(profile.Name, m.Name), profile.Outsider || m.Tenant != home
+		profile.ID, profile.Name, profile.Outsider = personID(m.ID), cmp.Or(profile.Name, m.Name), profile.Outsider || m.Tenant != ownTenant
 		profiles[i] = profile
 	}
 	return profiles, nil

@@ -11,7 +11,7 @@ import (
 	"daybook/store"
 )
 
-// People holds, under a person's key and an empty id, what Feishu will not tell again.
+// People holds, under a person's key and an empty id, what Feishu's API cannot look up.
 // Forgetting a person includes this row.
 var People = store.Declare[person]("feishu_people", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
@@ -27,7 +27,7 @@ type person struct {
 	Forms []chat.Action `json:"forms,omitempty"`
 }
 
-// memory only serves fallbacks, so its failures are logged and stop nothing.
+// memory is the adapter's own rows. Only fallbacks need them, so its failures are logged and stop nothing.
 type memory struct {
 	db  store.Store
 	log *slog.Logger
@@ -35,17 +35,17 @@ type memory struct {
 
 func (m memory) view(ctx context.Context, read func(store.Reader)) {
 	if m.db != nil {
-		m.report(ctx, m.db.View(ctx, func(r store.Reader) error { read(r); return nil }))
+		m.logError(ctx, m.db.View(ctx, func(r store.Reader) error { read(r); return nil }))
 	}
 }
 
 func (m memory) update(ctx context.Context, key store.Key, write func(store.Tx)) {
 	if m.db != nil {
-		m.report(ctx, m.db.Update(ctx, key, func(tx store.Tx) error { write(tx); return nil }))
+		m.logError(ctx, m.db.Update(ctx, key, func(tx store.Tx) error { write(tx); return nil }))
 	}
 }
 
-func (m memory) report(ctx context.Context, err error) {
+func (m memory) logError(ctx context.Context, err error) {
 	if err != nil {
 		m.log.WarnContext(ctx, "feishu: the store failed", "error", err)
 	}

@@ -27,11 +27,11 @@ type Platform struct {
 	now    func() time.Time
 	log    *slog.Logger
 
-	handler   atomic.Pointer[chat.Handler] // set while Run runs
-	botID     atomic.Pointer[string]       // set by Connect
-	tenantKey atomic.Pointer[string]
-	taps      tapGate
-	errands   sync.WaitGroup // calls made after an acknowledgement
+	handler    atomic.Pointer[chat.Handler] // set while Run runs
+	botID      atomic.Pointer[string]       // set by Connect
+	tenantKey  atomic.Pointer[string]
+	clicks     clickGate
+	background sync.WaitGroup // calls made after an acknowledgement
 }
 
 // New does no I/O. Without a store, calls are not counted and nothing is remembered.
@@ -63,7 +63,7 @@ func (p *Platform) Usage(ctx context.Context) (used, budget int) {
 }
 
 // Connect checks the credentials and that the app has a bot. An error that
-// trying again cannot mend has the verdict retry.AskHelp.
+// a retry cannot fix is marked retry.NeedsOperator.
 func (p *Platform) Connect(ctx context.Context) error {
 	if p.botID.Load() != nil {
 		return nil
@@ -85,7 +85,7 @@ func (p *Platform) Connect(ctx context.Context) error {
 
 // Run implements chat.Platform.
 func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
-	defer p.errands.Wait()
+	defer p.background.Wait()
 	defer p.handler.Store(nil)
 	for wait := new(backoff); ctx.Err() == nil; {
 		began := time.Now()
@@ -102,7 +102,7 @@ func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
 	return nil
 }
 
-// backoff waits less than the 90 seconds that Feishu suggests, since a tap is lost while no one listens.
+// backoff waits less than the 90 seconds that Feishu suggests, since a click is lost while no one listens.
 type backoff struct{ drops, failures int }
 
 func (b *backoff) after(err error, lasted time.Duration) time.Duration {
@@ -110,7 +110,9 @@ func (b *backoff) after(err error, lasted time.Duration) time.Duration {
 		b.failures++
 		return min(retry.AdviceOf(err).Delay(b.failures), 30*time.Second)
 	}
-	if b.drops, b.failures = b.drops+1, 0; lasted > 5*time.Second {
+	b.drops++
+	b.failures = 0
+	if lasted > 5*time.Second {
 		b.drops = 0
 	}
 	return 10 * time.Millisecond << min(b.drops, 7)

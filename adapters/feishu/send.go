@@ -23,12 +23,12 @@ const (
 	messagesPath = "im/v1/messages"
 	messagePath  = "im/v1/messages/:id"
 	maxFile      = 30 << 20
-	// uuidLife is a little under the hour for which Feishu remembers a message's uuid.
-	uuidLife = 55 * time.Minute
+	// uuidTTL is a little under the hour for which Feishu remembers a message's uuid.
+	uuidTTL = 55 * time.Minute
 )
 
-// letter is the body of a new message or reply.
-type letter struct {
+// messageBody is the body of a new message or reply.
+type messageBody struct {
 	To       string `json:"receive_id,omitempty"`
 	Type     string `json:"msg_type"`
 	Content  string `json:"content"`
@@ -45,11 +45,11 @@ func fivePerSecond(id string) ratelimit.Limit {
 func (p *Platform) Send(ctx context.Context, m chat.Outgoing) (chat.MessageID, error) {
 	group := cmp.Or(parseMessage(m.Thread).group, native(m.Channel))
 	chatID := group
-	forgotten := !m.Tried.IsZero() && p.now().Sub(m.Tried).Abs() > uuidLife
-	if forgotten && group == "" {
+	uuidExpired := !m.Tried.IsZero() && p.now().Sub(m.Tried).Abs() > uuidTTL
+	if uuidExpired && group == "" {
 		chatID = p.memory.person(ctx, m.Person).Chat
 	}
-	if forgotten && chatID != "" {
+	if uuidExpired && chatID != "" {
 		if id, err := p.findSent(ctx, m, chatID, ""); id != "" || err != nil {
 			return message{group, id}.ID(), err
 		}
@@ -65,8 +65,8 @@ func (p *Platform) Send(ctx context.Context, m chat.Outgoing) (chat.MessageID, e
 	if group == "" && m.Person != "" {
 		p.memory.keepChat(ctx, m.Person, sent.Chat)
 	}
-	if forgotten && chatID == "" {
-		// Only a message reveals a new DM's id, so here a repeat can only be taken back.
+	if uuidExpired && chatID == "" {
+		// The DM's id was unknown until this send, so a duplicate can only be found now, and recalled.
 		if first, _ := p.findSent(ctx, m, sent.Chat, sent.ID); first != "" && p.Delete(ctx, chat.MessageID(sent.ID)) == nil {
 			sent.ID = first
 		}
@@ -74,14 +74,14 @@ func (p *Platform) Send(ctx context.Context, m chat.Outgoing) (chat.MessageID, e
 	return message{group, sent.ID}.ID(), nil
 }
 
-func (p *Platform) compose(ctx context.Context, m chat.Outgoing, group string) (letter, error) {
+func (p *Platform) compose(ctx context.Context, m chat.Outgoing, group string) (messageBody, error) {
 	if m.File == nil {
 		content := cards.Render(m.Card, cards.Place{Shared: group != "", Mark: cards.Mark(m.Key)})
-		return letter{Type: "interactive", Content: string(content), UUID: m.Key}, nil
+		return messageBody{Type: "interactive", Content: string(content), UUID: m.Key}, nil
 	}
 	content := m.File.Content
 	if len(content) > maxFile {
-		return letter{}, retry.Permanent(fmt.Errorf("feishu: %s is larger than the 30 MB that a file may be", m.File.Name))
+		return messageBody{}, retry.Permanent(fmt.Errorf("feishu: %s is larger than the 30 MB that a file may be", m.File.Name))
 	}
 	if len(content) == 0 {
 		content = []byte("\n") // Feishu refuses an empty file
@@ -92,21 +92,21 @@ func (p *Platform) compose(ctx context.Context, m chat.Outgoing, group string) (
 		Key string `json:"file_key"`
 	}](ctx, p.api, openapi.Request{Method: http.MethodPost, Path: "im/v1/files", Body: form, Priority: m.Card.Priority, Timeout: 90 * time.Second})
 	if err != nil {
-		return letter{}, err
+		return messageBody{}, err
 	}
 	reference, err := openapi.JSON(uploaded)
-	return letter{Type: "file", Content: string(reference), UUID: m.Key}, err
+	return messageBody{Type: "file", Content: string(reference), UUID: m.Key}, err
 }
 
-func (p *Platform) post(ctx context.Context, m chat.Outgoing, group string, body letter) (stored, error) {
+func (p *Platform) post(ctx context.Context, m chat.Outgoing, group string, body messageBody) (apiMessage, error) {
 	to := cmp.Or(group, native(m.Person))
 	req := openapi.Request{Method: http.MethodPost, Body: &body, Priority: m.Card.Priority, Limit: fivePerSecond(to)}
 	if m.Thread != "" {
 		req.Path, req.ID, body.InThread = messagePath+"/reply", parseMessage(m.Thread).id, true
-		sent, err := openapi.Call[stored](ctx, p.api, req)
+		sent, err := openapi.Call[apiMessage](ctx, p.api, req)
 		if openapi.CodeOf(err) == openapi.CodeNoThreads {
 			body.InThread = false
-			sent, err = openapi.Call[stored](ctx, p.api, req)
+			sent, err = openapi.Call[apiMessage](ctx, p.api, req)
 		}
 		// A reply to a message that someone has recalled is still worth showing.
 		if !errors.Is(err, chat.ErrTooOld) {
@@ -118,14 +118,14 @@ func (p *Platform) post(ctx context.Context, m chat.Outgoing, group string, body
 		idType = "open_id"
 	}
 	req.Path, req.Query, body.To, body.InThread = messagesPath, url.Values{"receive_id_type": {idType}}, to, false
-	return openapi.Call[stored](ctx, p.api, req)
+	return openapi.Call[apiMessage](ctx, p.api, req)
 }
 
-// Update implements chat.Platform. If the answer to a tap replaces the message
+// Update implements chat.Platform. If the answer to a click replaces the message
 // meanwhile, that answer stands, and the error asks for the latest card at once.
 func (p *Platform) Update(ctx context.Context, id chat.MessageID, card chat.Card) error {
 	m := parseMessage(id)
-	return p.taps.update(ctx, m.id, cards.Render(card, cards.Place{Shared: m.group != ""}), func(content []byte) error {
+	return p.clicks.update(ctx, m.id, cards.Render(card, cards.Place{Shared: m.group != ""}), func(content []byte) error {
 		return p.api.Do(ctx, openapi.Request{
 			Method: http.MethodPatch, Path: messagePath, ID: m.id, Body: map[string]string{"content": string(content)},
 			Priority: card.Priority, Limit: fivePerSecond(m.id),

@@ -26,7 +26,7 @@ import (
 const (
 	maxPayload   = 1 << 20 // a text message may be 150 KB, escaped twice and encrypted
 	maxParts     = 256
-	partsLife    = 5 * time.Second
+	partsTTL     = 5 * time.Second
 	writeTimeout = 10 * time.Second
 	concurrency  = 512 // people whose events are handled at once
 	drainTimeout = 10 * time.Second
@@ -76,10 +76,10 @@ func (p *Platform) listen(ctx context.Context, handle chat.Handler) error {
 		if err := json.Unmarshal(frame.Payload, &e); err != nil {
 			p.log.WarnContext(ctx, "feishu: unreadable event", "error", err)
 		}
-		a, began := p.decode(e), time.Now()
-		queued := events.Add(string(a.From), len(frame.Payload), func() {
+		in, began := p.decode(e), time.Now()
+		queued := events.Add(string(in.From), len(frame.Payload), func() {
 			if !abandoned.Load() {
-				p.answer(ctx, handle, a, func(body []byte, ok bool) { s.acknowledge(frame, began, body, ok) })
+				p.handleAndAck(ctx, handle, in, func(body []byte, ok bool) { s.acknowledge(frame, began, body, ok) })
 			}
 		})
 		if !queued {
@@ -176,7 +176,7 @@ func (s *socket) join(frame *larkws.Frame) bool {
 	if sum <= 1 {
 		return true
 	}
-	maps.DeleteFunc(s.split, func(_ string, event *splitEvent) bool { return time.Since(event.began) > partsLife })
+	maps.DeleteFunc(s.split, func(_ string, event *splitEvent) bool { return time.Since(event.began) > partsTTL })
 	if s.split[id] == nil {
 		s.split[id] = &splitEvent{make([][]byte, min(sum, maxParts)), time.Now()}
 	}

@@ -35,14 +35,14 @@ type span struct {
 	Emoji           string `json:"emoji_type"`
 }
 
-// reading is a message as plain text.
-type reading struct {
+// parsedText is a message as plain text.
+type parsedText struct {
 	text      string
 	attached  bool
 	addressed bool // it mentions the bot
 }
 
-func read(m incoming, botID string) (r reading) {
+func parseText(m eventMessage, botID string) (r parsedText) {
 	// Longer keys go first, so that @_user_1 does not take the start of @_user_10.
 	slices.SortFunc(m.Mentions, func(a, b mention) int { return len(b.Key) - len(a.Key) })
 	names := []string{"@_all", "@all"}

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// eventLife covers Feishu's retries, the last of which comes a little over seven hours late.
-	eventLife = 8 * time.Hour
-	// callbackLife is short, because a tap is never retried.
-	callbackLife = 5 * time.Minute
+	// maxEventAge covers Feishu's retries, the last of which comes a little over seven hours late.
+	maxEventAge = 8 * time.Hour
+	// maxCallbackAge is short, because a click is never retried.
+	maxCallbackAge = 5 * time.Minute
 )
 
 // ServeHTTP receives POST /feishu/events.
@@ -41,16 +41,16 @@ func (p *Platform) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the request is larger than 1 MB", http.StatusRequestEntityTooLarge)
 		return
 	}
-	e, genuine := p.unseal(r.Header, body)
+	e, authentic := p.verify(r.Header, body)
 	switch {
-	case err != nil || !genuine:
-		// One answer for every cause tells a forger nothing about the plain text.
+	case err != nil || !authentic:
+		// Every cause gets the same answer, so that it reveals nothing about the plain text.
 		http.Error(w, "unsigned, wrongly signed or stale", http.StatusUnauthorized)
 	case e.Challenge != "":
 		echo, _ := json.Marshal(map[string]string{"challenge": e.Challenge})
 		writeJSON(w, echo)
 	default:
-		p.answer(r.Context(), *handle, p.decode(e), func(body []byte, ok bool) {
+		p.handleAndAck(r.Context(), *handle, p.decode(e), func(body []byte, ok bool) {
 			if ok {
 				writeJSON(w, body)
 			} else {
@@ -60,8 +60,8 @@ func (p *Platform) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// unseal decrypts a request and reports whether it is Feishu's. Only the address check comes unsigned.
-func (p *Platform) unseal(header http.Header, body []byte) (e envelope, genuine bool) {
+// verify decrypts a request and reports whether it is Feishu's. Only the address check comes unsigned.
+func (p *Platform) verify(header http.Header, body []byte) (e envelope, authentic bool) {
 	var sealed struct{ Encrypt string }
 	if json.Unmarshal(body, &sealed) != nil || json.Unmarshal(decrypt(sealed.Encrypt, p.config.EncryptKey), &e) != nil {
 		return e, false
@@ -71,12 +71,12 @@ func (p *Platform) unseal(header http.Header, body []byte) (e envelope, genuine 
 	}
 	timestamp := header.Get(larkevent.EventRequestTimestamp)
 	signature := larkevent.Signature(timestamp, header.Get(larkevent.EventRequestNonce), p.config.EncryptKey, string(body))
-	sent, life := openapi.Stamp(timestamp).Time(), eventLife
+	sent, life := openapi.Stamp(timestamp).Time(), maxEventAge
 	if sent.IsZero() { // the header's format is not documented, and the body is signed too
 		sent = e.Header.Created.Time()
 	}
-	if e.Header.Type == cardTapped {
-		life = callbackLife
+	if e.Header.Type == cardClicked {
+		life = maxCallbackAge
 	}
 	return e, equal(header.Get(larkevent.EventSignature), signature) &&
 		equal(e.Header.Token, p.config.VerificationToken) && time.Since(sent).Abs() <= life

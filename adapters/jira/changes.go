@@ -74,9 +74,9 @@ func list[Row any](ctx context.Context, s *Service, path string, query url.Value
 }
 
 // Changes searches by age in minutes, since Jira reads a date in the zone of the token's owner.
-func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.ListOptions) (feed.Changes, error) {
-	which := fmt.Sprintf("updated >= -%.0fm", math.Ceil(ask.Now.Sub(ask.Since).Minutes())+1)
-	if ask.Open {
+func (s *Service) Changes(ctx context.Context, p feed.Project, opts feed.ListOptions) (feed.Changes, error) {
+	which := fmt.Sprintf("updated >= -%.0fm", math.Ceil(opts.Now.Sub(opts.Since).Minutes())+1)
+	if opts.Open {
 		which += " OR statusCategory = 4" // In Progress, in any language
 	}
 	path := "search"

@@ -17,24 +17,24 @@ import (
 
 // Service is one Jira installation, to be read through package feed.
 type Service struct {
-	client *gojira.Client
-	site   *url.URL
-	cloud  bool
+	client  *gojira.Client
+	baseURL *url.URL
+	cloud   bool
 }
 
 // New connects to Cloud if given the address of the token's owner, and else to Data Center. It makes no call.
 func New(access feed.Access, email string) (*Service, error) {
-	site, err := access.Address()
+	baseURL, err := access.Address()
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasSuffix(site.Host, ".atlassian.net") {
-		site.Path = "" // people paste the address of a board
+	if strings.HasSuffix(baseURL.Host, ".atlassian.net") {
+		baseURL.Path = "" // people paste the address of a board
 	}
-	if email == "" && (strings.HasSuffix(site.Host, ".atlassian.net") || site.Host == "api.atlassian.com") {
+	if email == "" && (strings.HasSuffix(baseURL.Host, ".atlassian.net") || baseURL.Host == "api.atlassian.com") {
 		return nil, errors.New("email: Jira Cloud needs the address of the token's owner")
 	}
-	transport, err := access.Client(site)
+	transport, err := access.Client(baseURL)
 	if err != nil {
 		return nil, err
 	}
@@ -43,15 +43,15 @@ func New(access feed.Access, email string) (*Service, error) {
 	} else {
 		transport.Transport = &gojira.BearerAuthTransport{Token: access.Token, Transport: transport.Transport}
 	}
-	client, err := gojira.NewClient(transport, site.String())
-	return &Service{client: client, site: site, cloud: email != ""}, err
+	client, err := gojira.NewClient(transport, baseURL.String())
+	return &Service{client: client, baseURL: baseURL, cloud: email != ""}, err
 }
 
 // Name is Jira.
 func (*Service) Name() string { return "Jira" }
 
 // Host is that of the site.
-func (s *Service) Host() string { return s.site.Host }
+func (s *Service) Host() string { return s.baseURL.Host }
 
 // Projects finds a project by its key.
 func (s *Service) Projects(ctx context.Context, name string) ([]feed.Project, error) {
@@ -64,11 +64,11 @@ func (s *Service) Projects(ctx context.Context, name string) ([]feed.Project, er
 		return nil, err
 	}
 	err := s.get(ctx, "serverInfo", nil, &server)
-	return []feed.Project{{Path: project.Key, URL: strings.TrimRight(cmp.Or(server.BaseURL, s.site.String()), "/")}}, err
+	return []feed.Project{{Path: project.Key, URL: strings.TrimRight(cmp.Or(server.BaseURL, s.baseURL.String()), "/")}}, err
 }
 
-// signedIn asks the one question that Jira does not answer for an anonymous visitor.
-// Elsewhere an expired token just finds nothing.
+// signedIn checks the token. Other endpoints treat an expired one as an anonymous visitor,
+// and just find nothing.
 func (s *Service) signedIn(ctx context.Context) error { return s.get(ctx, "myself", nil, &user{}) }
 
 // get calls version 2 of the API, whose bodies are text in Cloud too.

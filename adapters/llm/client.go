@@ -36,8 +36,8 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	// A redirect would take people's work to a host that nobody configured.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{config: config, provider: provider, http: &http.Client{CheckRedirect: stay}, learned: map[string]dialect{}}, nil
+	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &Client{config: config, provider: provider, http: &http.Client{CheckRedirect: noRedirect}, learned: map[string]dialect{}}, nil
 }
 
 // Member is the client as one model of a pool.
@@ -54,24 +54,25 @@ func (c *Client) Complete(ctx context.Context, request prompts.Request) (prompts
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
 	var spent prompts.Reply
-	for wording := c.dialectFor(request.Name); ; {
-		reply, err := c.call(ctx, request, wording)
+	for current := c.dialectFor(request.Name); ; {
+		reply, err := c.call(ctx, request, current)
 		reply.TokensIn, reply.TokensOut = reply.TokensIn+spent.TokensIn, reply.TokensOut+spent.TokensOut
 		spent = reply
 		if refusal, ok := errors.AsType[badRequest](err); ok {
-			if wording, ok = wording.without(refusal.complaint, request); ok {
+			current, ok = current.without(refusal.message, request)
+			if ok {
 				continue
 			}
 		}
 		if err != nil {
 			return reply, c.named(err)
 		}
-		if onlyReasoned(reply) && request.MaxTokens > 0 && !wording.reasons {
-			wording.reasons = true
+		if onlyReasoned(reply) && request.MaxTokens > 0 && !current.alwaysReasons {
+			current.alwaysReasons = true
 			continue
 		}
 		c.mu.Lock()
-		c.learned[request.Name] = wording
+		c.learned[request.Name] = current
 		c.mu.Unlock()
 		return reply, nil
 	}
@@ -94,8 +95,8 @@ func onlyReasoned(reply prompts.Reply) bool {
 	return reply.Truncated && (text == "" || strings.HasPrefix(text, "<think>") && !strings.Contains(text, "</think>"))
 }
 
-func (c *Client) call(ctx context.Context, request prompts.Request, wording dialect) (prompts.Reply, error) {
-	wire := &exchange{client: c, request: request, wording: wording}
+func (c *Client) call(ctx context.Context, request prompts.Request, d dialect) (prompts.Reply, error) {
+	wire := &exchange{client: c, request: request, dialect: d}
 	// Every option is set, so that langchaingo takes none from OPENAI_* variables.
 	model, err := openai.New(openai.WithBaseURL(c.config.URL), openai.WithModel(c.config.Name),
 		openai.WithToken(cmp.Or(c.config.Key, "none")), openai.WithOrganization(""), openai.WithHTTPClient(wire))
@@ -106,11 +107,11 @@ func (c *Client) call(ctx context.Context, request prompts.Request, wording dial
 	if err != nil {
 		return prompts.Reply{}, c.explain(ctx, wire)
 	}
-	choice, aside := response.Choices[0], wire.aside
+	choice, extra := response.Choices[0], wire.extra
 	reply := prompts.Reply{
 		Model:     c.config.Name,
 		Text:      choice.Content,
-		Reasoning: cmp.Or(choice.ReasoningContent, aside.Reasoning),
+		Reasoning: cmp.Or(choice.ReasoningContent, extra.Reasoning),
 		Truncated: choice.StopReason == "length",
 	}
 	tokensIn, _ := choice.GenerationInfo["PromptTokens"].(int)
@@ -119,7 +120,7 @@ func (c *Client) call(ctx context.Context, request prompts.Request, wording dial
 	reply.TokensIn = cmp.Or(max(tokensIn, 0), request.Tokens())
 	reply.TokensOut = cmp.Or(max(tokensOut, 0), prompts.Tokens(reply.Text)+prompts.Tokens(reply.Reasoning))
 	switch {
-	case aside.Refusal != "" || containsAny(strings.ToLower(choice.StopReason), "content_filter", "sensitive", "safety", "refusal"):
+	case extra.Refusal != "" || containsAny(strings.ToLower(choice.StopReason), "content_filter", "sensitive", "safety", "refusal"):
 		return reply, retry.Permanent(prompts.ErrFiltered)
 	case c.promptWasCut(request, reply):
 		return reply, retry.Permanent(fmt.Errorf("%w, and was cut to %d tokens: raise OLLAMA_CONTEXT_LENGTH", prompts.ErrTooLong, reply.TokensIn))
@@ -133,18 +134,18 @@ func (c *Client) promptWasCut(request prompts.Request, reply prompts.Reply) bool
 }
 
 func messages(request prompts.Request) []llms.MessageContent {
-	turns := slices.Clone(request.Messages)
+	all := slices.Clone(request.Messages)
 	// JSON mode is refused unless the prompt has the word.
-	saysJSON := func(turn prompts.Message) bool { return containsAny(turn.Text, "json", "JSON") }
-	if request.Schema != nil && len(turns) > 0 && !slices.ContainsFunc(turns, saysJSON) {
-		turns[0].Text += "\n\nAnswer in JSON."
+	saysJSON := func(message prompts.Message) bool { return containsAny(message.Text, "json", "JSON") }
+	if request.Schema != nil && len(all) > 0 && !slices.ContainsFunc(all, saysJSON) {
+		all[0].Text += "\n\nAnswer in JSON."
 	}
 	roles := map[prompts.Role]llms.ChatMessageType{
 		prompts.System: llms.ChatMessageTypeSystem, prompts.User: llms.ChatMessageTypeHuman, prompts.Assistant: llms.ChatMessageTypeAI,
 	}
-	contents := make([]llms.MessageContent, len(turns))
-	for i, turn := range turns {
-		contents[i] = llms.TextParts(roles[turn.Role], turn.Text)
+	contents := make([]llms.MessageContent, len(all))
+	for i, message := range all {
+		contents[i] = llms.TextParts(roles[message.Role], message.Text)
 	}
 	return contents
 }

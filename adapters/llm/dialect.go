@@ -8,13 +8,13 @@ import (
 	"daybook/prompts"
 )
 
-// dialect is how to word a request to one model. The first of each list is
+// dialect is the optional fields that one model accepts. The first of each list is
 // in use, and a refusal drops it; an empty list sends nothing.
 type dialect struct {
 	formats       []format
-	quiet         []field
+	noReasoning   []field
 	completionCap bool // max_completion_tokens, not max_tokens
-	reasons       bool // it reasons whatever it is told, and needs room to
+	alwaysReasons bool // reasoning cannot be turned off, so the token cap must allow for it
 }
 
 const reasoningRoom = 4096
@@ -24,13 +24,13 @@ func (d dialect) patch(body map[string]any, request prompts.Request) {
 	delete(body, "temperature") // several models reject all but their own default
 	if request.MaxTokens > 0 {
 		limit := request.MaxTokens
-		if d.reasons {
+		if d.alwaysReasons {
 			limit += reasoningRoom
 		}
 		body[d.capField()] = limit
 	}
-	if len(d.quiet) > 0 {
-		body[d.quiet[0].name] = json.RawMessage(d.quiet[0].value)
+	if len(d.noReasoning) > 0 {
+		body[d.noReasoning[0].name] = json.RawMessage(d.noReasoning[0].value)
 	}
 	if request.Schema == nil || len(d.formats) == 0 {
 		return
@@ -49,15 +49,15 @@ func (d dialect) capField() string {
 	return "max_tokens"
 }
 
-// without drops what a refusal complains of or, if it names nothing, the next optional field.
-func (d dialect) without(complaint string, request prompts.Request) (plainer dialect, found bool) {
-	complaint = strings.ToLower(complaint)
+// without drops the field that an error message names or, if it names nothing, the next optional field.
+func (d dialect) without(message string, request prompts.Request) (simpler dialect, found bool) {
+	message = strings.ToLower(message)
 	formatted := request.Schema != nil && len(d.formats) > 0
 	switch {
-	case !d.completionCap && strings.Contains(complaint, "max_completion_tokens"):
+	case !d.completionCap && strings.Contains(message, "max_completion_tokens"):
 		d.completionCap = true
-	case len(d.quiet) > 0 && (!formatted || !containsAny(complaint, "response_format", "json", "schema", "grammar")):
-		d.quiet = d.quiet[1:]
+	case len(d.noReasoning) > 0 && (!formatted || !containsAny(message, "response_format", "json", "schema", "grammar")):
+		d.noReasoning = d.noReasoning[1:]
 	case formatted:
 		d.formats = d.formats[1:]
 	default:

@@ -23,28 +23,28 @@ var (
 	errNotFound = errors.New("the provider knows no such address or model")
 )
 
-// badRequest is a refusal that plainer wording may get round.
-type badRequest struct{ complaint string }
+// badRequest is a refusal that dropping an optional field may avoid.
+type badRequest struct{ message string }
 
-func (b badRequest) Error() string { return "the provider refused the request: " + b.complaint }
+func (b badRequest) Error() string { return "the provider refused the request: " + b.message }
 
-// failure is a provider's error body. Its code may be a string, a number or null.
-type failure struct {
+// errorBody is a provider's error body. Its code may be a string, a number or null.
+type errorBody struct {
 	Message, Type string
 	Code          json.RawMessage
 }
 
-func readFailure(body []byte) failure {
+func parseErrorBody(body []byte) errorBody {
 	var outer struct {
-		failure                 // older vLLM has no wrapper
-		Error   json.RawMessage // an object, or from Ollama a string
+		errorBody                 // older vLLM has no wrapper
+		Error     json.RawMessage // an object, or from Ollama a string
 	}
 	body = bytes.TrimPrefix(bytes.TrimSpace(body), []byte("[")) // Gemini sends a list
 	_ = json.NewDecoder(bytes.NewReader(body)).Decode(&outer)   // a proxy's page says nothing that its status does not
-	if json.Unmarshal(outer.Error, &outer.failure) != nil {
+	if json.Unmarshal(outer.Error, &outer.errorBody) != nil {
 		_ = json.Unmarshal(outer.Error, &outer.Message)
 	}
-	return outer.failure
+	return outer.errorBody
 }
 
 // explain turns a failed exchange into an error that says whether to try again.
@@ -57,34 +57,34 @@ func (c *Client) explain(ctx context.Context, wire *exchange) error {
 	case wire.err != nil:
 		return errors.New(c.quote(wire.err.Error()))
 	}
-	fault := readFailure(wire.body)
+	fault := parseErrorBody(wire.body)
 	code := strings.Trim(string(fault.Code), `"`)
 	kind, message := strings.ToLower(code+" "+fault.Type), strings.ToLower(fault.Message)
-	said := c.quote(strings.TrimSpace(fmt.Sprintf("HTTP %d %s", wire.status, fault.Message)))
+	detail := c.quote(strings.TrimSpace(fmt.Sprintf("HTTP %d %s", wire.status, fault.Message)))
 	switch status := wire.status; {
 	case c.isOutOfCredit(status, code, kind, message):
-		return retry.NeedsOperator(fmt.Errorf("%w (%s)", prompts.ErrNoCredit, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", prompts.ErrNoCredit, detail))
 	case code == "1301" || containsAny(kind, "content_filter", "data_inspection_failed", "sensitivecontentdetected") ||
 		strings.Contains(message, "content exists risk"):
 		return retry.Permanent(prompts.ErrFiltered)
 	case status == http.StatusTooManyRequests || code == "1302":
-		return retry.Transient(fmt.Errorf("%w (%s)", prompts.ErrBusy, said), cmp.Or(retryAfter(wire.header), time.Second))
+		return retry.Transient(fmt.Errorf("%w (%s)", prompts.ErrBusy, detail), cmp.Or(retryAfter(wire.header), time.Second))
 	case status == http.StatusRequestEntityTooLarge || code == "1261" || containsAny(kind, "context_length", "context_size") ||
 		containsAny(message, "context length", "context window", "prompt is too long", "range of input length", "token limit", "maximum number of tokens"):
-		return retry.Permanent(fmt.Errorf("%w (%s)", prompts.ErrTooLong, said))
+		return retry.Permanent(fmt.Errorf("%w (%s)", prompts.ErrTooLong, detail))
 	case status == http.StatusUnauthorized || status == http.StatusBadRequest && strings.Contains(message, "api key"):
 		return retry.NeedsOperator(errKey) // the message may quote part of the key
 	case status == http.StatusForbidden:
-		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errKey, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errKey, detail))
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || code == "1211" ||
 		strings.Contains(kind, "model_not_found") || strings.Contains(message, "model not exist"):
-		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errNotFound, said))
+		return retry.NeedsOperator(fmt.Errorf("%w (%s)", errNotFound, detail))
 	case status == http.StatusBadRequest || status == http.StatusUnprocessableEntity:
-		return retry.Permanent(badRequest{said})
+		return retry.Permanent(badRequest{detail})
 	case status == http.StatusOK:
-		return fmt.Errorf("the response is no chat completion (%s)", said)
+		return fmt.Errorf("the response is no chat completion (%s)", detail)
 	}
-	return retry.Transient(errors.New(said), retryAfter(wire.header))
+	return retry.Transient(errors.New(detail), retryAfter(wire.header))
 }
 
 func (c *Client) isOutOfCredit(status int, code, kind, message string) bool {

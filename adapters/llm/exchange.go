@@ -19,21 +19,22 @@ const maxResponseBytes = 2 << 20
 type exchange struct {
 	client  *Client
 	request prompts.Request
-	wording dialect
+	dialect dialect
 
 	status int
 	header http.Header
 	body   []byte
-	aside  aside
+	extra  extraFields
 	err    error
 }
 
 // Do implements langchaingo's Doer.
 func (x *exchange) Do(request *http.Request) (*http.Response, error) {
-	if x.err = x.send(request); x.err != nil {
+	x.err = x.send(request)
+	if x.err != nil {
 		return nil, x.err
 	}
-	if !x.readAside() {
+	if !x.readExtraFields() {
 		return nil, errors.New("no completion")
 	}
 	return &http.Response{StatusCode: x.status, Header: x.header, Body: io.NopCloser(bytes.NewReader(x.body))}, nil
@@ -44,9 +45,10 @@ func (x *exchange) send(original *http.Request) error {
 	if err := json.NewDecoder(original.Body).Decode(&fields); err != nil {
 		return err
 	}
-	x.wording.patch(fields, x.request)
+	x.dialect.patch(fields, x.request)
 	for name, value := range x.client.config.Extra {
-		if fields[name] = value; value == nil {
+		fields[name] = value
+		if value == nil {
 			delete(fields, name)
 		}
 	}
@@ -58,7 +60,8 @@ func (x *exchange) send(original *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if request.Header = original.Header; x.client.config.Key == "" {
+	request.Header = original.Header
+	if x.client.config.Key == "" {
 		request.Header.Del("Authorization")
 	}
 	response, err := x.client.http.Do(request)
@@ -67,22 +70,25 @@ func (x *exchange) send(original *http.Request) error {
 	}
 	defer response.Body.Close()
 	x.status, x.header = response.StatusCode, response.Header
-	if x.body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1)); len(x.body) > maxResponseBytes {
+	x.body, err = io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
+	if len(x.body) > maxResponseBytes {
 		return fmt.Errorf("the response is larger than %d MiB", maxResponseBytes>>20)
 	}
 	return err
 }
 
-// aside is the part of a message that langchaingo does not read.
-type aside struct{ Reasoning, Refusal string }
+// extraFields is the part of a message that langchaingo does not read.
+type extraFields struct{ Reasoning, Refusal string }
 
-// readAside reports whether the body holds a completion. Gateways report some failures under status 200.
-func (x *exchange) readAside() bool {
-	var response struct{ Choices []*struct{ Message aside } }
+// readExtraFields reports whether the body holds a completion. Gateways report some failures under status 200.
+func (x *exchange) readExtraFields() bool {
+	var response struct {
+		Choices []*struct{ Message extraFields }
+	}
 	_ = json.Unmarshal(x.body, &response) // fields of another type are left empty
 	if len(response.Choices) == 0 || slices.Contains(response.Choices, nil) {
 		return false
 	}
-	x.aside = response.Choices[0].Message
+	x.extra = response.Choices[0].Message
 	return true
 }

@@ -27,12 +27,12 @@ var (
 	templateFalse    = field{"chat_template_kwargs", `{"enable_thinking":false}`}
 )
 
-// provider is how one service departs from the others.
+// provider is how one service differs from the others.
 type provider struct {
 	name    string
 	hosts   []string // domains, or the ports of servers that people run themselves
 	path    string   // of the API, for a URL that has none
-	context int      // set where a longer prompt is cut without a word
+	context int      // set where a longer prompt is silently cut
 	dialect dialect
 }
 
@@ -43,18 +43,18 @@ var (
 
 // The last provider stands for any other service.
 var providers = [...]provider{
-	{"openai", []string{"api.openai.com"}, "/v1", 0, dialect{formats: bothFormats, quiet: []field{effortNone, effortLow}, completionCap: true}},
-	{"azure", []string{"openai.azure.com"}, "/openai/v1", 0, dialect{formats: bothFormats, quiet: []field{effortNone, effortLow}, completionCap: true}},
-	{"deepseek", []string{"api.deepseek.com"}, "", 0, dialect{formats: onlyObject, quiet: []field{thinkingDisabled}}},
-	{"qwen", []string{"aliyuncs.com"}, "/compatible-mode/v1", 0, dialect{formats: bothFormats, quiet: []field{thinkingFalse}}},
-	{"glm", []string{"open.bigmodel.cn", "api.z.ai"}, "/api/paas/v4", 0, dialect{formats: onlyObject, quiet: []field{thinkingDisabled, effortLow}}},
-	{"kimi", []string{"api.moonshot.cn", "api.moonshot.ai"}, "/v1", 0, dialect{formats: onlyObject, quiet: []field{thinkingDisabled}, completionCap: true}},
-	{"ark", []string{"volces.com"}, "/api/v3", 0, dialect{formats: bothFormats, quiet: []field{thinkingDisabled}}},
-	{"anthropic", []string{"api.anthropic.com"}, "/v1", 0, dialect{formats: []format{schemaFormat}, quiet: []field{thinkingDisabled}}},
-	{"gemini", []string{"generativelanguage.googleapis.com"}, "/v1beta/openai", 0, dialect{formats: bothFormats, quiet: []field{effortNone, effortLow}}},
-	{"ollama", []string{"11434"}, "/v1", 4096, dialect{formats: bothFormats, quiet: []field{effortNone}}},
-	{"llama.cpp", []string{"8080"}, "/v1", 0, dialect{formats: bothFormats, quiet: []field{templateFalse}}},
-	{"vllm", []string{"8000"}, "/v1", 0, dialect{formats: bothFormats, quiet: []field{templateFalse}}},
+	{"openai", []string{"api.openai.com"}, "/v1", 0, dialect{formats: bothFormats, noReasoning: []field{effortNone, effortLow}, completionCap: true}},
+	{"azure", []string{"openai.azure.com"}, "/openai/v1", 0, dialect{formats: bothFormats, noReasoning: []field{effortNone, effortLow}, completionCap: true}},
+	{"deepseek", []string{"api.deepseek.com"}, "", 0, dialect{formats: onlyObject, noReasoning: []field{thinkingDisabled}}},
+	{"qwen", []string{"aliyuncs.com"}, "/compatible-mode/v1", 0, dialect{formats: bothFormats, noReasoning: []field{thinkingFalse}}},
+	{"glm", []string{"open.bigmodel.cn", "api.z.ai"}, "/api/paas/v4", 0, dialect{formats: onlyObject, noReasoning: []field{thinkingDisabled, effortLow}}},
+	{"kimi", []string{"api.moonshot.cn", "api.moonshot.ai"}, "/v1", 0, dialect{formats: onlyObject, noReasoning: []field{thinkingDisabled}, completionCap: true}},
+	{"ark", []string{"volces.com"}, "/api/v3", 0, dialect{formats: bothFormats, noReasoning: []field{thinkingDisabled}}},
+	{"anthropic", []string{"api.anthropic.com"}, "/v1", 0, dialect{formats: []format{schemaFormat}, noReasoning: []field{thinkingDisabled}}},
+	{"gemini", []string{"generativelanguage.googleapis.com"}, "/v1beta/openai", 0, dialect{formats: bothFormats, noReasoning: []field{effortNone, effortLow}}},
+	{"ollama", []string{"11434"}, "/v1", 4096, dialect{formats: bothFormats, noReasoning: []field{effortNone}}},
+	{"llama.cpp", []string{"8080"}, "/v1", 0, dialect{formats: bothFormats, noReasoning: []field{templateFalse}}},
+	{"vllm", []string{"8000"}, "/v1", 0, dialect{formats: bothFormats, noReasoning: []field{templateFalse}}},
 	{"other", nil, "", 0, dialect{formats: bothFormats}},
 }
 

@@ -13,7 +13,7 @@ func plain(text string) *sdk.TextBlockObject {
 	return sdk.NewTextBlockObject(sdk.PlainTextType, text, false, false)
 }
 
-// label is plain text for a place that refuses both none and too much.
+// label is plain text for a field that may be neither empty nor longer than limit.
 func label(text string, limit int) *sdk.TextBlockObject {
 	if blank(text) {
 		return plain("…")

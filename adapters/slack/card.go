@@ -45,14 +45,15 @@ func characters(data []byte) int {
 			continue
 		}
 		i++
-		if count--; data[i] == 'u' {
+		count--
+		if data[i] == 'u' {
 			count -= 4
 		}
 	}
 	return count
 }
 
-// A layout gathers blocks. Text runs on in one rich_text block until another kind interrupts it.
+// A layout gathers blocks. Consecutive text shares one rich_text block.
 type layout struct {
 	blocks  []sdk.Block
 	buttons int
@@ -107,7 +108,8 @@ func (l *layout) section(section chat.Section) {
 			l.add(sdk.NewSectionBlock(plain(line), nil, sdk.NewAccessory(l.button(*item.Button))))
 			continue
 		}
-		if run = appendItem(run, item); item.Button != nil {
+		run = appendItem(run, item)
+		if item.Button != nil {
 			flush()
 			l.actions(*item.Button)
 		}
@@ -205,7 +207,8 @@ func fallback(card chat.Card) string {
 	parts := []string{card.Title, card.Subtitle}
 	if card.Title == "" && len(card.Sections) > 0 {
 		first := card.Sections[0]
-		if parts = append(parts, first.Heading, first.Text); len(first.Items) > 0 {
+		parts = append(parts, first.Heading, first.Text)
+		if len(first.Items) > 0 {
 			parts = append(parts, plainLine(first.Items[0]))
 		}
 	}

@@ -19,11 +19,11 @@ import (
 
 const (
 	callTimeout = 30 * time.Second
-	// A single call waits briefly for its turn. A series waits out a whole rate
+	// How long a call waits for the rate limit. A series of calls waits a whole
 	// window, since giving up would throw away the pages it has read.
-	briefly   = 2 * time.Second
-	patiently = 70 * time.Second
-	pageSize  = 999 // the most that every listing method accepts
+	singleCallWait = 2 * time.Second
+	seriesWait     = 70 * time.Second
+	pageSize       = 999 // the most that every listing method accepts
 )
 
 func newClient(config Config) *sdk.Client {
@@ -38,7 +38,7 @@ func newClient(config Config) *sdk.Client {
 		sdk.OptionAppLevelToken(config.AppToken), sdk.OptionAPIURL(config.APIURL), sdk.OptionHTTPClient(client))
 }
 
-// strictClient makes up for two habits of the SDK: it sends the token of a form
+// strictClient works around two faults of the SDK: it sends the token of a form
 // in the body only, and it takes {"ok":false} without an error code for success.
 type strictClient struct {
 	client *http.Client
@@ -78,14 +78,14 @@ type caller func(ctx context.Context, method string, do func() error) error
 
 // call makes one paced call. Its error carries retry advice.
 func (p *Platform) call(ctx context.Context, method string, do func() error) error {
-	return p.callWithin(ctx, briefly, method, "", do)
+	return p.callWithin(ctx, singleCallWait, method, "", do)
 }
 
-// callInSeries makes one call of several, and sits out a rate limit a few times.
+// callInSeries makes one call of several, and retries it twice if it is rate-limited.
 func (p *Platform) callInSeries(ctx context.Context, method string, do func() error) (err error) {
 	for range 3 {
-		err = p.callWithin(ctx, patiently, method, "", do)
-		if advice := retry.AdviceOf(err); p.config.Unpaced || advice.Kind != retry.KindSnooze || advice.Wait > patiently {
+		err = p.callWithin(ctx, seriesWait, method, "", do)
+		if advice := retry.AdviceOf(err); p.config.Unpaced || advice.Kind != retry.KindSnooze || advice.Wait > seriesWait {
 			break
 		}
 	}
@@ -100,7 +100,7 @@ func (p *Platform) callWithin(ctx context.Context, timeout time.Duration, method
 	if err == nil {
 		return nil
 	}
-	err = advise(fmt.Errorf("slack %s: %w", method, err))
+	err = classify(fmt.Errorf("slack %s: %w", method, err))
 	if advice := retry.AdviceOf(err); advice.Kind == retry.KindSnooze {
 		p.limiter.Pause(method, advice.Wait)
 	}
@@ -122,8 +122,8 @@ func pages(ctx context.Context, call caller, method string, read func(cursor str
 	}
 }
 
-// persist repeats try until it works, is refused, or ctx ends.
-func (p *Platform) persist(ctx context.Context, try func() error) error {
+// retryConnect repeats try until it works, is refused, or ctx ends.
+func (p *Platform) retryConnect(ctx context.Context, try func() error) error {
 	for delay := 50 * time.Millisecond; ; delay = min(2*delay, 10*time.Second) {
 		err := try()
 		if err == nil || refused(err) || ctx.Err() != nil {

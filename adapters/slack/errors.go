@@ -13,17 +13,17 @@ import (
 	"daybook/store/retry"
 )
 
-// unstatedWait is the pause after a rate limit that comes without Retry-After.
-const unstatedWait = 5 * time.Second
+// defaultRetryAfter is the pause after a rate limit that comes without Retry-After.
+const defaultRetryAfter = 5 * time.Second
 
-// advise says what to do about a failed call. What it does not know, such as a
-// timeout, a 5xx or fatal_error, may pass and may have taken effect.
-func advise(err error) error {
+// classify adds retry advice to a failed call's error. Any other error, such as a
+// timeout, a 5xx or fatal_error, is transient, and the call may have taken effect.
+func classify(err error) error {
 	if limited, ok := errors.AsType[*sdk.RateLimitedError](err); ok {
 		return retry.Snooze(err, max(limited.RetryAfter, time.Second))
 	}
 	if status, ok := errors.AsType[sdk.StatusCodeError](err); ok && status.Code == http.StatusTooManyRequests {
-		return retry.Snooze(err, unstatedWait)
+		return retry.Snooze(err, defaultRetryAfter)
 	}
 	refusal, _ := errors.AsType[sdk.SlackErrorResponse](err)
 	if strings.HasPrefix(refusal.Err, "restricted_action") {
@@ -31,7 +31,7 @@ func advise(err error) error {
 	}
 	switch refusal.Err {
 	case "ratelimited", "rate_limited":
-		return retry.Snooze(err, unstatedWait)
+		return retry.Snooze(err, defaultRetryAfter)
 	case "missing_scope":
 		return retry.NeedsOperator(fmt.Errorf("%w: the app needs %s", err, refusal.Needed))
 	case "invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive",

@@ -11,7 +11,7 @@ import (
 	"daybook/bot/chat"
 )
 
-// callback is the wrapping of the Events API.
+// callback is the envelope of the Events API.
 type callback struct {
 	Type      string
 	ID        string `json:"event_id"`
@@ -19,8 +19,8 @@ type callback struct {
 	Event     json.RawMessage
 }
 
-// notice has the fields of every event but a message.
-type notice struct {
+// eventBody has the fields of every event but a message.
+type eventBody struct {
 	Type       string
 	User       json.RawMessage // an id, or in user_change the whole user
 	Channel    json.RawMessage
@@ -37,7 +37,7 @@ func (p *Platform) fromCallback(c callback) (inbound, error) {
 	case "app_rate_limited":
 		p.log.Warn("Slack is dropping events: the app is over 30,000 an hour")
 	case "event_callback":
-		event, err := decodeAs(c.Event, func(n notice) (chat.Event, error) { return p.fromEvent(n, c.Event) })
+		event, err := decodeAs(c.Event, func(body eventBody) (chat.Event, error) { return p.fromEvent(body, c.Event) })
 		// Opening the Home changes nothing, and a repeat should show it too.
 		if c.ID != "" && event.Kind != chat.OpenedHome {
 			event.ID = prefix + c.ID
@@ -47,39 +47,39 @@ func (p *Platform) fromCallback(c callback) (inbound, error) {
 	return inbound{}, nil
 }
 
-func (p *Platform) fromEvent(n notice, raw json.RawMessage) (chat.Event, error) {
+func (p *Platform) fromEvent(body eventBody, raw json.RawMessage) (chat.Event, error) {
 	id := func(field json.RawMessage) string { return strings.Trim(string(field), `"`) }
-	switch n.Type {
+	switch body.Type {
 	case "message":
 		return decodeAs(raw, func(m messageEvent) (chat.Event, error) { return p.fromMessage(m), nil })
 	case "app_home_opened":
-		if n.Tab != "messages" {
-			return chat.Event{Kind: chat.OpenedHome, From: personID(id(n.User))}, nil
+		if body.Tab != "messages" {
+			return chat.Event{Kind: chat.OpenedHome, From: personID(id(body.User))}, nil
 		}
 	case "member_joined_channel", "member_left_channel":
-		event := chat.Event{Kind: chat.MembersChanged, Channel: channelID(id(n.Channel))}
-		if user := id(n.User); user != p.self.Load().UserID {
+		event := chat.Event{Kind: chat.MembersChanged, Channel: channelID(id(body.Channel))}
+		if user := id(body.User); user != p.self.Load().UserID {
 			event.From = personID(user)
 		}
 		return event, nil
 	case "user_change":
-		return decodeAs(n.User, func(user sdk.User) (chat.Event, error) {
+		return decodeAs(body.User, func(user sdk.User) (chat.Event, error) {
 			profile := profileOf(user, p.self.Load())
-			p.people.learn(profile, time.Now())
+			p.people.put(profile, time.Now())
 			return chat.Event{Kind: chat.ProfileChanged, From: profile.ID, Profile: profile}, nil
 		})
 	case "tokens_revoked":
-		if len(n.Tokens.Bot) > 0 {
-			return troubled("slack.bot_token was revoked"), nil
+		if len(body.Tokens.Bot) > 0 {
+			return platformError("slack.bot_token was revoked"), nil
 		}
 	case "app_uninstalled":
-		return troubled("the Slack app was uninstalled"), nil
+		return platformError("the Slack app was uninstalled"), nil
 	case "channel_id_changed":
-		return troubled(fmt.Sprintf("channel %s is now %s", channelID(n.OldChannel), channelID(n.NewChannel))), nil
+		return platformError(fmt.Sprintf("channel %s is now %s", channelID(body.OldChannel), channelID(body.NewChannel))), nil
 	}
 	return chat.Event{}, nil
 }
 
-func troubled(reason string) chat.Event {
+func platformError(reason string) chat.Event {
 	return chat.Event{Kind: chat.PlatformError, Problem: chat.Problem{Platform: name, Reason: reason}}
 }

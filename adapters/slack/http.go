@@ -21,7 +21,7 @@ const (
 
 // ServeHTTP takes Slack's signed commands, interactions and events.
 func (p *Platform) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, status := p.verified(w, r)
+	body, status := p.verify(w, r)
 	s := p.session.Load()
 	if status == http.StatusOK && s == nil {
 		status = http.StatusServiceUnavailable
@@ -31,7 +31,7 @@ func (p *Platform) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	in := p.decodeBody(r.Header.Get("Content-Type"), body)
-	handled := p.answer(r.Context(), s, in, func(payload []byte) error {
+	handled := p.handleAndAck(r.Context(), s, in, func(payload []byte) error {
 		if payload == nil {
 			return nil
 		}
@@ -44,8 +44,8 @@ func (p *Platform) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// verified returns the body of a request that Slack signed just now, or the status that refuses it.
-func (p *Platform) verified(w http.ResponseWriter, r *http.Request) ([]byte, int) {
+// verify returns the body of a request that Slack signed just now, or the status that refuses it.
+func (p *Platform) verify(w http.ResponseWriter, r *http.Request) ([]byte, int) {
 	stamp := r.Header.Get("X-Slack-Request-Timestamp")
 	seconds, _ := strconv.ParseInt(stamp, 10, 64)
 	digest, versioned := strings.CutPrefix(r.Header.Get("X-Slack-Signature"), "v0=")

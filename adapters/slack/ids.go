@@ -27,7 +27,7 @@ func messageID(channel, item string) chat.MessageID {
 	return chat.MessageID(prefix + channel + "/" + item)
 }
 
-func locate(id chat.MessageID) (channel, item string, err error) {
+func parseMessageID(id chat.MessageID) (channel, item string, err error) {
 	channel, item, _ = strings.Cut(bare(id), "/")
 	if channel == "" || item == "" {
 		return "", "", retry.Permanent(fmt.Errorf("%q is not a Slack message", id))

@@ -47,7 +47,7 @@ func (p *Platform) fromCommand(c command) inbound {
 	if c.Command == "" || c.User == "" {
 		return inbound{}
 	}
-	in := triggered(c.User, c.Trigger)
+	in := newTriggered(c.User, c.Trigger)
 	in.Kind, in.CanToast = chat.Message, true
 	in.Text = strings.TrimSpace(c.Command + " " + p.unescape(c.Text))
 	if isChannel(c.Channel, c.ChannelName) {
@@ -56,8 +56,8 @@ func (p *Platform) fromCommand(c command) inbound {
 	return in
 }
 
-// triggered starts an event that a person caused directly. Its trigger is unique, and so is its id.
-func triggered(user, trigger string) inbound {
+// newTriggered starts the event of a command or an interaction. Its trigger is unique, and serves as its id.
+func newTriggered(user, trigger string) inbound {
 	in := inbound{Event: chat.Event{From: personID(user)}, trigger: trigger}
 	if trigger != "" {
 		in.ID = prefix + trigger
@@ -84,14 +84,14 @@ type interaction struct {
 }
 
 func fromInteraction(i interaction) (inbound, error) {
-	in := triggered(i.User.ID, i.Trigger)
+	in := newTriggered(i.User.ID, i.Trigger)
 	switch {
 	case i.Type == "view_submission":
 		return i.View.submitted(in)
 	case i.Type != "block_actions", len(i.Actions) == 0, i.Actions[0].Value == "": // such as a link button
 		return inbound{}, nil
 	}
-	in.Kind, in.home = chat.Click, i.View.Type == "home"
+	in.Kind, in.fromHome = chat.Click, i.View.Type == "home"
 	if i.Container.Message != "" {
 		in.Message = messageID(i.Container.Channel, i.Container.Message)
 	}

@@ -16,8 +16,8 @@ import (
 
 const (
 	slackbot = "USLACKBOT"
-	// profileLife lets one reading of the workspace serve every team of a sync.
-	profileLife = 5 * time.Minute
+	// profileTTL lets one listing of the workspace serve every team of a sync.
+	profileTTL = 5 * time.Minute
 	// pageCost is a page of users.list in calls of users.info, by their rates.
 	pageCost = 5
 )
@@ -46,27 +46,28 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 	return p.people.profiles(ids), nil
 }
 
-// readProfiles pages through the workspace for as long as that has cost less than
-// asking for the missing people one by one, and then asks. External users are never listed.
+// readProfiles fills the cache. It pages through users.list while that has cost less than calling
+// users.info for each missing person would, and then calls users.info for the rest.
+// External users are never in users.list.
 func (p *Platform) readProfiles(ctx context.Context, self *sdk.AuthTestResponse, ids []work.PersonID) error {
 	select {
-	case p.people.reading <- struct{}{}:
-		defer func() { <-p.people.reading }()
+	case p.people.fetching <- struct{}{}:
+		defer func() { <-p.people.fetching }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	start := time.Now()
 	missing := p.people.stale(slices.Clone(ids), start)
-	if spent := pageCost; len(missing) > spent {
+	if cost := pageCost; len(missing) > cost {
 		err := pages(ctx, p.callInSeries, "users.list", func(cursor string) (string, error) {
-			asked := time.Now()
+			requested := time.Now()
 			page, err := p.api.GetUsersPaginated(sdk.GetUsersOptionLimit(pageSize), sdk.GetUsersOptionCursor(cursor),
 				sdk.GetUsersOptionTeamID(self.TeamID), sdk.GetUsersOptionIncludeLocale(true)).Next(ctx)
 			for _, user := range page.Users {
-				p.people.learn(profileOf(user, self), asked)
+				p.people.put(profileOf(user, self), requested)
 			}
-			missing, spent = p.people.stale(missing, start), spent+pageCost
-			if len(missing) <= spent {
+			missing, cost = p.people.stale(missing, start), cost+pageCost
+			if len(missing) <= cost {
 				return "", err
 			}
 			return page.Cursor, err
@@ -77,15 +78,15 @@ func (p *Platform) readProfiles(ctx context.Context, self *sdk.AuthTestResponse,
 	}
 	for _, id := range missing {
 		err := p.callInSeries(ctx, "users.info", func() error {
-			asked := time.Now()
+			requested := time.Now()
 			user, err := p.api.GetUserInfoContext(ctx, bare(id))
 			if err == nil {
-				p.people.learn(profileOf(*user, self), asked)
+				p.people.put(profileOf(*user, self), requested)
 			}
 			return err
 		})
 		if code := codeOf(err); code == "user_not_found" || code == "user_not_visible" {
-			p.people.learn(chat.Profile{ID: id, Outsider: true}, time.Now())
+			p.people.put(chat.Profile{ID: id, Outsider: true}, time.Now())
 		} else if err != nil {
 			return err
 		}
@@ -111,52 +112,52 @@ func profileOf(user sdk.User, self *sdk.AuthTestResponse) chat.Profile {
 	return profile
 }
 
-// A directory remembers profiles.
-type directory struct {
-	reading chan struct{} // held while profiles are fetched, so that teams share the work
+// A profileCache keeps each person's latest profile.
+type profileCache struct {
+	fetching chan struct{} // held while profiles are fetched, so that teams share the work
 
 	mu    sync.RWMutex
-	known map[work.PersonID]sighting
+	known map[work.PersonID]cachedProfile
 }
 
-type sighting struct {
+type cachedProfile struct {
 	profile chat.Profile
 	at      time.Time
 }
 
-func newDirectory() directory {
-	return directory{reading: make(chan struct{}, 1), known: map[work.PersonID]sighting{}}
+func newProfileCache() profileCache {
+	return profileCache{fetching: make(chan struct{}, 1), known: map[work.PersonID]cachedProfile{}}
 }
 
-// learn keeps a profile unless a later one is known.
-func (d *directory) learn(profile chat.Profile, at time.Time) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if !d.known[profile.ID].at.After(at) {
-		d.known[profile.ID] = sighting{profile, at}
+// put keeps a profile unless a later one is known.
+func (c *profileCache) put(profile chat.Profile, at time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.known[profile.ID].at.After(at) {
+		c.known[profile.ID] = cachedProfile{profile, at}
 	}
 }
 
 // stale keeps the ids that have no recent profile.
-func (d *directory) stale(ids []work.PersonID, now time.Time) []work.PersonID {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return slices.DeleteFunc(ids, func(id work.PersonID) bool { return now.Sub(d.known[id].at) < profileLife })
+func (c *profileCache) stale(ids []work.PersonID, now time.Time) []work.PersonID {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.DeleteFunc(ids, func(id work.PersonID) bool { return now.Sub(c.known[id].at) < profileTTL })
 }
 
-func (d *directory) profiles(ids []work.PersonID) []chat.Profile {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
+func (c *profileCache) profiles(ids []work.PersonID) []chat.Profile {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
 	profiles := make([]chat.Profile, len(ids))
 	for i, id := range ids {
-		profiles[i] = d.known[id].profile
+		profiles[i] = c.known[id].profile
 		profiles[i].ID = id
 	}
 	return profiles
 }
 
-func (d *directory) name(id work.PersonID) string {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return d.known[id].profile.Name
+func (c *profileCache) name(id work.PersonID) string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.known[id].profile.Name
 }

@@ -15,8 +15,8 @@ import (
 	"daybook/store/retry"
 )
 
-// threadLife is how far back Posts looks for threads that have new replies.
-const threadLife = 14 * 24 * time.Hour
+// threadLookback is how far back Posts looks for threads that have new replies.
+const threadLookback = 14 * 24 * time.Hour
 
 type messageEvent struct {
 	sdk.Msg
@@ -27,42 +27,42 @@ type messageEvent struct {
 
 func (p *Platform) fromMessage(m messageEvent) chat.Event {
 	direct, private := m.ChannelType == "im" || m.ChannelType == "app_home", m.ChannelType == "group"
-	rest, toBot := p.addressed(m.Msg)
+	rest, toBot := p.cutBotMention(m.Msg)
 	switch {
 	case direct && toBot:
-		return p.said(m.Msg, "", p.unescape(rest))
+		return p.messageToBot(m.Msg, "", p.unescape(rest))
 	case direct:
-		return p.said(m.Msg, "", p.textOf(m.Msg))
+		return p.messageToBot(m.Msg, "", p.textOf(m.Msg))
 	case m.ChannelType != "channel" && !private: // a group DM
 		return chat.Event{}
 	case m.SubType == "message_deleted", m.Edited.SubType == "tombstone":
 		m.Previous.Timestamp = cmp.Or(m.DeletedTimestamp, m.Previous.Timestamp)
-		event := p.posted(m.Channel, private, m.Previous)
+		event := p.channelPost(m.Channel, private, m.Previous)
 		event.Post.Text, event.Post.Deleted = "", true
 		return event
 	case m.SubType == "message_changed":
 		if m.Edited.Text == m.Previous.Text { // a link was unfurled, or the thread grew
 			return chat.Event{}
 		}
-		return p.posted(m.Channel, private, m.Edited)
+		return p.channelPost(m.Channel, private, m.Edited)
 	case toBot:
-		return p.said(m.Msg, channelID(m.Channel), p.unescape(rest))
+		return p.messageToBot(m.Msg, channelID(m.Channel), p.unescape(rest))
 	}
-	return p.posted(m.Channel, private, m.Msg)
+	return p.channelPost(m.Channel, private, m.Msg)
 }
 
-// addressed returns what follows a leading mention of the bot.
-func (p *Platform) addressed(m sdk.Msg) (string, bool) {
+// cutBotMention returns what follows a leading mention of the bot.
+func (p *Platform) cutBotMention(m sdk.Msg) (string, bool) {
 	return strings.CutPrefix(m.Text, "<@"+p.self.Load().UserID+">")
 }
 
-// byPerson tells what someone wrote from the bot's own posts, other bots' and Slack's notices.
+// byPerson is false for posts by this bot or another, and for Slack's own notices.
 func (p *Platform) byPerson(m sdk.Msg) bool {
 	written := slices.Contains([]string{"", "file_share", "me_message", "thread_broadcast"}, m.SubType)
 	return written && m.BotID == "" && m.User != "" && m.User != slackbot && m.User != p.self.Load().UserID
 }
 
-func (p *Platform) said(m sdk.Msg, channel work.ChannelID, text string) chat.Event {
+func (p *Platform) messageToBot(m sdk.Msg, channel work.ChannelID, text string) chat.Event {
 	if !p.byPerson(m) {
 		return chat.Event{}
 	}
@@ -72,8 +72,8 @@ func (p *Platform) said(m sdk.Msg, channel work.ChannelID, text string) chat.Eve
 	}
 }
 
-func (p *Platform) posted(channel string, private bool, m sdk.Msg) chat.Event {
-	if _, toBot := p.addressed(m); toBot || !p.byPerson(m) {
+func (p *Platform) channelPost(channel string, private bool, m sdk.Msg) chat.Event {
+	if _, toBot := p.cutBotMention(m); toBot || !p.byPerson(m) {
 		return chat.Event{}
 	}
 	post := chat.Post{ID: string(messageID(channel, m.Timestamp)), Text: p.textOf(m), Private: private}
@@ -101,12 +101,12 @@ func (p *Platform) Posts(ctx context.Context, id work.ChannelID, since time.Time
 	var threads []string
 	seen := map[string]bool{} // a parent or a broadcast reply is listed twice
 	keep := func(m sdk.Msg) {
-		if event := p.posted(bare(id), channel.IsPrivate, m); event.Kind != "" && !event.At.Before(since) && !seen[m.Timestamp] {
+		if event := p.channelPost(bare(id), channel.IsPrivate, m); event.Kind != "" && !event.At.Before(since) && !seen[m.Timestamp] {
 			seen[m.Timestamp] = true
 			events = append(events, event)
 		}
 	}
-	err = p.history(ctx, p.callInSeries, bare(id), "", since.Add(-threadLife), func(m sdk.Msg) {
+	err = p.history(ctx, p.callInSeries, bare(id), "", since.Add(-threadLookback), func(m sdk.Msg) {
 		keep(m)
 		if m.ReplyCount > 0 && (m.LatestReply == "" || !timeOf(m.LatestReply).Before(since)) {
 			threads = append(threads, m.Timestamp)

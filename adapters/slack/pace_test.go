@@ -37,7 +37,7 @@ func TestPacerUsesTheWholeAllowanceAndNoMore(t *testing.T) {
 				}
 				senders.Go(func() {
 					for {
-						err := p.pace(t.Context(), briefly, c.method, conversation)
+						err := p.pace(t.Context(), singleCallWait, c.method, conversation)
 						if err == nil {
 							times[i] = time.Since(start)
 							return

@@ -43,7 +43,7 @@ type Platform struct {
 	session atomic.Pointer[session] // set while Run takes events
 	// Forms and homes are shown after the ack. Homes may wait for their rate limit; forms must not wait behind them.
 	forms, homes *lanes.Queue
-	people       directory
+	people       profileCache
 	dms          sync.Map // user id to the id of their DM with the bot
 }
 
@@ -77,7 +77,7 @@ func New(config Config, log *slog.Logger) (*Platform, error) {
 		api:    newClient(config),
 		forms:  lanes.New(64),
 		homes:  lanes.New(16),
-		people: newDirectory(),
+		people: newProfileCache(),
 	}, nil
 }
 
@@ -89,8 +89,8 @@ const (
 // Name implements chat.Platform.
 func (p *Platform) Name() string { return name }
 
-// Connect checks the tokens. A refused one is named, with the advice
-// retry.AskHelp; any other failure may pass.
+// Connect checks the tokens. If Slack refuses one, the error names it and is marked
+// retry.NeedsOperator. Any other failure is transient.
 func (p *Platform) Connect(ctx context.Context) error {
 	if _, err := p.authenticate(ctx); err != nil || p.config.AppToken == "" {
 		return err
@@ -101,7 +101,7 @@ func (p *Platform) Connect(ctx context.Context) error {
 
 // Run implements chat.Platform.
 func (p *Platform) Run(ctx context.Context, handle chat.Handler) error {
-	err := p.persist(ctx, func() error {
+	err := p.retryConnect(ctx, func() error {
 		_, err := p.identity(ctx)
 		return err
 	})
@@ -122,7 +122,7 @@ func (p *Platform) receive(ctx context.Context, handle chat.Handler) error {
 	p.session.Store(s)
 	defer p.session.Store(nil)
 	if p.config.AppToken != "" {
-		return p.keepSocket(s, cancel)
+		return p.runSocketMode(s, cancel)
 	}
 	<-ctx.Done()
 	return nil
@@ -148,14 +148,14 @@ func (p *Platform) authenticate(ctx context.Context) (self *sdk.AuthTestResponse
 		return err
 	})
 	if err != nil {
-		return nil, blame(err, "bot_token", findBotToken)
+		return nil, nameCredential(err, "bot_token", findBotToken)
 	}
 	p.self.Store(self)
 	return self, nil
 }
 
-// blame names the credential behind a refusal.
-func blame(err error, key, fix string) error {
+// nameCredential adds to a refusal which setting is wrong, and how to fix it.
+func nameCredential(err error, key, fix string) error {
 	if refused(err) {
 		return retry.NeedsOperator(fmt.Errorf("slack.%s was refused (%w): %s", key, err, fix))
 	}

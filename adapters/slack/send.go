@@ -25,7 +25,7 @@ type target struct {
 func targetOf(m chat.Outgoing) (to target, err error) {
 	to = target{user: bare(m.Person), channel: bare(m.Channel)}
 	if m.Thread != "" {
-		to.channel, to.thread, err = locate(m.Thread)
+		to.channel, to.thread, err = parseMessageID(m.Thread)
 	} else if to == (target{}) {
 		err = retry.Permanent(errors.New("slack: the message has no recipient"))
 	}
@@ -74,7 +74,7 @@ func (p *Platform) post(ctx context.Context, to target, m chat.Outgoing) (chat.M
 	}
 	var channel, ts string
 	conversation := cmp.Or(bare(m.Channel), to.user, to.channel)
-	err := p.callWithin(ctx, briefly, "chat.postMessage", conversation, func() (err error) {
+	err := p.callWithin(ctx, singleCallWait, "chat.postMessage", conversation, func() (err error) {
 		channel, ts, err = p.api.PostMessageContext(ctx, cmp.Or(to.channel, to.user), options...)
 		return err
 	})
@@ -135,7 +135,7 @@ func (p *Platform) Copies(ctx context.Context, m chat.Outgoing) (ids []chat.Mess
 		return nil, err
 	}
 	copies := map[string]string{} // by timestamp, the message's own or its file's id
-	look := func(found sdk.Msg) {
+	match := func(found sdk.Msg) {
 		switch {
 		case found.User != self.UserID && (found.BotID == "" || found.BotID != self.BotID):
 		case m.File != nil && len(found.Files) == 1 && found.Files[0].Title == fileTitle(m):
@@ -145,9 +145,9 @@ func (p *Platform) Copies(ctx context.Context, m chat.Outgoing) (ids []chat.Mess
 		}
 	}
 	since := m.Tried.Add(-maxSkew)
-	err = p.history(ctx, p.call, to.channel, to.thread, since, look)
+	err = p.history(ctx, p.call, to.channel, to.thread, since, match)
 	if err == nil && to.thread != "" && len(copies) == 0 { // the thread may have been closed
-		err = p.history(ctx, p.call, to.channel, "", since, look)
+		err = p.history(ctx, p.call, to.channel, "", since, match)
 	}
 	for _, ts := range slices.Sorted(maps.Keys(copies)) {
 		ids = append(ids, messageID(to.channel, copies[ts]))
@@ -157,11 +157,11 @@ func (p *Platform) Copies(ctx context.Context, m chat.Outgoing) (ids []chat.Mess
 
 // Update implements chat.Platform.
 func (p *Platform) Update(ctx context.Context, id chat.MessageID, card chat.Card) error {
-	channel, ts, err := locate(id)
+	channel, ts, err := parseMessageID(id)
 	if err != nil {
 		return err
 	}
-	return p.callWithin(ctx, briefly, "chat.update", channel, func() error {
+	return p.callWithin(ctx, singleCallWait, "chat.update", channel, func() error {
 		_, _, _, err := p.api.UpdateMessageContext(ctx, channel, ts, content(card))
 		return err
 	})
@@ -169,14 +169,14 @@ func (p *Platform) Update(ctx context.Context, id chat.MessageID, card chat.Card
 
 // Delete implements chat.Platform.
 func (p *Platform) Delete(ctx context.Context, id chat.MessageID) error {
-	channel, item, err := locate(id)
+	channel, item, err := parseMessageID(id)
 	if err != nil {
 		return err
 	}
 	if strings.HasPrefix(item, "F") {
 		err = p.call(ctx, "files.delete", func() error { return p.api.DeleteFileContext(ctx, item) })
 	} else {
-		err = p.callWithin(ctx, briefly, "chat.delete", channel, func() error {
+		err = p.callWithin(ctx, singleCallWait, "chat.delete", channel, func() error {
 			_, _, err := p.api.DeleteMessageContext(ctx, channel, item)
 			return err
 		})

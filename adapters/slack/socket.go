@@ -13,15 +13,15 @@ import (
 	"daybook/store/retry"
 )
 
-// Socket Mode is spoken here rather than by the SDK's client, which closes a
-// socket before it opens the next, drops the acks queued on it, and backs off
-// for minutes. Slack never repeats a click or a command that falls in such a gap.
+// The SDK's Socket Mode client is not used. It closes one socket before it opens
+// the next, drops the acks queued on it, and backs off for minutes. Slack never
+// redelivers a click or a command that arrives during such a gap.
 
 const (
-	socketWidth   = 64               // people whose events are handled at once
-	socketSilence = 30 * time.Second // Slack pings more often than this
-	writeTimeout  = 5 * time.Second
-	redialPause   = 20 * time.Millisecond
+	concurrency  = 64               // people whose events are handled at once
+	readTimeout  = 30 * time.Second // Slack pings more often than this
+	writeTimeout = 5 * time.Second
+	redialPause  = 20 * time.Millisecond
 )
 
 type envelope struct {
@@ -34,27 +34,27 @@ type envelope struct {
 type socket struct {
 	conn    *websocket.Conn
 	writing sync.Mutex
-	// spent is called when Slack closes the socket or says that it will.
-	spent func()
+	// reconnect is called when Slack closes the socket or says that it will.
+	reconnect func()
 }
 
-// keepSocket keeps a socket open until the session ends or the app token is refused.
-func (p *Platform) keepSocket(s *session, stop func()) error {
-	events := lanes.New(socketWidth)
+// runSocketMode keeps a socket open until the session ends or the app token is refused.
+func (p *Platform) runSocketMode(s *session, stop func()) error {
+	events := lanes.New(concurrency)
 	var readers sync.WaitGroup
 	defer func() { stop(); readers.Wait(); events.Wait() }()
 	for {
 		var conn *websocket.Conn
-		err := p.persist(s.ctx, func() (err error) {
+		err := p.retryConnect(s.ctx, func() (err error) {
 			conn, err = p.dial(s.ctx)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		fresh, spent := context.WithCancel(s.ctx)
-		readers.Go(func() { p.read(s, &socket{conn: conn, spent: spent}, events) })
-		<-fresh.Done()
+		connected, reconnect := context.WithCancel(s.ctx)
+		readers.Go(func() { p.read(s, &socket{conn: conn, reconnect: reconnect}, events) })
+		<-connected.Done()
 		if !retry.Sleep(s.ctx, redialPause) {
 			return s.ctx.Err()
 		}
@@ -66,7 +66,7 @@ func (p *Platform) socketURL(ctx context.Context) (address string, err error) {
 		_, address, err = p.api.StartSocketModeContext(ctx)
 		return err
 	})
-	return address, blame(err, "app_token", findAppToken)
+	return address, nameCredential(err, "app_token", findAppToken)
 }
 
 func (p *Platform) dial(ctx context.Context) (*websocket.Conn, error) {
@@ -83,19 +83,19 @@ func (p *Platform) dial(ctx context.Context) (*websocket.Conn, error) {
 	return conn, nil
 }
 
-// read serves one socket until it closes, also while its successor is open.
+// read serves one socket until it closes, which may be after the next one has opened.
 func (p *Platform) read(s *session, sock *socket, events *lanes.Queue) {
 	conn := sock.conn
-	defer sock.spent()
+	defer sock.reconnect()
 	defer conn.Close()
 	defer context.AfterFunc(s.ctx, func() { conn.Close() })()
 
-	heard := func() { _ = conn.SetReadDeadline(time.Now().Add(socketSilence)) }
+	extendDeadline := func() { _ = conn.SetReadDeadline(time.Now().Add(readTimeout)) }
 	pong := conn.PingHandler()
-	conn.SetPingHandler(func(data string) error { heard(); return pong(data) })
+	conn.SetPingHandler(func(data string) error { extendDeadline(); return pong(data) })
 	conn.SetReadLimit(maxPayload)
 	for {
-		heard()
+		extendDeadline()
 		_, frame, err := conn.ReadMessage()
 		if err != nil {
 			if s.ctx.Err() == nil {
@@ -111,7 +111,7 @@ func (p *Platform) read(s *session, sock *socket, events *lanes.Queue) {
 			p.log.Info("connected by Socket Mode")
 		case e.Type == "disconnect":
 			p.log.Info("Slack asks for a new socket", "reason", e.Reason)
-			sock.spent()
+			sock.reconnect()
 		case e.ID != "":
 			p.dispatch(s, sock, events, e)
 		}
@@ -122,7 +122,7 @@ func (p *Platform) dispatch(s *session, sock *socket, events *lanes.Queue, e env
 	in := p.decode(e.Type, e.Payload)
 	queued := events.Add(string(in.From), len(e.Payload), func() {
 		if s.ctx.Err() == nil {
-			p.answer(s.ctx, s, in, func(payload []byte) error { return sock.ack(e.ID, payload) })
+			p.handleAndAck(s.ctx, s, in, func(payload []byte) error { return sock.ack(e.ID, payload) })
 		}
 	})
 	if !queued {

@@ -40,7 +40,8 @@ func (p *Platform) paragraph(element sdk.RichTextElement) (text string, known bo
 	case *sdk.RichTextList:
 		var list strings.Builder
 		for i, item := range e.Elements {
-			if text, known = p.paragraph(item); !known {
+			text, known = p.paragraph(item)
+			if !known {
 				return "", false
 			}
 			marker := "- "

@@ -11,7 +11,7 @@ import (
 	"daybook/bot/chat"
 )
 
-// fileTitle carries a mark of the key, because a shared file can have no metadata.
+// fileTitle includes a checksum of the message's key, because a file cannot carry metadata.
 func fileTitle(m chat.Outgoing) string {
 	return fmt.Sprintf("%s (%08x)", m.File.Name, crc32.ChecksumIEEE([]byte(m.Key)))
 }
@@ -32,7 +32,7 @@ func (p *Platform) upload(ctx context.Context, to target, m chat.Outgoing) (chat
 	}
 	err = p.api.UploadToURL(ctx, sdk.UploadToURLParameters{UploadURL: slot.UploadURL, Filename: m.File.Name, Reader: bytes.NewReader(data)})
 	if err != nil {
-		return "", advise(fmt.Errorf("slack upload: %w", err))
+		return "", classify(fmt.Errorf("slack upload: %w", err))
 	}
 	err = p.call(ctx, "files.completeUploadExternal", func() error {
 		_, err := p.api.CompleteUploadExternalContext(ctx, sdk.CompleteUploadExternalParameters{

@@ -22,7 +22,7 @@ const (
 	maxOptions    = 100
 )
 
-// formState rides in a modal's private_metadata, so that a submit needs no memory of its opening.
+// formState is kept in a modal's private_metadata, so that any process can handle the submit.
 type formState struct {
 	Action  chat.Action    `json:"action"`
 	Message chat.MessageID `json:"message,omitempty"`
@@ -32,7 +32,7 @@ type formState struct {
 	Long []string `json:"long,omitempty"`
 }
 
-// openForm is not paced: its trigger lasts three seconds, so to wait is to fail.
+// openForm is not paced: its trigger expires after three seconds.
 func (p *Platform) openForm(ctx context.Context, form chat.Form, cause inbound) error {
 	if _, err := p.api.OpenViewContext(ctx, cause.trigger, modal(form, cause)); err != nil {
 		return fmt.Errorf("slack views.open: %w", err)
@@ -60,12 +60,13 @@ func modal(form chat.Form, cause inbound) sdk.ModalViewRequest {
 		intro.Heading = form.Title
 	}
 	blocks := render(chat.Card{Sections: []chat.Section{intro}})
-	state := formState{Action: form.Action, Message: cause.Message, Channel: cause.Channel, Home: cause.home}
+	state := formState{Action: form.Action, Message: cause.Message, Channel: cause.Channel, Home: cause.fromHome}
 	for _, field := range form.Fields {
 		for _, input := range field.Spread(maxPlainText) {
 			// A form that replaces another keeps what was typed there unless the action ids differ.
 			block := sdk.NewInputBlock(input.Name, label(input.Label, maxLabel), nil, state.element(input, input.Name+":"+cause.trigger))
-			if block.Optional = true; !blank(input.Hint) {
+			block.Optional = true
+			if !blank(input.Hint) {
 				block.Hint = label(input.Hint, maxLabel)
 			}
 			blocks = append(blocks, block)
@@ -94,7 +95,8 @@ func (s *formState) element(field chat.Field, actionID string) sdk.BlockElement 
 			value, s.Long = "#"+strconv.Itoa(len(s.Long)), append(s.Long, option.Value)
 		}
 		shown := sdk.NewOptionBlockObject(value, label(option.Label, maxOption), nil)
-		if choice.Options = append(choice.Options, shown); option.Value == field.Value {
+		choice.Options = append(choice.Options, shown)
+		if option.Value == field.Value {
 			choice.InitialOption = shown
 		}
 	}
@@ -143,12 +145,13 @@ func (v submittedView) submitted(in inbound) (inbound, error) {
 		}
 		in.inputs, values[block.ID] = append(in.inputs, block.ID), ""
 		for _, answer := range v.State.Values[block.ID] {
-			if values[block.ID] = answer.Value; answer.Selected != nil {
+			values[block.ID] = answer.Value
+			if answer.Selected != nil {
 				values[block.ID] = state.chosen(answer.Selected.Value)
 			}
 		}
 	}
 	in.Kind, in.Values = chat.Submitted, chat.Gather(values)
-	in.Action, in.Message, in.Channel, in.home = state.Action, state.Message, state.Channel, state.Home
+	in.Action, in.Message, in.Channel, in.fromHome = state.Action, state.Message, state.Channel, state.Home
 	return in, nil
 }

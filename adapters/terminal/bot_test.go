@@ -86,7 +86,8 @@ func (b *testBot) settle(ctx context.Context) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	id := b.drafting
-	if b.drafting = ""; id == "" {
+	b.drafting = ""
+	if id == "" {
 		return nil
 	}
 	return b.Update(ctx, id, draftCard())

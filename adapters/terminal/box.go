@@ -11,7 +11,7 @@ import (
 )
 
 // Cards are as wide as the terminal, within these limits.
-const narrowest, widest = 16, 100
+const minWidth, maxWidth = 16, 100
 
 // The terminal's own sixteen colours suit any theme, with no need to ask for its background.
 func colourOf(tone chat.Tone) color.Color {
@@ -55,7 +55,7 @@ func escapeBytes(address string) string {
 
 // box draws a card in a border. Its own buttons are left to the bar below it.
 func box(card chat.Card, width int) string {
-	l := look{strong: strong, muted: muted, link: hyperlink, button: func(c choice) string {
+	l := style{strong: strong, muted: muted, link: hyperlink, button: func(c choice) string {
 		if c.onItem {
 			return muted("[" + c.name() + "]")
 		}
@@ -64,7 +64,7 @@ func box(card chat.Card, width int) string {
 	var lines []string
 	for _, r := range l.rows(card) {
 		marker := muted(r.marker)
-		for _, line := range wrap(r.text, inside(width)-len(r.indent())) {
+		for _, line := range wrap(r.text, innerWidth(width)-len(r.indent())) {
 			lines, marker = append(lines, marker+line), r.indent()
 		}
 	}
@@ -74,7 +74,7 @@ func box(card chat.Card, width int) string {
 // The border and its padding take this many cells on each side.
 const frameWidth = 2
 
-func inside(width int) int { return width - 2*frameWidth }
+func innerWidth(width int) int { return width - 2*frameWidth }
 
 func frame(lines []string, tone chat.Tone, width int) string {
 	return lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).BorderForeground(colourOf(tone)).

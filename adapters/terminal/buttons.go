@@ -37,18 +37,19 @@ func choices(card chat.Card) []choice {
 	for _, button := range card.Buttons {
 		all = append(all, choice{Button: button})
 	}
-	namesakes := map[string][]*choice{}
+	byLabel := map[string][]*choice{}
 	for i := range all {
-		label := fold(all[i].Label)
-		namesakes[label] = append(namesakes[label], &all[i])
+		label := normalizeLabel(all[i].Label)
+		byLabel[label] = append(byLabel[label], &all[i])
 	}
-	for _, group := range namesakes {
+	for _, group := range byLabel {
 		numbers := map[int]bool{0: true}
 		for _, c := range group {
 			numbers[c.number] = true
 		}
 		for i, c := range group {
-			if c.repeated = len(group) > 1; c.repeated && len(numbers) <= len(group) {
+			c.repeated = len(group) > 1
+			if c.repeated && len(numbers) <= len(group) {
 				c.number = i + 1
 			}
 		}
@@ -68,14 +69,14 @@ func Buttons(card chat.Card) []chat.Button {
 // matching lists the buttons that a typed line names: by label or, failing that,
 // by the end of the action's name, which is the same in every language.
 func matching(card chat.Card, line string) []choice {
-	typed, all := fold(line), choices(card)
+	typed, all := normalizeLabel(line), choices(card)
 	named := func(word func(choice) string) []choice {
 		return slices.DeleteFunc(slices.Clone(all), func(c choice) bool {
 			number, ok := strings.CutPrefix(typed, word(c))
 			return !ok || word(c) == "" || number != "" && (c.number == 0 || number != strconv.Itoa(c.number))
 		})
 	}
-	if found := named(func(c choice) string { return fold(c.Label) }); len(found) > 0 {
+	if found := named(func(c choice) string { return normalizeLabel(c.Label) }); len(found) > 0 {
 		return found
 	}
 	return named(func(c choice) string { return verb(c.Action) })
@@ -83,10 +84,10 @@ func matching(card chat.Card, line string) []choice {
 
 // verb is "confirm" for the action "draft.confirm".
 func verb(action chat.Action) string {
-	return fold(action.Name[strings.LastIndexByte(action.Name, '.')+1:])
+	return normalizeLabel(action.Name[strings.LastIndexByte(action.Name, '.')+1:])
 }
 
-// activeOf is the card whose buttons can be pressed: the last to change that has any.
+// activeOf is the message whose buttons can be clicked: the most recently changed one that has any.
 func activeOf(byChange []Message) Message {
 	for _, message := range slices.Backward(byChange) {
 		if len(choices(message.Card)) > 0 {

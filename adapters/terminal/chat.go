@@ -54,7 +54,7 @@ type Chat struct {
 
 	// A label typed twice is a double click, even if its button has gone meanwhile.
 	lastLine  string
-	lastPress chat.Event
+	lastClick chat.Event
 
 	mu       sync.Mutex
 	progress string
@@ -75,7 +75,8 @@ func (c *Chat) Run(ctx context.Context) error {
 func (c *Chat) Progress(text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch text = oneLine(text); {
+	text = oneLine(text)
+	switch {
 	case text == c.progress:
 	case c.redraw != nil:
 		c.redraw()
@@ -85,7 +86,7 @@ func (c *Chat) Progress(text string) {
 	c.progress = text
 }
 
-// interpret turns a typed line into a press of a button or else a message. Where
+// interpret turns a typed line into a click on a button or else a message. Where
 // it names several buttons, it returns the question to ask instead.
 func (c *Chat) interpret(active Message, line string) (event chat.Event, question string) {
 	found := matching(active.Card, line)
@@ -99,16 +100,16 @@ func (c *Chat) interpret(active Message, line string) (event chat.Event, questio
 	case len(found) == 1 && found[0].Action.Name == "":
 		return event, webURL(found[0].URL)
 	case len(found) == 1:
-		c.lastLine, c.lastPress = fold(line), c.press(active, found[0])
-		return c.lastPress, ""
-	case c.lastLine != "" && c.lastLine == fold(line):
-		return c.lastPress, ""
+		c.lastLine, c.lastClick = normalizeLabel(line), c.click(active, found[0])
+		return c.lastClick, ""
+	case c.lastLine != "" && c.lastLine == normalizeLabel(line):
+		return c.lastClick, ""
 	}
 	c.lastLine = ""
 	return chat.Event{Kind: chat.Message, From: c.Person, Text: line}, ""
 }
 
-func (c *Chat) press(message Message, button choice) chat.Event {
+func (c *Chat) click(message Message, button choice) chat.Event {
 	return chat.Event{Kind: chat.Click, From: c.Person, Message: message.ID, Action: button.Action}
 }
 
@@ -116,15 +117,15 @@ func (c *Chat) submission(form chat.Form, from chat.MessageID, values chat.Value
 	return chat.Event{Kind: chat.Submitted, From: c.Person, Message: from, Action: form.Action, Values: values}
 }
 
-// fresh reports whether a message has changed since it was shown, and counts it as shown.
-func (c *Chat) fresh(message Message) bool {
+// markShown reports whether a message has changed since it was shown, and counts it as shown.
+func (c *Chat) markShown(message Message) bool {
 	last := c.shown[message.ID]
 	c.shown[message.ID] = message.Version
 	return message.Version != last
 }
 
-// keep saves a file, and says where.
-func (c *Chat) keep(file *chat.File) (string, error) {
+// saveFile saves a file, and says where.
+func (c *Chat) saveFile(file *chat.File) (string, error) {
 	path, err := save(c.Files, file)
 	if err != nil {
 		return "", fmt.Errorf("saving %q: %w", file.Name, err)
@@ -132,7 +133,7 @@ func (c *Chat) keep(file *chat.File) (string, error) {
 	return strings.TrimSpace(c.Labels.Saved + " " + oneLine(path)), nil
 }
 
-func isCommand(line string) bool { return strings.HasPrefix(fold(line), "/") }
+func isCommand(line string) bool { return strings.HasPrefix(normalizeLabel(line), "/") }
 
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)

@@ -40,7 +40,7 @@ func newDialog(form chat.Form, from chat.MessageID, width, height int) *dialog {
 		a := answer{chosen: slices.IndexFunc(field.Options, func(o chat.Option) bool { return o.Value == field.Value })}
 		if len(field.Options) == 0 {
 			a.input = newInput("┃ ", "┃ ", max(2, height/2))
-			a.input.SetWidth(inside(width))
+			a.input.SetWidth(innerWidth(width))
 			a.input.SetValue(Inert(field.Value))
 			a.loaded = a.input.Value()
 		}
@@ -53,12 +53,12 @@ func newDialog(form chat.Form, from chat.MessageID, width, height int) *dialog {
 func (d *dialog) resize(width int) {
 	for _, a := range d.answers {
 		if a.input != nil {
-			a.input.SetWidth(inside(width))
+			a.input.SetWidth(innerWidth(width))
 		}
 	}
 }
 
-// move shifts the focus, round and round.
+// move shifts the focus, and wraps at either end.
 func (d *dialog) move(by int) {
 	stops := len(d.Fields) + 2
 	d.focus = (d.focus + by + stops) % stops
@@ -136,7 +136,7 @@ func (d *dialog) view(width, height int) (string, *tea.Cursor) {
 	)
 	add := func(mark func(string) string, text string) {
 		if text != "" {
-			lines = append(lines, wrap(mark(oneLine(text)), inside(width))...)
+			lines = append(lines, wrap(mark(oneLine(text)), innerWidth(width))...)
 		}
 	}
 	add(strong, d.Title)
@@ -146,7 +146,7 @@ func (d *dialog) view(width, height int) (string, *tea.Cursor) {
 		add(d.labelMark(i), field.Label)
 		add(muted, field.Hint)
 		if input := d.answers[i].input; input == nil {
-			lines = append(lines, wrap(d.options(i), inside(width))...)
+			lines = append(lines, wrap(d.options(i), innerWidth(width))...)
 		} else {
 			if i == d.focus {
 				cursor = input.Cursor()

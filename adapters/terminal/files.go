@@ -27,7 +27,8 @@ func save(folder string, file *chat.File) (string, error) {
 		}
 		return r
 	}, file.Name)
-	if name = strings.Trim(name, ".- "); name == "" {
+	name = strings.Trim(name, ".- ")
+	if name == "" {
 		name = "file"
 	}
 	extension := filepath.Ext(name)

@@ -27,11 +27,11 @@ type interactive struct {
 	active   Message   // whose buttons are in the bar
 	selected int       // in the bar, or none
 
-	working  int      // how many Settles are under way
-	held     []string // typed ahead while a card was busy
-	unsent   []string // blocks that wait to be printed
-	printing bool
-	quitting bool
+	working    int      // how many Settles are under way
+	typedAhead []string // lines entered while a card was busy
+	unprinted  []string // blocks that wait to be printed
+	printing   bool
+	quitting   bool
 }
 
 const none = -1
@@ -48,15 +48,15 @@ func (c *Chat) runInteractive(ctx context.Context) error {
 	defer stop()
 	program := tea.NewProgram(newInteractive(ctx, c), tea.WithContext(ctx), tea.WithInput(c.In), tea.WithOutput(c.Out), tea.WithoutSignalHandler())
 	c.Progress("")
-	c.redrawBy(func() { go program.Send(progress{}) })
-	defer c.redrawBy(nil)
+	c.setRedraw(func() { go program.Send(progress{}) })
+	defer c.setRedraw(nil)
 	if _, err := program.Run(); ctx.Err() == nil {
 		return err
 	}
 	return ctx.Err()
 }
 
-func (c *Chat) redrawBy(redraw func()) {
+func (c *Chat) setRedraw(redraw func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.redraw = redraw
@@ -89,12 +89,13 @@ func (m *interactive) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.refresh()
 	case settled:
 		m.working--
-		m.report(msg.err)
+		m.printError(msg.err)
 		m.refresh()
 	case printed:
 		m.printing = false
 	case spinner.TickMsg:
-		if m.spinning = m.waiting(); m.spinning {
+		m.spinning = m.waiting()
+		if m.spinning {
 			m.spinner, cmd = m.spinner.Update(msg)
 		}
 	case progress:
@@ -105,7 +106,7 @@ func (m *interactive) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *interactive) resize(size tea.WindowSizeMsg) {
-	m.width, m.height = min(max(size.Width-1, narrowest), widest), size.Height
+	m.width, m.height = min(max(size.Width-1, minWidth), maxWidth), size.Height
 	m.input.SetWidth(m.width)
 	if m.dialog != nil {
 		m.dialog.resize(m.width)

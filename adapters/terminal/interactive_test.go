@@ -49,7 +49,7 @@ func (s session) finish() {
 }
 
 func (s session) screen() string     { return ansi.Strip(s.View().Content) }
-func (s session) scrollback() string { return ansi.Strip(strings.Join(s.unsent, "\n")) }
+func (s session) scrollback() string { return ansi.Strip(strings.Join(s.unprinted, "\n")) }
 
 func TestCancelWorksWhileTheBotIsBusy(t *testing.T) {
 	s := newSession(t, 24)
@@ -113,7 +113,7 @@ func TestWrapFillsLinesOfChinese(t *testing.T) {
 func TestBoxesAreStraightWholeAndInert(t *testing.T) {
 	card := draftCard()
 	card.Sections[0].Text = strings.Repeat("弱网 retry，", 30) + strings.Repeat("z", 200) + "\n👩‍💻 ⚠️"
-	for width := narrowest; width <= widest; width += 7 {
+	for width := minWidth; width <= maxWidth; width += 7 {
 		drawn := box(card, width)
 		for line := range strings.SplitSeq(drawn, "\n") {
 			require.Equal(t, width, ansi.StringWidthWc(line), "%q", line)
@@ -121,6 +121,6 @@ func TestBoxesAreStraightWholeAndInert(t *testing.T) {
 		assert.Equal(t, []int{30, 200}, []int{strings.Count(drawn, "弱"), strings.Count(drawn, "z")})
 		assert.Contains(t, drawn, ansi.SetHyperlink("https://git.example.com/3f2a9c1"))
 	}
-	drawn := slices.Concat([]string{box(hostileCard(), widest)}, bar(choices(hostileCard()), none, widest))
+	drawn := slices.Concat([]string{box(hostileCard(), maxWidth)}, bar(choices(hostileCard()), none, maxWidth))
 	assert.NotRegexp(t, "\x1b\\[2J|\x1b]|[\a\r\u009b\u009c\u202e]", strings.Join(drawn, "\n"))
 }

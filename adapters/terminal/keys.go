@@ -28,7 +28,8 @@ func (m *interactive) onInput(msg tea.Msg) (cmd tea.Cmd) {
 		return m.onLine(line)
 	default:
 		before := m.input.Value()
-		if *m.input, cmd = m.input.Update(msg); key == "esc" || m.input.Value() != before {
+		*m.input, cmd = m.input.Update(msg)
+		if key == "esc" || m.input.Value() != before {
 			m.selected = none
 		}
 	}
@@ -47,11 +48,12 @@ func (m *interactive) onDialog(msg tea.Msg) tea.Cmd {
 }
 
 func (m *interactive) onButton(button choice) tea.Cmd {
-	if m.selected = none; button.Action.Name == "" {
+	m.selected = none
+	if button.Action.Name == "" {
 		m.print(hyperlink(webURL(button.URL), webURL(button.URL)))
 		return nil
 	}
-	return m.send(m.press(m.active, button))
+	return m.send(m.click(m.active, button))
 }
 
 func (m *interactive) onLine(line string) tea.Cmd {
@@ -65,7 +67,7 @@ func (m *interactive) onLine(line string) tea.Cmd {
 		return nil
 	case event.Kind == chat.Click:
 	case m.drafting() && !isCommand(line):
-		m.held = append(m.held, line)
+		m.typedAhead = append(m.typedAhead, line)
 		return nil
 	default:
 		m.echo(line)
@@ -83,7 +85,7 @@ func (m *interactive) release() tea.Cmd {
 		return nil
 	}
 	var cmds []tea.Cmd
-	for _, line := range m.held {
+	for _, line := range m.typedAhead {
 		if len(matching(m.active.Card, line)) > 0 {
 			m.input.SetValue(cmp.Or(m.input.Value(), line))
 			continue
@@ -91,7 +93,7 @@ func (m *interactive) release() tea.Cmd {
 		m.echo(line)
 		cmds = append(cmds, m.send(chat.Event{Kind: chat.Message, From: m.Person, Text: line}))
 	}
-	m.held = nil
+	m.typedAhead = nil
 	return tea.Batch(cmds...)
 }
 
@@ -100,13 +102,14 @@ func (m *interactive) send(event chat.Event) tea.Cmd {
 	reply, err := m.Platform.Deliver(m.ctx, event)
 	switch {
 	case err != nil:
-		m.report(err)
+		m.printError(err)
 		return nil
 	case reply.Invalid != nil && m.dialog != nil:
 		m.dialog.refuse(*reply.Invalid)
 		return nil
 	}
-	if m.dialog = nil; reply.Form != nil {
+	m.dialog = nil
+	if reply.Form != nil {
 		m.dialog = newDialog(*reply.Form, event.Message, m.width, m.height)
 	}
 	if reply.Toast != "" {

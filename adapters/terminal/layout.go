@@ -10,8 +10,8 @@ import (
 // shownLinks is how many of an item's links are named. The rest are counted.
 const shownLinks = 4
 
-// A look is how a front end marks the parts of a card. The text that it gets is inert.
-type look struct {
+// A style is how a front end marks the parts of a card. The text that it gets is inert.
+type style struct {
 	strong, muted func(string) string
 	link          func(label, url string) string
 	button        func(choice) string // the empty text leaves it out
@@ -23,7 +23,7 @@ type look struct {
 type row struct{ marker, text string }
 
 // rows lays out a card, with an empty row between its blocks.
-func (l look) rows(card chat.Card) []row {
+func (l style) rows(card chat.Card) []row {
 	var rows, block []row
 	add := func(mark func(string) string, text string) {
 		for line := range strings.Lines(Inert(text)) {
@@ -67,7 +67,7 @@ func (l look) rows(card chat.Card) []row {
 	return rows
 }
 
-func (l look) item(item chat.Item, button string) row {
+func (l style) item(item chat.Item, button string) row {
 	var parts []string
 	add := func(mark func(string) string, text string) {
 		if text != "" {
@@ -98,7 +98,7 @@ func (l look) item(item chat.Item, button string) row {
 	return r
 }
 
-func (l look) links(links []chat.Link) string {
+func (l style) links(links []chat.Link) string {
 	if len(links) == 0 {
 		return ""
 	}

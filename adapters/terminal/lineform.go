@@ -44,7 +44,7 @@ func (f *lineForm) show(help string) string {
 	card := chat.Card{Title: f.Title, Subtitle: f.Intro, Notes: []string{help}}
 	for i, field := range f.Fields {
 		section := chat.Section{Heading: field.Label, Text: field.Hint}
-		if fold(field.Label) != field.Name {
+		if normalizeLabel(field.Label) != field.Name {
 			section.Heading = fmt.Sprintf("%s (%s)", field.Label, field.Name)
 		}
 		for n, line := range f.lines {
@@ -62,7 +62,8 @@ func showLine(field chat.Field, number int, value string) chat.Item {
 	item := chat.Item{Number: number, Text: value}
 	var labels []string
 	for _, option := range field.Options {
-		if labels = append(labels, option.Label); option.Value == value {
+		labels = append(labels, option.Label)
+		if option.Value == value {
 			item.Text = option.Label
 		}
 	}
@@ -79,11 +80,11 @@ func (f *lineForm) apply(line string) bool {
 
 func (f *lineForm) change(line string) bool {
 	first := string([]rune(line)[0])
-	switch rest := strings.TrimSpace(line[len(first):]); fold(first) {
+	switch rest := strings.TrimSpace(line[len(first):]); normalizeLabel(first) {
 	case "+":
 		return f.Fields[f.current].Multiline && f.add(f.current, rest)
 	case "-":
-		number, err := strconv.Atoi(fold(rest))
+		number, err := strconv.Atoi(normalizeLabel(rest))
 		return err == nil && f.set(number, "")
 	}
 	if head, text, ok := cutColon(line); ok {
@@ -91,7 +92,7 @@ func (f *lineForm) change(line string) bool {
 			return f.set(number, text)
 		}
 		for i, field := range f.Fields {
-			if head == field.Name || head == fold(field.Label) {
+			if head == field.Name || head == normalizeLabel(field.Label) {
 				return f.add(i, text)
 			}
 		}
@@ -105,7 +106,7 @@ func cutColon(line string) (head, text string, ok bool) {
 	if i < 0 {
 		return "", "", false
 	}
-	return fold(line[:i]), strings.TrimSpace(string([]rune(line[i:])[1:])), true
+	return normalizeLabel(line[:i]), strings.TrimSpace(string([]rune(line[i:])[1:])), true
 }
 
 // add gives a list one more line, and any other field its value.
@@ -123,7 +124,9 @@ func (f *lineForm) set(number int, text string) bool {
 	}
 	line := &f.lines[number-1]
 	if options := f.Fields[line.field].Options; len(options) > 0 && text != "" {
-		i := slices.IndexFunc(options, func(o chat.Option) bool { return fold(text) == fold(o.Label) || fold(text) == fold(o.Value) })
+		i := slices.IndexFunc(options, func(o chat.Option) bool {
+			return normalizeLabel(text) == normalizeLabel(o.Label) || normalizeLabel(text) == normalizeLabel(o.Value)
+		})
 		if i < 0 {
 			return false
 		}

@@ -45,10 +45,11 @@ func (c *Chat) runLines(ctx context.Context) error {
 			return ctx.Err()
 		case <-next:
 		case line, more := <-lines:
-			if m.line++; !more {
+			m.line++
+			if !more {
 				return m.end(ctx, <-readErr)
 			}
-			err = m.take(ctx, strings.TrimSpace(line))
+			err = m.handleLine(ctx, strings.TrimSpace(line))
 		}
 	}
 }
@@ -79,7 +80,7 @@ func (m *lineMode) end(ctx context.Context, readErr error) error {
 	return errors.Join(m.leaveForm(ctx), readErr, m.refused)
 }
 
-func (m *lineMode) take(ctx context.Context, line string) error {
+func (m *lineMode) handleLine(ctx context.Context, line string) error {
 	switch {
 	case line == "":
 		return nil
@@ -97,17 +98,17 @@ func (m *lineMode) active() Message { return activeOf(m.Platform.byChange(m.Pers
 
 // fill applies a line to the open form.
 func (m *lineMode) fill(ctx context.Context, line string) error {
-	switch typed := fold(line); {
-	case typed == fold(m.form.Submit), typed == "submit", typed == "save":
+	switch typed := normalizeLabel(line); {
+	case typed == normalizeLabel(m.form.Submit), typed == "submit", typed == "save":
 		return m.submit(ctx)
-	case typed == fold(m.form.Back), typed == "back":
+	case typed == normalizeLabel(m.form.Back), typed == "back":
 		m.form = nil
 		return nil
-	case m.movesOn(line):
+	case m.leavesForm(line):
 		if err := m.leaveForm(ctx); err != nil || m.form != nil {
 			return err
 		}
-		return m.take(ctx, line)
+		return m.handleLine(ctx, line)
 	case !m.form.apply(line):
 		m.refuse("it is not a change to the open form")
 		return m.print(m.Labels.Unclear + " " + oneLine(line) + "\n" + m.Labels.FormHelp)
@@ -115,9 +116,9 @@ func (m *lineMode) fill(ctx context.Context, line string) error {
 	return nil
 }
 
-// movesOn reports whether a line typed into a form is meant for the bot: a
+// leavesForm reports whether a line typed into a form is meant for the bot: a
 // command, or a button such as Confirm. "Cancel" could mean the form, so it is not.
-func (m *lineMode) movesOn(line string) bool {
+func (m *lineMode) leavesForm(line string) bool {
 	found := matching(m.active().Card, line)
 	return isCommand(line) || slices.ContainsFunc(found, func(c choice) bool { return c.Tone == chat.Active })
 }
@@ -142,7 +143,7 @@ func (m *lineMode) send(ctx context.Context, event chat.Event) error {
 	}
 	if reply.Invalid != nil && m.form != nil {
 		m.refuse("the form was not accepted")
-		return m.print(complaint(m.form.Form, *reply.Invalid))
+		return m.print(fieldErrorText(m.form.Form, *reply.Invalid))
 	}
 	m.form = nil
 	if err := errors.Join(m.print(Inert(reply.Toast)), m.finish(ctx)); err != nil || reply.Form == nil {
@@ -165,14 +166,15 @@ func (m *lineMode) finish(ctx context.Context) error {
 
 func (m *lineMode) printChanges() error {
 	for _, message := range m.Platform.byChange(m.Person) {
-		if message.Card.Busy || !m.fresh(message) {
+		if message.Card.Busy || !m.markShown(message) {
 			continue
 		}
 		text, err := plain(message.Card), error(nil)
 		if message.File != nil {
-			text, err = m.keep(message.File)
+			text, err = m.saveFile(message.File)
 		}
-		if err = errors.Join(err, m.print(text)); err != nil {
+		err = errors.Join(err, m.print(text))
+		if err != nil {
 			return err
 		}
 	}
@@ -193,8 +195,8 @@ func (m *lineMode) print(text string) error {
 	return err
 }
 
-// complaint says which field of a form is wrong, and why.
-func complaint(form chat.Form, invalid chat.FieldError) string {
+// fieldErrorText says which field of a form is wrong, and why.
+func fieldErrorText(form chat.Form, invalid chat.FieldError) string {
 	for _, field := range form.Fields {
 		if field.Name == invalid.Field {
 			return oneLine(field.Label + ": " + invalid.Text)

@@ -8,7 +8,7 @@ import (
 )
 
 // Text is all that a card says in plain text, without its buttons and URLs.
-func Text(card chat.Card) string { return join(plainLook().rows(card)) }
+func Text(card chat.Card) string { return join(plainStyle().rows(card)) }
 
 // Links lists the URLs that a card's items lead to.
 func Links(card chat.Card) []string {
@@ -27,14 +27,14 @@ func Links(card chat.Card) []string {
 
 // plain is a card as line mode prints it.
 func plain(card chat.Card) string {
-	l := plainLook()
+	l := plainStyle()
 	l.addresses = true
 	l.button = func(c choice) string { return strings.TrimSpace("[" + c.name() + "] " + webURL(c.URL)) }
 	return join(l.rows(card))
 }
 
-func plainLook() look {
-	return look{
+func plainStyle() style {
+	return style{
 		strong: unmarked, muted: unmarked,
 		link:   func(label, _ string) string { return label },
 		button: func(choice) string { return "" },

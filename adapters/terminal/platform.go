@@ -99,7 +99,7 @@ func (p *Platform) Send(_ context.Context, m chat.Outgoing) (chat.MessageID, err
 	return id, nil
 }
 
-// Update replaces a message's card. What an earlier process printed is too old.
+// Update replaces a message's card. A message of an earlier process gives chat.ErrTooOld.
 func (p *Platform) Update(_ context.Context, id chat.MessageID, card chat.Card) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -37,12 +37,12 @@ func (m *interactive) show(message Message) {
 	switch {
 	case message.Card.Busy:
 		m.busy = append(m.busy, message)
-	case !m.fresh(message):
+	case !m.markShown(message):
 	case message.File != nil:
-		where, err := m.keep(message.File)
+		where, err := m.saveFile(message.File)
 		m.commit()
 		m.print(where)
-		m.report(err)
+		m.printError(err)
 	default:
 		if message.ID != m.live.ID {
 			m.commit()
@@ -62,39 +62,39 @@ func (m *interactive) fit() {
 // commit moves the live card into the scrollback.
 func (m *interactive) commit() {
 	if m.live.ID != "" {
-		m.unsent = append(m.unsent, box(m.live.Card, m.width))
+		m.unprinted = append(m.unprinted, box(m.live.Card, m.width))
 	}
 	m.live = Message{}
 }
 
 func (m *interactive) print(text string) {
 	if text != "" {
-		m.unsent = append(m.unsent, "  "+strings.Join(wrap(text, max(m.width, narrowest)-2), "\n  "))
+		m.unprinted = append(m.unprinted, "  "+strings.Join(wrap(text, max(m.width, minWidth)-2), "\n  "))
 	}
 }
 
 func (m *interactive) echo(line string) {
 	m.commit()
-	m.unsent = append(m.unsent, "\n"+toned(chat.Active, "› ")+strings.Join(wrap(Inert(line), m.width-2), "\n  "))
+	m.unprinted = append(m.unprinted, "\n"+toned(chat.Active, "› ")+strings.Join(wrap(Inert(line), m.width-2), "\n  "))
 }
 
-func (m *interactive) report(err error) {
+func (m *interactive) printError(err error) {
 	if err != nil {
 		m.print(toned(chat.Warning, oneLine(err.Error())))
 	}
 }
 
-// flush prints what waits, one batch at a time, since commands run in no order.
+// flush prints the pending blocks, one batch at a time, since tea.Cmds run concurrently.
 func (m *interactive) flush() tea.Cmd {
 	switch {
 	case m.printing:
 		return nil
-	case len(m.unsent) > 0:
+	case len(m.unprinted) > 0:
 		var text strings.Builder
 		// Unlike the view, printed lines are not adapted to the terminal's colours.
 		adapted := colorprofile.Writer{Forward: &text, Profile: m.colours}
-		_, _ = adapted.WriteString(strings.Join(m.unsent, "\n")) // a Builder never fails
-		m.unsent, m.printing = nil, true
+		_, _ = adapted.WriteString(strings.Join(m.unprinted, "\n")) // a Builder never fails
+		m.unprinted, m.printing = nil, true
 		return tea.Sequence(tea.Println(text.String()), func() tea.Msg { return printed{} })
 	case m.quitting:
 		return tea.Quit
@@ -152,7 +152,7 @@ func (m *interactive) above() []string {
 		lines = append(lines, strings.Split(box(message.Card, m.width), "\n")...)
 	}
 	lines = append(lines, bar(m.buttons(), m.selected, m.width)...)
-	for _, line := range m.held {
+	for _, line := range m.typedAhead {
 		lines = append(lines, muted(ansi.Truncate("› "+oneLine(line), m.width, "…")))
 	}
 	status := ""

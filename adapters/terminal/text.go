@@ -30,8 +30,8 @@ func Inert(text string) string {
 // oneLine is inert text without line breaks.
 func oneLine(text string) string { return strings.ReplaceAll(Inert(text), "\n", " ") }
 
-// fold is a label without its case, width, spaces or the brackets that it is shown in.
-func fold(label string) string {
+// normalizeLabel is a label without its case, width, spaces or the brackets that it is shown in.
+func normalizeLabel(label string) string {
 	label = strings.Join(strings.Fields(norm.NFKC.String(label)), "")
 	return strings.ToLower(strings.Trim(label, "\ufeff[]【】.。"))
 }

@@ -23,7 +23,8 @@ func wrap(styled string, width int) []string {
 				out.WriteByte('\n')
 				breaks = breaks[1:]
 			}
-			if at += n; len(breaks) > 0 && at > breaks[0].end {
+			at += n
+			if len(breaks) > 0 && at > breaks[0].end {
 				continue
 			}
 		}
@@ -45,7 +46,8 @@ func lineBreaks(text string, width int) (breaks []lineBreak) {
 		if used > 0 && used+ansi.StringWidth(word) > width {
 			breaks, used = append(breaks, lineBreak{end, at}), 0
 		}
-		if used += ansi.StringWidth(segment); strings.HasSuffix(segment, "\n") {
+		used += ansi.StringWidth(segment)
+		if strings.HasSuffix(segment, "\n") {
 			used = 0
 		}
 		at, end = at+len(segment), at+len(word)

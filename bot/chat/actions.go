@@ -31,7 +31,7 @@ func (c Card) Owned(owner work.PersonID, name string) Card {
 	return c
 }
 
-// HasActions reports whether anything on the card can be tapped.
+// HasActions reports whether anything on the card can be clicked.
 func (c Card) HasActions() bool {
 	return len(c.Buttons) > 0 || slices.ContainsFunc(c.Sections, func(s Section) bool {
 		return slices.ContainsFunc(s.Items, func(item Item) bool { return item.Button != nil })

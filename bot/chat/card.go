@@ -64,7 +64,7 @@ type Link struct {
 	URL   string `json:"url,omitempty"`
 }
 
-// Button sends its Action back when tapped, or else opens its URL.
+// Button sends its Action back when clicked, or else opens its URL.
 type Button struct {
 	Label  string `json:"label"`
 	Tone   Tone   `json:"tone,omitempty"`

@@ -28,7 +28,7 @@ const (
 	ProfileChanged Kind = "profile_changed"
 	// Posted is From's new, edited or deleted Post in Channel, not addressed to the bot.
 	Posted Kind = "posted"
-	// PlatformError brings Trouble that admins should hear of.
+	// PlatformError brings a Problem that admins should hear of.
 	PlatformError Kind = "troubled"
 )
 
@@ -51,7 +51,7 @@ type Event struct {
 
 	Action  Action
 	Values  Values
-	Message MessageID // the message that was tapped, or whose form was sent
+	Message MessageID // the message that was clicked, or whose form was sent
 
 	Profile Profile
 	Post    Post

@@ -27,7 +27,7 @@ type Platform interface {
 	Members(ctx context.Context, channel work.ChannelID) ([]Profile, error)
 }
 
-// CopyLister is a Platform that has no way to refuse a repeat, so that a call held up on its way can double a message.
+// CopyLister is a Platform with no idempotency key, where a delayed call and its retry can both show a message.
 type CopyLister interface {
 	// Copies lists the messages sent with m's Key since m.Tried, oldest first.
 	Copies(ctx context.Context, m Outgoing) ([]MessageID, error)

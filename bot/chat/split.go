@@ -20,7 +20,8 @@ func Split(card Card, fits func(Card) bool) []Card {
 			n = 1
 		}
 		part := assemble(card, rest[:n])
-		if rest = rest[n:]; len(rest) > 0 {
+		rest = rest[n:]
+		if len(rest) > 0 {
 			part.Notes, part.Buttons = nil, nil
 		}
 		if len(parts) > 0 {

@@ -52,10 +52,10 @@ var leakKeywords = sync.OnceValue(func() *[256][]keyword {
 		if rule.Path != "" || rule.ID == "private-key" || rule.ID == "curl-auth-user" {
 			continue
 		}
-		rule.pattern = lazily(forProse.Replace(rule.Regex))
+		rule.pattern = lazyPattern(forProse.Replace(rule.Regex))
 		for i, list := range rule.Allowlists {
 			for _, pattern := range list.Regexes {
-				rule.Allowlists[i].patterns = append(rule.Allowlists[i].patterns, lazily(pattern))
+				rule.Allowlists[i].patterns = append(rule.Allowlists[i].patterns, lazyPattern(pattern))
 			}
 		}
 		for _, word := range rule.Keywords {

@@ -5,15 +5,15 @@ import (
 	"unicode/utf8"
 )
 
-// A password is chosen by a person and may look like anything. A key is generated, and looks it.
+// A password is chosen by a person and may look like anything. A key is generated, and looks random.
 var (
 	passwordLabels = [...]string{"password", "passwd", "passphrase", "passcode", "pwd", " pw", "_pass", "密码", "密碼", "口令"}
 	keyLabels      = [...]string{"secret", "token", "apikey", "api_key", "api-key", "api key", "accesskey", "access_key", "access key",
 		"secret_key", "secretkey", "secret key", "private_key", "encrypt_key", "app_key", "appkey", "密钥", "秘钥", "私钥", "令牌"}
 )
 
-// Longer links come first, so that "is now" is not read as "is".
-var links = [...]string{":=", "=>", "=", ":", "is now ", "is ", "was ", "changed to ", "set to ", "reset to ", "to ",
+// Longer connectors come first, so that "is now" is not read as "is".
+var connectors = [...]string{":=", "=>", "=", ":", "is now ", "is ", "was ", "changed to ", "set to ", "reset to ", "to ",
 	"已经", "已", "就", "还", "现在", "是", "为", "為", "修改", "更改", "改", "重置", "设置", "设", "更新", "换", "成", "了"}
 
 // labelled finds values that the words before them call secret: password=…, 密码是….
@@ -50,12 +50,12 @@ func labelled(text, lower string) (spans []span) {
 // labelledValue is what follows a label, and how the two are joined.
 type labelledValue struct {
 	span
-	text    string
-	link    string // "=", ":", "is ", "是"…; empty if only space
-	quoted  bool
-	last    bool // nothing follows it in its clause
-	chinese bool
-	setting bool // the label ends a longer name: DB_PASSWORD
+	text      string
+	connector string // "=", ":", "is ", "是"…; empty if only space
+	quoted    bool
+	last      bool // nothing follows it in its clause
+	chinese   bool
+	setting   bool // the label ends a longer name: DB_PASSWORD
 }
 
 // maxValue is as far as a value is read to judge it, which keeps the search linear.
@@ -77,20 +77,20 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 	if rest := strings.TrimLeft(text[at:], `\"'*`+"`"); strings.HasPrefix(strings.TrimLeft(rest, " "), ":") || strings.HasPrefix(rest, "=") {
 		at = len(text) - len(rest)
 	}
-	at += len(owner(lower[at:]))
+	at += len(labelQualifier(lower[at:]))
 	for linked := true; linked; {
 		skip(" \t")
 		linked = false
-		for _, link := range links {
-			if strings.HasPrefix(lower[at:], link) {
-				at, linked, value.link = at+len(link), true, link
+		for _, connector := range connectors {
+			if strings.HasPrefix(lower[at:], connector) {
+				at, linked, value.connector = at+len(connector), true, connector
 				break
 			}
 		}
 	}
-	if value.link == ":" && strings.IndexAny(text[at:], "\r\n") == 0 {
+	if value.connector == ":" && strings.IndexAny(text[at:], "\r\n") == 0 {
 		skip(" \t\r\n")
-		value.link = "" // the next line may be about anything
+		value.connector = "" // the next line may be about anything
 	}
 	for _, pair := range [...][2]string{{`\"`, `\"`}, {`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"「", "」"}} {
 		if inner, opened := strings.CutPrefix(text[at:], pair[0]); opened {
@@ -103,7 +103,7 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 		}
 	}
 	stops := `"'` + "`"
-	if value.link == "=" {
+	if value.connector == "=" {
 		stops += "&;"
 	}
 	value.text = strings.TrimRight(text[at:wordEnd(text, at, stops)], `.,;:)}\`)
@@ -113,8 +113,8 @@ func valueAfter(text, lower string, at int) (value labelledValue) {
 	return value
 }
 
-// owner is the " for the staging db" of "password for the staging db is …".
-func owner(lower string) string {
+// labelQualifier is the " for the staging db" of "password for the staging db is …".
+func labelQualifier(lower string) string {
 	const longest = 48
 	if !strings.HasPrefix(lower, " for ") && !strings.HasPrefix(lower, " of ") && !strings.HasPrefix(strings.TrimPrefix(lower, " "), "(") {
 		return ""
@@ -131,11 +131,11 @@ func owner(lower string) string {
 func isChineseBefore(text string, at int) bool { return text[at-1] >= utf8.RuneSelf }
 
 func (v labelledValue) isPassword() bool {
-	if len(v.text) < 4 || isPlaceholder(v.text) || isPlainWord(v.text) || isOrdinary(v.text) && v.link != "=" || isCode(v.text) && !v.quoted {
+	if len(v.text) < 4 || isPlaceholder(v.text) || isPlainWord(v.text) || isOrdinary(v.text) && v.connector != "=" || isCode(v.text) && !v.quoted {
 		return false
 	}
 	unusual := strings.ContainsAny(v.text, "0123456789!@#$%^&*+") && !strings.Contains(v.text, " ")
-	switch v.link {
+	switch v.connector {
 	case "=", ":=", "=>":
 		return true
 	case ":":
@@ -150,14 +150,14 @@ func (v labelledValue) isKey() bool {
 	if len(v.text) < 8 || isPlaceholder(v.text) || isOrdinary(v.text) || isCode(v.text) || strings.Contains(v.text, " ") {
 		return false
 	}
-	if v.link == "" || v.link == "to " { // "fix token 3f2a9c1b" names a commit
+	if v.connector == "" || v.connector == "to " { // "fix token 3f2a9c1b" names a commit
 		return len(v.text) >= 16 && isRandom(v.text) && (!isHex(v.text) || len(v.text) != 40)
 	}
-	assigned := v.link == "=" || v.quoted || v.chinese || v.setting
+	assigned := v.connector == "=" || v.quoted || v.chinese || v.setting
 	return isRandom(v.text) || assigned && strings.ContainsAny(v.text, "0123456789")
 }
 
-var code = lazily(`^(?:[\w.]+\(|[a-zA-Z]\w*(?:\.[a-zA-Z_]+)+(?:\[|$)|\.{0,2}/[\w.-]+/)`)
+var code = lazyPattern(`^(?:[\w.]+\(|[a-zA-Z]\w*(?:\.[a-zA-Z_]+)+(?:\[|$)|\.{0,2}/[\w.-]+/)`)
 
 // isCode reports whether a value is a call, a field or a path: os.Getenv(…), cfg.Password, /run/secrets/db.
 func isCode(value string) bool { return strings.ContainsAny(value, "(./") && code().MatchString(value) }

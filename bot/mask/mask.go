@@ -19,7 +19,7 @@ func Text(text string) (masked string, changed bool) {
 	const maxPasses = 8
 	masked = text
 	for range maxPasses {
-		next := replace(masked, find(fold(masked)))
+		next := replace(masked, find(narrow(masked)))
 		if next == masked {
 			return masked, masked != text
 		}
@@ -33,8 +33,9 @@ func find(text string) []span {
 	return slices.Concat(labelled(text, lower), shaped(text, lower), leaks(text, lower), numbers(text, lower))
 }
 
-// foldRune narrows a full-width form, and is negative for an invisible character.
-func foldRune(r rune) rune {
+// narrowRune narrows a full-width form, and is negative for an invisible character.
+// Unlike textutil.FoldRune it keeps the case, by which keys are recognised.
+func narrowRune(r rune) rune {
 	switch {
 	case r >= '！' && r <= '～':
 		return r - '！' + '!'
@@ -46,7 +47,7 @@ func foldRune(r rune) rune {
 	return r
 }
 
-func fold(text string) string { return strings.Map(foldRune, text) }
+func narrow(text string) string { return strings.Map(narrowRune, text) }
 
 // lowerASCII keeps every byte in its place, which strings.ToLower does not.
 func lowerASCII(text string) string {
@@ -59,27 +60,27 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-// replace marks spans, which are positions in the folded text.
+// replace marks spans, which are positions in the narrowed text.
 func replace(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
 	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	var out strings.Builder
-	folded, marking := 0, false
+	position, marking := 0, false
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		for len(spans) > 0 && spans[0].end <= folded {
+		for len(spans) > 0 && spans[0].end <= position {
 			spans = spans[1:]
 		}
-		inside := len(spans) > 0 && spans[0].start <= folded
+		inside := len(spans) > 0 && spans[0].start <= position
 		if !inside {
 			out.WriteString(text[:size])
 		} else if !marking {
 			out.WriteString(Mark)
 		}
 		marking, text = inside, text[size:]
-		folded += max(utf8.RuneLen(foldRune(r)), 0)
+		position += max(utf8.RuneLen(narrowRune(r)), 0)
 	}
 	return out.String()
 }

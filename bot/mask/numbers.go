@@ -8,13 +8,13 @@ import (
 // Phone numbers are told by their form: libphonenumber's tables would add 4 ms to every start of the program.
 var (
 	// A number is digits in groups. What it is part of is judged in standsAlone.
-	number = lazily(`^(?:\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}|\(\d{3,4}\) ?\d{3,4}[ -]?\d{4}|` +
+	number = lazyPattern(`^(?:\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}|\(\d{3,4}\) ?\d{3,4}[ -]?\d{4}|` +
 		`\d{17}[xX]|\d{6} \d{8} \d{3}[\dxX]|\d{4}(?:[ -]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{5}|` +
 		`(?:(?:1|86)[ -])?(?:\d{3}[ .-]\d{3,4}[ .-]\d{4}|\d{10,})|0\d{2,3}[ -]\d{7,8})`)
-	international = lazily(`^(?:1[2-9]\d{9}|86\d{10,11}|(?:[2-79]\d|8[0-57-9])\d{7,11})$`)
-	national      = lazily(`^(?:0(?:10|2\d|[3-9]\d\d)[2-9]\d{6,7}|1?[2-9]\d\d[2-9]\d{6})$`) // Chinese landlines, North America
-	chineseCell   = lazily(`^(?:(?:00)?86)?1[3-9]\d{9}$`)
-	bankCard      = lazily(`^(?:62\d{14,17}|(?:4\d|5[1-5]|35|60|9[5-9])\d{14}|(?:4\d|60|9[5-9])\d{17}|3[47]\d{13})$`)
+	international = lazyPattern(`^(?:1[2-9]\d{9}|86\d{10,11}|(?:[2-79]\d|8[0-57-9])\d{7,11})$`)
+	national      = lazyPattern(`^(?:0(?:10|2\d|[3-9]\d\d)[2-9]\d{6,7}|1?[2-9]\d\d[2-9]\d{6})$`) // Chinese landlines, North America
+	chineseCell   = lazyPattern(`^(?:(?:00)?86)?1[3-9]\d{9}$`)
+	bankCard      = lazyPattern(`^(?:62\d{14,17}|(?:4\d|5[1-5]|35|60|9[5-9])\d{14}|(?:4\d|60|9[5-9])\d{17}|3[47]\d{13})$`)
 )
 
 // numbers finds phone numbers, Chinese resident ID numbers and bank card numbers.
@@ -46,7 +46,8 @@ func hasLongNumber(text string) bool {
 	for i := range len(text) {
 		switch c := text[i]; {
 		case isDigit(c):
-			if digits++; digits > 8 {
+			digits++
+			if digits > 8 {
 				return true
 			}
 		case c != ' ' && c != '-' && c != '.' && c != '(' && c != ')':
@@ -86,7 +87,7 @@ func isPersonal(written, before string) bool {
 	case isResidentID(digits) || bankCard().MatchString(digits) && passesLuhn(digits):
 		return true
 	case chineseCell().MatchString(digits):
-		return !countsSomething(before)
+		return !followsCounterWord(before)
 	case digits == written && !namesPhone(before): // a timestamp or an id
 		return false
 	}
@@ -94,8 +95,8 @@ func isPersonal(written, before string) bool {
 	return national().MatchString(digits) && (strings.ContainsAny(written, "-.(") || digits[0] == '0' || namesPhone(before))
 }
 
-// countsSomething reports whether the word before a number says that it is no phone's.
-func countsSomething(before string) bool {
+// followsCounterWord reports whether the word before a number says that it is no phone's.
+func followsCounterWord(before string) bool {
 	words := strings.FieldsFunc(before, func(r rune) bool { return strings.ContainsRune(" :=_\"", r) })
 	return len(words) > 0 && strings.Contains(" run job build pipeline commit bytes size offset ", " "+words[len(words)-1]+" ")
 }

@@ -13,9 +13,9 @@ func isPlaceholder(value string) bool {
 	return strings.ContainsAny(value[:1], "$<{%[") && placeholder().MatchString(value)
 }
 
-var placeholder = lazily(`^(?:\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$[{(]|<[\w -]+>?$|\{[{\w]|%\w+%?$|\[\w*\]?$)`)
+var placeholder = lazyPattern(`^(?:\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$[{(]|<[\w -]+>?$|\{[{\w]|%\w+%?$|\[\w*\]?$)`)
 
-var ordinary = lazily(`^(?:v?\d+(?:\.\d+)+(?:[-+][\w.-]+)?|[A-Z][A-Z\d]+-\d+|#\d+|\d{4}-\d\d-\d\d[\dT:.Z+-]*|[\d.]{1,3}[a-zA-Z%]{1,2}|\d\d?[-~]\d\d?|` +
+var ordinary = lazyPattern(`^(?:v?\d+(?:\.\d+)+(?:[-+][\w.-]+)?|[A-Z][A-Z\d]+-\d+|#\d+|\d{4}-\d\d-\d\d[\dT:.Z+-]*|[\d.]{1,3}[a-zA-Z%]{1,2}|\d\d?[-~]\d\d?|` +
 	`(?i:(?:sha|md|aes|rsa|base|utf|oauth|argon|pbkdf|sm|ed|hs|rs|es|u?int|float|tls|ipv)-?(?:\d{1,3}|\d?(?:024|048|096|5519))(?:id)?(?:-\w+)*)|v\d\d?|\w+://.*)$`)
 
 // isOrdinary reports whether a value is a version, ticket key, date, amount, algorithm or link.
@@ -50,7 +50,8 @@ func hasLongWord(text string) bool {
 			continue
 		}
 		mixed = mixed || isDigit(c) || length > 0 && isUpper(c)
-		if length++; length >= 10 && mixed {
+		length++
+		if length >= 10 && mixed {
 			return true
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"daybook/store/atomicfile"
 )
 
 // KeyFile is the key's file in a store's folder.
@@ -17,7 +19,8 @@ func KeyIn(folder string) (string, error) {
 	path := filepath.Join(folder, KeyFile)
 	key, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = makeKey(path); err == nil || errors.Is(err, fs.ErrExist) {
+		err = makeKey(path)
+		if err == nil || errors.Is(err, fs.ErrExist) {
 			key, err = os.ReadFile(path)
 		}
 	}
@@ -30,16 +33,12 @@ func KeyIn(folder string) (string, error) {
 	return string(key), nil
 }
 
-// makeKey links a finished file into place, so that no one reads half a key or replaces a whole one.
+// makeKey links a finished file into place. Unlike a rename, that never replaces a key that another process has just made.
 func makeKey(path string) error {
-	file, err := os.CreateTemp(filepath.Dir(path), KeyFile+".*") // only its owner may read it
-	if err != nil {
+	draft := path + "." + rand.Text()
+	defer os.Remove(draft)
+	if err := atomicfile.WriteBytes(draft, []byte(rand.Text()+rand.Text()+"\n")); err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	_, err = fmt.Fprintln(file, rand.Text()+rand.Text())
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Link(file.Name(), path)
+	return os.Link(draft, path)
 }

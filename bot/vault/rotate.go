@@ -7,17 +7,18 @@ import (
 
 	"daybook/bot/work"
 	"daybook/store"
+	"daybook/store/retry"
 )
 
 const (
-	// lease outlasts an exchange, so it ends early only when its holder has died.
-	lease        = 30 * time.Second
-	exchangeTime = 20 * time.Second
-	leasePoll    = 20 * time.Millisecond
+	// lease is longer than an exchange, so it expires only if its holder has died.
+	lease           = 30 * time.Second
+	exchangeTimeout = 20 * time.Second
+	leasePoll       = 20 * time.Millisecond
 )
 
-// Rotate replaces a single-use secret, and returns what stands afterwards: "" if it was deleted.
-// Of all who hold the stale secret, in any process, one calls exchange and the rest get its result.
+// Rotate replaces a single-use secret, and returns the saved one afterwards: "" if it was deleted.
+// If several callers in any process hold the stale secret, one calls exchange and the rest get its result.
 // An exchange that has begun is finished and saved even if ctx ends, since the old secret is spent.
 func (v *Vault) Rotate(ctx context.Context, owner work.PersonID, name Name, stale string, exchange func(context.Context) (string, error)) (string, error) {
 	key := store.Key(owner)
@@ -26,7 +27,7 @@ func (v *Vault) Rotate(ctx context.Context, owner work.PersonID, name Name, stal
 		return current, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	bounded, cancel := context.WithTimeout(ctx, exchangeTime)
+	bounded, cancel := context.WithTimeout(ctx, exchangeTimeout)
 	defer cancel()
 	fresh, failure := exchange(bounded)
 	if failure != nil {
@@ -34,7 +35,8 @@ func (v *Vault) Rotate(ctx context.Context, owner work.PersonID, name Name, stal
 	}
 	err = v.db.Update(ctx, key, func(tx store.Tx) (err error) {
 		// The person may have disconnected or connected anew meanwhile.
-		if current, err = v.Read(tx, key, name); current == stale {
+		current, err = v.Read(tx, key, name)
+		if current == stale {
 			current = fresh
 			v.Put(tx, name, fresh)
 		}
@@ -52,7 +54,8 @@ func (v *Vault) lease(ctx context.Context, key store.Key, name Name, stale strin
 		err := v.db.Update(ctx, key, func(tx store.Tx) (err error) {
 			row, _ := secrets.Get(tx, key, string(name))
 			current, err = v.Read(tx, key, name)
-			if taken = current == stale && !v.now().Before(row.Leased); taken {
+			taken = current == stale && !v.now().Before(row.Leased)
+			if taken {
 				row.Leased = v.now().Add(lease)
 				secrets.Put(tx, string(name), row)
 			}
@@ -61,9 +64,7 @@ func (v *Vault) lease(ctx context.Context, key store.Key, name Name, stale strin
 		if err != nil || taken || current != stale {
 			return current, err
 		}
-		select {
-		case <-time.After(leasePoll):
-		case <-ctx.Done():
+		if !retry.Sleep(ctx, leasePoll) {
 			return "", ctx.Err()
 		}
 	}

@@ -23,10 +23,10 @@ type Name string
 // CalendarURL is the address of a person's own ICS calendar.
 const CalendarURL = Name(work.CalendarConsent) + "/url"
 
-// Grant names what an Issuer gave for one kind of source.
+// Grant names what a DeviceFlow gave for one kind of source.
 func Grant(consent work.Consent) Name { return Name(consent) + "/grant" }
 
-// DeviceCode names an Invitation's code while it waits for the person.
+// DeviceCode names an Authorization's code while it waits for the person.
 func DeviceCode(consent work.Consent) Name { return Name(consent) + "/code" }
 
 // ErrWrongKey means that a secret was not encrypted with this key, for this owner and name.
@@ -37,7 +37,7 @@ var secrets = store.Declare[sealed]("secrets", store.Policy{Owner: store.Person,
 
 type sealed struct {
 	Box []byte `json:"box"`
-	// Leased is when the present Rotate loses its right to the secret.
+	// Leased is when the lease of a running Rotate expires.
 	Leased time.Time `json:"leased,omitzero"`
 }
 
@@ -52,7 +52,8 @@ const shortestKey = 32
 
 // New does no I/O. The key is random text, not a password.
 func New(db store.Store, now func() time.Time, key string) (*Vault, error) {
-	if key = strings.TrimSpace(key); len(key) < shortestKey {
+	key = strings.TrimSpace(key)
+	if len(key) < shortestKey {
 		return nil, fmt.Errorf("secret_key must be at least %d random characters; `openssl rand -hex 32` makes one", shortestKey)
 	}
 	sum := sha256.Sum256([]byte(key))

@@ -21,8 +21,8 @@ func (w Week) works(d Date) bool {
 	return slices.Contains(w.Days, d.Weekday()) || w.AlternateSaturday != "" && d.Since(w.AlternateSaturday)%14 == 0
 }
 
-// owesMakeUpDays reports whether a make-up day is theirs to work. It repays a
-// bridged weekday, so it binds only people who work all five.
+// owesMakeUpDays reports whether a make-up day is a working day for them. It replaces a weekday
+// that was given off, so it applies only to people who work Monday to Friday.
 func (w Week) owesMakeUpDays() bool {
 	return !slices.ContainsFunc(FiveDayWeek().Days, func(day time.Weekday) bool { return !slices.Contains(w.Days, day) })
 }

@@ -12,7 +12,7 @@ import (
 
 const china = "CN"
 
-// publicKind is what a country makes of a date.
+// publicKind is a date's status in a country's calendar.
 type publicKind int
 
 const (
@@ -54,7 +54,7 @@ func publicDay(country string, d Date) publicKind {
 	years := slices.Compact([]int{day.AddDate(0, 0, -7).Year(), day.AddDate(0, 0, 7).Year()})
 	for _, rule := range holidayRules()[country] {
 		for _, year := range years {
-			// One moved off a weekday leaves that day worked; one moved off a weekend frees both.
+			// The observed date is always off. The actual date is too, if it falls on a weekend.
 			if actual, observed := rule.Calc(year); sameDate(observed, day) || weekend && sameDate(actual, day) {
 				return holiday
 			}

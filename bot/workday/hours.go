@@ -29,7 +29,7 @@ const earlyStart Clock = 4 * 60
 // String is 09:00-18:00.
 func (h Hours) String() string { return h.Open.String() + "-" + h.Close.String() }
 
-// Day is the span of a person's day. Days tile: each ends where the next begins.
+// Day is the span of a person's day. Each ends where the next begins.
 func (h Hours) Day(d Date, zone *time.Location) Span {
 	return Span{d.At(h.DayStart(), zone), d.Add(1).At(h.DayStart(), zone)}
 }

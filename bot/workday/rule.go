@@ -69,7 +69,8 @@ func (r DayRule) timesOn(date Date, clocks []Clock, cal Calendar) []Clock {
 	for shift := -1; shift <= 1; shift++ {
 		before := len(times)
 		for _, clock := range clocks {
-			if clock += Clock(shift) * wholeDay; 0 <= clock && clock < wholeDay {
+			clock += Clock(shift) * wholeDay
+			if 0 <= clock && clock < wholeDay {
 				times = append(times, clock)
 			}
 		}

@@ -58,7 +58,8 @@ func (s Schedule) Next(after time.Time, zone *time.Location, cal Calendar) time.
 func (s Schedule) Upcoming(after time.Time, zone *time.Location, cal Calendar, count int) []time.Time {
 	var runs []time.Time
 	for end := after.AddDate(50, 0, 0); len(runs) < count; {
-		if after = s.Next(after, zone, cal); after.IsZero() || after.After(end) {
+		after = s.Next(after, zone, cal)
+		if after.IsZero() || after.After(end) {
 			break
 		}
 		day := DateOf(after.Add(-time.Duration(cal.DayStart) * time.Minute))

@@ -14,8 +14,8 @@ type clause struct {
 	workOnly bool // "except holidays"
 	count    int  // "twice"
 
-	times    []spoken
-	window   []spoken
+	times    []timeSpec
+	window   []timeSpec
 	part     int // a part of the day said apart from its time: "at 9 every morning"
 	interval int
 }
@@ -24,13 +24,13 @@ type clause struct {
 // clauses; but in "weekly at 9am on Monday" the third run has no fourth, and joins the first two.
 func (p *parser) clauses() []clause {
 	readers := [2]func(*clause) bool{p.dayParts, p.timeParts}
-	if !p.on(p.tokens).dayParts(&clause{}) {
+	if !p.sub(p.tokens).dayParts(&clause{}) {
 		readers = [2]func(*clause) bool{p.timeParts, p.dayParts}
 	}
 	var clauses []clause
-	for len(p.tokens) > 0 && !p.sees("stop") {
+	for len(p.tokens) > 0 && !p.peek("stop") {
 		var next clause
-		added := p.sees("comma? and")
+		added := p.peek("comma? and")
 		if p.attempt(func() bool { return readers[0](&next) && readers[1](&next) }) {
 			clauses = append(clauses, next)
 			continue
@@ -52,8 +52,8 @@ func (p *parser) clauses() []clause {
 // Parts of neither sort may stand anywhere.
 func (p *parser) parts(c *clause, part func(c *clause, added bool) bool) (found bool) {
 	for p.attempt(func() bool {
-		added := p.sees("comma? and")
-		for !p.sees("in|at part") && p.accept("comma|and|on|at|of|in") {
+		added := p.peek("comma? and")
+		for !p.peek("in|at part") && p.accept("comma|and|on|at|of|in") {
 		}
 		if p.qualifier(c) {
 			return true
@@ -88,7 +88,7 @@ func (p *parser) exception(c *clause) bool {
 		}
 		days := p.weekdays(links)
 		holidays := p.accept("and? holiday")
-		if p.sees("and weekday|weekend") {
+		if p.peek("and weekday|weekend") {
 			p.accept("and")
 			days |= p.weekdays(links)
 		}
@@ -108,7 +108,7 @@ func (p *parser) firstDate(c *clause) bool {
 			return false
 		}
 		for end := min(len(p.tokens), longestDate); end > 0; end-- {
-			date, rest := p.on(p.tokens[:end]), p.on(p.tokens[end:])
+			date, rest := p.sub(p.tokens[:end]), p.sub(p.tokens[end:])
 			closed := rest.accept("starting")
 			if days := date.single(Future); (opened || closed) && (date.refusal == nil || date.refusal.Why == TwoDates) {
 				set(p, &c.start, days.First)
@@ -132,15 +132,15 @@ func (p *parser) timePart(c *clause, _ bool) bool {
 		c.interval = minutes
 		return true
 	}
-	if p.on(p.tokens).dayPart(&clause{}, false) { // the 1 of 1、15号 is no time
+	if p.sub(p.tokens).dayPart(&clause{}, false) { // the 1 of 1、15号 is no time
 		return false
 	}
-	if window := p.spokenWindow(); window != nil {
+	if window := p.windowSpec(); window != nil {
 		p.require(c.window == nil, Conflict)
 		c.window = window
 		return true
 	}
-	times := p.spokenTimes()
+	times := p.timeSpecs()
 	c.times = append(c.times, times...)
 	return times != nil
 }
@@ -158,7 +158,7 @@ func (p *parser) interval() (minutes int, ok bool) {
 			minutes, ok = 1, true
 		default:
 			minutes, ok = p.duration()
-			ok = ok && (every || p.sees("num times"))
+			ok = ok && (every || p.peek("num times"))
 		}
 		return ok
 	})

@@ -18,8 +18,8 @@ var dayParts = [...]struct{ first, last int }{
 	8: {15, 24}, 9: {17, 28}, 10: {0, 2}, // evening, night, midnight
 }
 
-// spoken is a time as it was said. Its neighbours may yet decide which half of the day it means.
-type spoken struct {
+// timeSpec is a time as it was typed. The times beside it may still decide which half of the day it means.
+type timeSpec struct {
 	hour, minute int  // minute is negative in "a quarter to"
 	part         int  // of the day; 0 if none was said
 	partFollows  bool // as in "5pm", which reaches back over "3 and 5pm"
@@ -31,99 +31,100 @@ type spoken struct {
 func Time(text string) (workday.Clock, error) {
 	return read(text, "", "time", func(p *parser) workday.Clock {
 		p.accept("at")
-		said, ok := p.spokenTime()
-		p.require(ok && !said.nextDay, Unread)
-		return p.clock(said) % wholeDay
+		spec, ok := p.timeSpec()
+		p.require(ok && !spec.nextDay, Unread)
+		return p.clock(spec) % wholeDay
 	})
 }
 
 // Hours reads working hours, which may cross midnight.
 func Hours(text string) (workday.Hours, error) {
 	return read(text, "", "hours", func(p *parser) workday.Hours {
-		said := p.spokenWindow()
-		if said == nil { // 早九晚六 needs no word between its ends
-			if said = p.spokenTimes(); len(said) != 2 || said[0].part == 0 || said[1].part == 0 {
+		spec := p.windowSpec()
+		if spec == nil { // 早九晚六 needs no word between its ends
+			spec = p.timeSpecs()
+			if len(spec) != 2 || spec[0].part == 0 || spec[1].part == 0 {
 				p.refuse(Unread)
 				return workday.Hours{}
 			}
 		}
-		from, to := p.window(said)
+		from, to := p.window(spec)
 		p.require(to-from <= longestShift, LongShift)
 		return workday.Hours{Open: from % wholeDay, Close: to % wholeDay}
 	})
 }
 
-// spokenTime reads a time with the words around it.
-func (p *parser) spokenTime() (said spoken, ok bool) {
+// timeSpec reads a time with the words around it.
+func (p *parser) timeSpec() (spec timeSpec, ok bool) {
 	ok = p.attempt(func() bool {
-		said.nextDay = p.accept("nextday")
+		spec.nextDay = p.accept("nextday")
 		var m []token
-		if p.match(&m, "in|at? part comma? at?") || p.sees("noon|midnight num oclock") && p.match(&m, "at? noon|midnight") {
-			said.part = m[1].n
+		if p.match(&m, "in|at? part comma? at?") || p.peek("noon|midnight num oclock") && p.match(&m, "at? noon|midnight") {
+			spec.part = m[1].n
 		}
-		if !p.clockFace(&said) {
+		if !p.clockFace(&spec) {
 			return false
 		}
 		// In 9点下午5点 and 9:00 下午5:00 the part of the day opens the next time.
-		for (!p.sees("part num") || p.tokens[0].english()) && (p.match(&m, "in|at? part") || p.match(&m, "in? noon|midnight")) {
-			p.addPart(&said, m[1].n)
-			said.partFollows = true
+		for (!p.peek("part num") || p.tokens[0].english()) && (p.match(&m, "in|at? part") || p.match(&m, "in? noon|midnight")) {
+			p.addPart(&spec, m[1].n)
+			spec.partFollows = true
 		}
-		if p.sees("nextday") && p.tokens[0].english() {
-			said.nextDay = p.accept("nextday")
+		if p.peek("nextday") && p.tokens[0].english() {
+			spec.nextDay = p.accept("nextday")
 		}
 		return true
 	})
-	return said, ok
+	return spec, ok
 }
 
 // addPart refuses a second part of the day that disagrees with the first, as in "mornings at 5pm".
-func (p *parser) addPart(said *spoken, part int) {
-	before := *said
-	said.part = part
+func (p *parser) addPart(spec *timeSpec, part int) {
+	before := *spec
+	spec.part = part
 	if before.part != 0 {
 		earlier := p.clock(before)
-		p.require(earlier%wholeDay == p.clock(*said)%wholeDay, NoSuchTime)
+		p.require(earlier%wholeDay == p.clock(*spec)%wholeDay, NoSuchTime)
 		if earlier >= wholeDay {
-			said.part = before.part
+			spec.part = before.part
 		}
 	}
 }
 
 // clockFace reads the hour and minute.
-func (p *parser) clockFace(said *spoken) bool {
+func (p *parser) clockFace(spec *timeSpec) bool {
 	offset := p.minutesBeforeHour()
 	var m []token
 	switch {
 	case p.match(&m, "noon|midnight"):
-		said.hour = 12
-		p.addPart(said, m[0].n)
-		said.minute = offset
+		spec.hour = 12
+		p.addPart(spec, m[0].n)
+		spec.minute = offset
 		return true
 	case p.match(&m, "num colon|dot|hour num"):
 		p.require(m[2].digits == 2, NoSuchTime)
-		said.hour, said.minute = m[0].n, m[2].n
+		spec.hour, spec.minute = m[0].n, m[2].n
 		if seconds := p.take("colon num"); seconds != nil {
 			p.require(seconds[1].n == 0, NoSuchTime)
 		}
 		p.accept("oclock|minute")
 	case p.match(&m, "num oclock"):
-		said.hour, said.minute = m[0].n, p.minutesAfterHour()
-	case p.sees("num minute|day|week|month|year|times|daymark") || !p.match(&m, "num"):
+		spec.hour, spec.minute = m[0].n, p.minutesAfterHour()
+	case p.peek("num minute|day|week|month|year|times|daymark") || !p.match(&m, "num"):
 		return false
-	case m[0].digits == 4 || m[0].digits == 3 && p.sees("part"): // 1830, 630pm
-		said.hour, said.minute, said.padded = m[0].n/100, m[0].n%100, m[0].digits == 4
+	case m[0].digits == 4 || m[0].digits == 3 && p.peek("part"): // 1830, 630pm
+		spec.hour, spec.minute, spec.padded = m[0].n/100, m[0].n%100, m[0].digits == 4
 	default:
-		said.hour = m[0].n
+		spec.hour = m[0].n
 		// "eight forty" and "8 40 pm" are one time, but "9 17" may be two.
-		if p.sees("num") && (m[0].digits == 0 || p.sees("num part")) && (p.tokens[0].n >= 10 || p.tokens[0].digits == 2) {
-			said.minute = p.take("num")[0].n
+		if p.peek("num") && (m[0].digits == 0 || p.peek("num part")) && (p.tokens[0].n >= 10 || p.tokens[0].digits == 2) {
+			spec.minute = p.take("num")[0].n
 		}
-		p.require(!p.sees("num") || p.sees("num times"), Unread)
+		p.require(!p.peek("num") || p.peek("num times"), Unread)
 	}
-	p.require(said.minute < 60 && (offset == 0 || said.minute == 0), NoSuchTime)
-	said.minute += offset
-	said.padded = said.padded || m[0].digits == 2 && m[0].n < 10
+	p.require(spec.minute < 60 && (offset == 0 || spec.minute == 0), NoSuchTime)
+	spec.minute += offset
+	spec.padded = spec.padded || m[0].digits == 2 && m[0].n < 10
 	return true
 }
 
@@ -143,7 +144,7 @@ func (p *parser) minutesBeforeHour() int {
 	case p.match(&m, "num minute to|before"):
 		p.require(m[0].n < 60, NoSuchTime)
 		return -m[0].n
-	case p.sees("short"):
+	case p.peek("short"):
 		return p.minutesAfterHour()
 	}
 	return 0
@@ -153,7 +154,7 @@ func (p *parser) minutesBeforeHour() int {
 func (p *parser) minutesAfterHour() (minutes int) {
 	var m []token
 	switch {
-	case p.sees("half hour") || p.sees("num oclock|colon|times|hour"):
+	case p.peek("half hour") || p.peek("num oclock|colon|times|hour"):
 		return 0
 	case p.accept("half"):
 		return 30
@@ -172,21 +173,21 @@ func (p *parser) minutesAfterHour() (minutes int) {
 }
 
 // clock is what a time means by itself.
-func (p *parser) clock(said spoken) workday.Clock {
-	hour := said.hour
-	if said.part != 0 {
-		part, step := dayParts[said.part], 24
+func (p *parser) clock(spec timeSpec) workday.Clock {
+	hour := spec.hour
+	if spec.part != 0 {
+		part, step := dayParts[spec.part], 24
 		if 1 <= hour && hour <= 12 {
 			hour, step = hour%12, 12
 		}
 		for hour < part.first {
 			hour += step
 		}
-		p.require(hour <= part.last && (said.hour <= 12 || hour == said.hour), NoSuchTime)
+		p.require(hour <= part.last && (spec.hour <= 12 || hour == spec.hour), NoSuchTime)
 	}
-	p.require(said.hour < 24 || said.hour == 24 && said.minute <= 0, NoSuchTime)
-	clock := workday.ClockAt(hour, said.minute)
-	if clock < 0 || said.nextDay && clock < wholeDay {
+	p.require(spec.hour < 24 || spec.hour == 24 && spec.minute <= 0, NoSuchTime)
+	clock := workday.ClockAt(hour, spec.minute)
+	if clock < 0 || spec.nextDay && clock < wholeDay {
 		clock += wholeDay
 	}
 	return clock

@@ -29,7 +29,8 @@ func (m mentions) timeFaults(schedule workday.Schedule) (fault faults) {
 		clocks = append(clocks, rule.At...)
 		if every := rule.Every; every.Minutes > 0 {
 			fault.unless(slices.Contains(m.intervals, every.Minutes), "the phrase gives no interval of %d minutes", every.Minutes)
-			if intervals = append(intervals, every.Minutes); every != workday.AllDay(every.Minutes) {
+			intervals = append(intervals, every.Minutes)
+			if every != workday.AllDay(every.Minutes) {
 				fault.unless(m.spans, "the phrase gives a moment, not a span from %s to %s", every.From, every.To)
 				clocks, spans = append(clocks, every.From, every.To), true
 			}
@@ -73,7 +74,7 @@ func (m mentions) dayFaults(schedule workday.Schedule) (fault faults) {
 	fault.unless(m.named&^m.except&^used.named == 0, "the phrase names %v", m.named.list())
 	fault.unless(!m.workdays || used.workdays, "the phrase says working days")
 	fault.unless(!m.everyDay || used.everyDay || m.workdays || m.named|m.except != 0, "the phrase says every day")
-	fault.unless(!m.beyond, "the phrase says something that the fields cannot hold")
+	fault.unless(!m.unsupported, "the phrase says something that the fields cannot hold")
 	fault.unless(!m.oneOff, "the phrase names one date, and does not recur")
 	return fault
 }

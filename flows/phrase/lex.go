@@ -46,7 +46,8 @@ func normalize(text string) (string, error) {
 			return unicode.ToLower(r)
 		}
 	}, norm.NFKC.String(text))
-	if text = strings.Trim(strings.Join(strings.Fields(text), " "), " .。!\"'`“”「」"); text == "" {
+	text = strings.Trim(strings.Join(strings.Fields(text), " "), " .。!\"'`“”「」")
+	if text == "" {
 		return "", &Refusal{Why: Empty}
 	}
 	return text, nil

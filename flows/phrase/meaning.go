@@ -45,7 +45,8 @@ func (m Meaning) schedule(today workday.Date) (workday.Schedule, error) {
 	}
 	p := &parser{today: today}
 	schedule := workday.Schedule{Rules: p.rules(clauses)}
-	if p.require(p.refusal != nil || everRuns(schedule, today), Never); p.refusal != nil {
+	p.require(p.refusal != nil || everRuns(schedule, today), Never)
+	if p.refusal != nil {
 		return workday.Schedule{}, withExample(p.refusal, "schedule")
 	}
 	return schedule, nil
@@ -81,22 +82,23 @@ func (r MeantRule) clause() (c clause, err error) {
 		return c, errors.New("an interval needs positive minutes, and both ends or neither")
 	}
 	c.picks = []pick{choice}
-	if c.times, err = exactTimes(r.Times...); err == nil && r.From != "" {
+	c.times, err = exactTimes(r.Times...)
+	if err == nil && r.From != "" {
 		c.window, err = exactTimes(r.From, r.To)
 	}
 	return c, err
 }
 
-func exactTimes(texts ...string) (times []spoken, err error) {
+func exactTimes(texts ...string) (times []timeSpec, err error) {
 	for _, text := range texts {
 		t, err := time.Parse("15:04", text)
 		switch {
 		case text == "24:00":
-			times = append(times, spoken{hour: 24})
+			times = append(times, timeSpec{hour: 24})
 		case err != nil:
 			return nil, fmt.Errorf("%q is not a time such as 18:30", text)
 		default:
-			times = append(times, spoken{hour: t.Hour(), minute: t.Minute(), padded: true})
+			times = append(times, timeSpec{hour: t.Hour(), minute: t.Minute(), padded: true})
 		}
 	}
 	return times, nil

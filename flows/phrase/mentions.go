@@ -14,26 +14,27 @@ type mentions struct {
 	workdays         bool
 	everyDay         bool
 	oneOff           bool
-	beyond           bool     // a zone, an end date or a cycle that no schedule can hold
+	unsupported      bool     // a zone, an end date or a cycle that no schedule can hold
 	unknown          []string // the phrase from each unknown word on
 }
 
 type mentionedTime struct {
-	clock   workday.Clock
-	open    bool // it may be in either half of the day
-	certain bool // it is plainly a time, not just a number
+	clock     workday.Clock
+	ambiguous bool // it may be in either half of the day
+	certain   bool // it is plainly a time, not just a number
 }
 
 func (t mentionedTime) is(clock workday.Clock) bool {
-	return (clock-t.clock)%wholeDay == 0 || t.open && (clock-t.clock)%halfDay == 0
+	return (clock-t.clock)%wholeDay == 0 || t.ambiguous && (clock-t.clock)%halfDay == 0
 }
 
 func mentionsIn(text string, today workday.Date) (found mentions) {
 	text, _ = normalize(text) // the grammar has accepted its length
 	p := &parser{tokens: lex(text), today: today}
 	for len(p.tokens) > 0 {
-		if p.refusal = nil; !found.days(p) && !found.clocks(p) {
-			if p.sees("unknown") {
+		p.refusal = nil
+		if !found.days(p) && !found.clocks(p) {
+			if p.peek("unknown") {
 				found.unknown = append(found.unknown, p.tokens[0].rest)
 			}
 			p.tokens = p.tokens[1:]
@@ -45,10 +46,10 @@ func mentionsIn(text string, today workday.Date) (found mentions) {
 func (m *mentions) days(p *parser) bool {
 	var c clause
 	// 一下 and 下班 lex as a number and as "next", so only whole expressions count.
-	m.oneOff = m.oneOff || p.sees("rel|next day|weekday")
-	m.beyond = m.beyond || p.sees("zone|seconds") || p.sees("every|apart other? quarter|year") || p.sees("every other day|month") ||
-		p.sees("every|apart num day|month") && p.tokens[1].n > 1 || p.sees("to rel|next? monthname|month|year") || p.sees("for num day|week|month")
-	m.everyDay = m.everyDay || p.sees("every day")
+	m.oneOff = m.oneOff || p.peek("rel|next day|weekday")
+	m.unsupported = m.unsupported || p.peek("zone|seconds") || p.peek("every|apart other? quarter|year") || p.peek("every other day|month") ||
+		p.peek("every|apart num day|month") && p.tokens[1].n > 1 || p.peek("to rel|next? monthname|month|year") || p.peek("for num day|week|month")
+	m.everyDay = m.everyDay || p.peek("every day")
 	if !p.attempt(func() bool { return (p.exception(&c) || p.dayPart(&c, false)) && p.refusal == nil }) {
 		return false
 	}
@@ -69,17 +70,17 @@ func (m *mentions) clocks(p *parser) bool {
 		return true
 	}
 	start := p.tokens
-	said := p.spokenWindow()
-	if said != nil {
-		p.window(said)
+	spec := p.windowSpec()
+	if spec != nil {
+		p.window(spec)
 		m.spans = true
 	} else {
-		said = p.spokenTimes()
+		spec = p.timeSpecs()
 	}
-	certain := p.on(start[:len(start)-len(p.tokens)]).has("colon|oclock|part|noon|midnight|at")
-	for i, clock := range p.clocks(said) {
-		m.times = append(m.times, mentionedTime{clock, said[i].open(), certain})
+	certain := p.sub(start[:len(start)-len(p.tokens)]).has("colon|oclock|part|noon|midnight|at")
+	for i, clock := range p.clocks(spec) {
+		m.times = append(m.times, mentionedTime{clock, spec[i].ambiguous(), certain})
 	}
 	m.impossible = m.impossible || certain && p.refusal != nil
-	return said != nil
+	return spec != nil
 }

@@ -48,16 +48,16 @@ var (
 // CutMinutes takes the time spent off the end or start of a note: "fixed login 2h", "半小时 评审".
 // When in doubt it leaves the note whole, and minutes is 0.
 func CutMinutes(text string) (rest string, minutes int) {
-	var said string
+	var spec string
 	note := strings.TrimSpace(text)
 	if m := trailingMinutes().FindStringSubmatch(note); m != nil && !boundBefore().MatchString(m[1]) {
-		rest, said = m[1], m[2]
+		rest, spec = m[1], m[2]
 	} else if m := leadingMinutes().FindStringSubmatch(note); m != nil && !boundAfter().MatchString(m[2]) {
-		said, rest = m[1], m[2]
+		spec, rest = m[1], m[2]
 	} else {
 		return text, 0
 	}
-	minutes, err := read(said, "", "", func(p *parser) int {
+	minutes, err := read(spec, "", "", func(p *parser) int {
 		n, _ := p.duration()
 		return n
 	})

@@ -27,7 +27,8 @@ func read[T any](text string, today workday.Date, example string, rule func(*par
 		return none, withExample(&Refusal{Why: Unread, Text: p.tokens[i].rest}, example)
 	}
 	value := rule(p)
-	if p.finish(); p.refusal == nil {
+	p.finish()
+	if p.refusal == nil {
 		return value, nil
 	}
 	if p.refusal.Why == Unread && p.refusal.Text == "" {
@@ -74,8 +75,8 @@ func (p *parser) match(m *[]token, pattern string) bool {
 	return *m != nil
 }
 
-// sees reports whether the pattern comes next, and consumes nothing.
-func (p *parser) sees(pattern string) bool { return p.on(p.tokens).accept(pattern) }
+// peek reports whether the pattern comes next, and consumes nothing.
+func (p *parser) peek(pattern string) bool { return p.sub(p.tokens).accept(pattern) }
 
 // skip consumes any run of the kinds.
 func (p *parser) skip(kinds string) {
@@ -93,8 +94,8 @@ func (p *parser) attempt(rule func() bool) bool {
 	return false
 }
 
-// on is a fresh parser for some of the tokens.
-func (p *parser) on(tokens []token) *parser { return &parser{tokens: tokens, today: p.today} }
+// sub is a fresh parser for some of the tokens.
+func (p *parser) sub(tokens []token) *parser { return &parser{tokens: tokens, today: p.today} }
 
 // finish refuses whatever is left, and reports whether all is well.
 func (p *parser) finish() bool {

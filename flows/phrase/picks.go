@@ -15,7 +15,7 @@ type pick struct {
 
 // dayPart reads how often the days come round, or which they are. added says that "and" came before.
 func (p *parser) dayPart(c *clause, added bool) bool {
-	if _, ok := p.on(p.tokens).interval(); ok {
+	if _, ok := p.sub(p.tokens).interval(); ok {
 		return false
 	}
 	var m []token
@@ -25,11 +25,11 @@ func (p *parser) dayPart(c *clause, added bool) bool {
 	case p.match(&m, "apart num week"): // 每隔一周 skips one week; people disagree about 每隔两周
 		p.require(m[1].n == 1, WhichWeeks)
 		set(p, &c.weeks, 2)
-	case p.match(&m, "every num week") || p.sees("num week num times") && p.match(&m, "every? num week"):
+	case p.match(&m, "every num week") || p.peek("num week num times") && p.match(&m, "every? num week"):
 		set(p, &c.weeks, m[1].n)
-	case p.sees("every ord week") && p.tokens[1].n > 1:
+	case p.peek("every ord week") && p.tokens[1].n > 1:
 		set(p, &c.weeks, p.take("every ord week")[1].n)
-	case p.sees("every num day|month|workday") && p.tokens[1].n == 1:
+	case p.peek("every num day|month|workday") && p.tokens[1].n == 1:
 		c.every = p.accept("every num")
 	case p.accept("every"):
 		c.every = true
@@ -40,11 +40,11 @@ func (p *parser) dayPart(c *clause, added bool) bool {
 		c.of = workday.Period(m[1].kind)
 	case p.accept("workday"):
 		c.choose(pick{working: true}, added)
-	case p.sees("from|between? weekday|weekend"):
+	case p.peek("from|between? weekday|weekend"):
 		between := p.take("from|between?")[0].kind == "between"
-		p.require(!between || !p.sees("weekday and"), Unread)
+		p.require(!between || !p.peek("weekday and"), Unread)
 		c.choose(pick{weekdays: p.weekdays("slash")}, added)
-	case !p.on(p.tokens).startsTime() && p.match(&m, "in|at? part"):
+	case !p.sub(p.tokens).startsTime() && p.match(&m, "in|at? part"):
 		set(p, &c.part, m[1].n)
 	default:
 		return false
@@ -53,7 +53,7 @@ func (p *parser) dayPart(c *clause, added bool) bool {
 }
 
 func (p *parser) startsTime() bool {
-	_, ok := p.spokenTime()
+	_, ok := p.timeSpec()
 	return ok
 }
 
@@ -103,7 +103,7 @@ func (p *parser) positions(c *clause) bool {
 
 // positionList reads the numbers; bare says that one was not an ordinal.
 func (p *parser) positionList() (nth []int, bare bool) {
-	for link := "and?"; !p.sees(link + " num colon|oclock|part"); link = "comma|and|slash and?" {
+	for link := "and?"; !p.peek(link + " num colon|oclock|part"); link = "comma|and|slash and?" {
 		m := p.take(link + " ord|last|num")
 		if m == nil {
 			break

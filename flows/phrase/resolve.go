@@ -6,7 +6,7 @@ import (
 	"daybook/bot/workday"
 )
 
-// cycle is how often a spot comes round. The rarer, the more it says.
+// cycle is how often a dateSpec recurs. A later cycle is more specific.
 type cycle int
 
 const (
@@ -16,7 +16,7 @@ const (
 	once
 )
 
-func (s spot) cycle() cycle {
+func (s dateSpec) cycle() cycle {
 	switch {
 	case s.year != 0 || s.fixed.First != "":
 		return once
@@ -29,8 +29,8 @@ func (s spot) cycle() cycle {
 	}
 }
 
-// settle reads "next" and "last" now that the rest is known, and refuses parts that make no whole.
-func (p *parser) settle(s *spot) {
+// complete reads "next" and "last" now that the rest is known, and refuses parts that do not fit together.
+func (p *parser) complete(s *dateSpec) {
 	fixed := s.fixed.First != ""
 	inMonth := s.months == 1 || fixed && s.fixed == s.fixed.First.Month()
 	switch {
@@ -58,39 +58,39 @@ func (p *parser) settle(s *spot) {
 	}
 }
 
-// find is the spot's nearest occurrence from a date, looking one way.
-func (p *parser) find(s spot, from workday.Date, look Direction) workday.Days {
-	days, ok := s.nearest(from, look)
+// find is the spec's nearest occurrence from a date, looking one way.
+func (p *parser) find(s dateSpec, from workday.Date, direction Direction) workday.Days {
+	days, ok := s.nearest(from, direction)
 	p.require(ok, NoSuchDate)
-	other, _ := s.nearest(from, -look)
+	other, _ := s.nearest(from, -direction)
 	fits := func(days workday.Days) bool { return s.first == 0 || days.First.Weekday() == time.Weekday(s.first%7) }
 	switch {
 	case !fits(days): // "Friday the 22nd" is whichever 22nd is a Friday
 		p.require(fits(other), WrongWeekday)
 		return other
-	case s.week != 0 && from == p.today && days.First.Since(from)*int(look) > 90 && other.Last.Midnight().Year() == from.Midnight().Year():
+	case s.week != 0 && from == p.today && days.First.Since(from)*int(direction) > 90 && other.Last.Midnight().Year() == from.Midnight().Year():
 		return other // a week number means this year's, except around New Year
 	}
 	return days
 }
 
-func (s spot) nearest(from workday.Date, look Direction) (workday.Days, bool) {
+func (s dateSpec) nearest(from workday.Date, direction Direction) (workday.Days, bool) {
 	if s.cycle() == once {
 		return s.around(from)
 	}
 	year, month, _ := from.Midnight().Date()
 	for i := -1; i <= 8; i++ { // 29 February can be eight years away
-		step := i * int(look)
+		step := i * int(direction)
 		frames := [...]workday.Date{weekly: from.Add(7 * step), monthly: date(year, int(month)+step, 1), yearly: date(year+step, 1, 1)}
-		if days, ok := s.around(frames[s.cycle()]); ok && (look == Past && days.First <= from || look == Future && days.Last >= from) {
+		if days, ok := s.around(frames[s.cycle()]); ok && (direction == Past && days.First <= from || direction == Future && days.Last >= from) {
 			return days, true
 		}
 	}
 	return workday.Days{}, false
 }
 
-// around is the spot's occurrence in the week, month or year of frame, if it has one there.
-func (s spot) around(frame workday.Date) (days workday.Days, ok bool) {
+// around is the spec's occurrence in the week, month or year of frame, if it has one there.
+func (s dateSpec) around(frame workday.Date) (days workday.Days, ok bool) {
 	year := s.year
 	if year == 0 {
 		year = frame.Midnight().Year()

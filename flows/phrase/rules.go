@@ -21,7 +21,7 @@ func (p *parser) rules(clauses []clause) (rules []workday.Rule) {
 		}
 		times := p.timesOf(c)
 		for _, days := range p.daysOf(c) {
-			rules = append(rules, tidy(days, times))
+			rules = append(rules, normalizeRule(days, times))
 		}
 		before = c
 	}
@@ -30,25 +30,25 @@ func (p *parser) rules(clauses []clause) (rules []workday.Rule) {
 }
 
 func (p *parser) timesOf(c clause) (rule workday.Rule) {
-	said := slices.Concat(c.window, c.times)
-	for i := 0; c.part != 0 && i < len(said); i++ {
-		p.addPart(&said[i], c.part)
+	spec := slices.Concat(c.window, c.times)
+	for i := 0; c.part != 0 && i < len(spec); i++ {
+		p.addPart(&spec[i], c.part)
 	}
 	switch {
 	case c.interval == 0:
 		if c.window != nil {
-			p.window(said[:2])
+			p.window(spec[:2])
 			p.refuse(NoInterval)
 		}
 		p.require(c.times != nil, NoTime)
-		rule.At = p.clocks(said)
+		rule.At = p.clocks(spec)
 	case c.times != nil || c.part != 0 && c.window == nil:
 		p.refuse(Conflict)
 	case c.window == nil:
 		rule.Every = workday.AllDay(c.interval)
 		p.require(c.interval <= int(halfDay), BadInterval)
 	default:
-		from, to := p.window(said)
+		from, to := p.window(spec)
 		rule.Every = workday.Interval{Minutes: c.interval, From: from, To: to}
 		p.require(c.interval <= int(to-from), BadInterval)
 	}
@@ -107,8 +107,8 @@ func (p *parser) positionsOf(c clause, choice pick) ([]int, workday.Period) {
 	return slices.Compact(nth), cmp.Or(c.of, workday.OfMonth)
 }
 
-// tidy joins days and times. When every day is picked, no time needs to fall on the next.
-func tidy(days workday.DayRule, rule workday.Rule) workday.Rule {
+// normalizeRule joins days and times. When every day is picked, no time needs to fall on the next.
+func normalizeRule(days workday.DayRule, rule workday.Rule) workday.Rule {
 	rule.On, rule.At = days, slices.Clone(rule.At)
 	if days.Weekdays == nil && days.Nth == nil && !days.Working {
 		for i := range rule.At {

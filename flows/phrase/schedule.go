@@ -27,7 +27,7 @@ func Schedule(text string, today workday.Date) (workday.Schedule, error) {
 	return read(text, today, "schedule", func(p *parser) (schedule workday.Schedule) {
 		for more := true; more; more = p.accept("stop") {
 			clauses := p.clauses()
-			if !p.sees("stop") {
+			if !p.peek("stop") {
 				p.finish()
 			}
 			schedule.Rules = append(schedule.Rules, p.rules(clauses)...)

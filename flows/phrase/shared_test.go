@@ -42,7 +42,8 @@ func TestPublicSchedules(t *testing.T) {
 			assert.Error(t, err, "%s: %s", c.Text, c.Refuse)
 			continue
 		}
-		if readable++; err != nil {
+		readable++
+		if err != nil {
 			t.Logf("refused %s: %v", c.Text, err)
 			continue
 		}
@@ -59,7 +60,8 @@ func TestPublicDates(t *testing.T) {
 		var err error
 		if c.Kind == "time" {
 			var clock workday.Clock
-			if clock, err = phrase.Time(c.Text); err == nil {
+			clock, err = phrase.Time(c.Text)
+			if err == nil {
 				assert.Contains(t, c.Times, clock.String(), c.Text)
 			}
 		}
@@ -68,7 +70,8 @@ func TestPublicDates(t *testing.T) {
 			if c.Kind == "time" || err != nil {
 				break
 			}
-			if days, err = phrase.Days(c.Text, c.Today, look); err == nil {
+			days, err = phrase.Days(c.Text, c.Today, look)
+			if err == nil {
 				assert.Equal(t, want, [2]workday.Date{days.First, days.Last}, "%s on %s", c.Text, c.Today)
 			}
 		}

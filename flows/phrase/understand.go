@@ -50,7 +50,7 @@ func Understand(ctx context.Context, model prompts.Model, library prompts.Librar
 			return result, fmt.Errorf("ask the model about a schedule: %w", err)
 		}
 		attempt := Attempt{Prompt: request.Name}
-		schedule, attempt.Meaning, attempt.Faults = judge(reply, text, today)
+		schedule, attempt.Meaning, attempt.Faults = checkReply(reply, text, today)
 		result.Attempts = append(result.Attempts, attempt)
 		switch {
 		case attempt.Faults != nil:
@@ -66,8 +66,8 @@ func Understand(ctx context.Context, model prompts.Model, library prompts.Librar
 	return result, &Refusal{Why: Mismatch, example: "schedule"}
 }
 
-// judge reads a reply and lists its faults, in words for the model.
-func judge(reply prompts.Reply, text string, today workday.Date) (workday.Schedule, Meaning, []string) {
+// checkReply reads a reply and lists its faults, in words for the model.
+func checkReply(reply prompts.Reply, text string, today workday.Date) (workday.Schedule, Meaning, []string) {
 	meaning, reading, err := prompts.Read[Meaning](reply)
 	switch {
 	case err != nil:

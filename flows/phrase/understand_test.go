@@ -20,7 +20,8 @@ type scripted struct {
 }
 
 func (s *scripted) Complete(_ context.Context, request prompts.Request) (prompts.Reply, error) {
-	if s.requests = append(s.requests, request); len(s.requests) > len(s.replies) {
+	s.requests = append(s.requests, request)
+	if len(s.requests) > len(s.replies) {
 		return prompts.Reply{}, prompts.ErrOutage
 	}
 	return prompts.Reply{Text: s.replies[len(s.requests)-1]}, nil

@@ -35,7 +35,7 @@ func (p *parser) weekdays(links string) (set weekdays) {
 		}
 		run := weekdayBounds(m[len(m)-1])
 		// Mon-Wed-Fri is a list, not two runs.
-		if p.sees("dash weekday dash weekday") {
+		if p.peek("dash weekday dash weekday") {
 			for p.match(&m, "dash weekday") {
 				set |= 1 << m[1].n
 			}
@@ -53,7 +53,7 @@ func (p *parser) weekdays(links string) (set weekdays) {
 // Week reads the days that someone works. Alternate Saturdays need one that is worked, or one that is not.
 func Week(text string, today workday.Date) (workday.Week, error) {
 	return read(text, today, "week", func(p *parser) workday.Week {
-		if !p.sees("every other") {
+		if !p.peek("every other") {
 			p.accept("every? week? from|on?")
 		}
 		var days weekdays
@@ -76,7 +76,8 @@ func Week(text string, today workday.Date) (workday.Week, error) {
 			m := p.take("comma? and? every other weekday")
 			return m != nil && m[len(m)-1].n == 6
 		}) {
-			if days &^= saturday; days == 0 {
+			days &^= saturday
+			if days == 0 {
 				days = mondayToFriday
 			}
 			week.AlternateSaturday = p.workedSaturday()

@@ -2,18 +2,18 @@ package phrase
 
 import "daybook/bot/workday"
 
-// open reports whether the time could be in either half of the day.
-func (s spoken) open() bool {
+// ambiguous reports whether the time could be in either half of the day.
+func (s timeSpec) ambiguous() bool {
 	return s.part == 0 && !s.padded && !s.nextDay && 1 <= s.hour && s.hour <= 12
 }
 
-// spokenTimes reads a list of times.
-func (p *parser) spokenTimes() (list []spoken) {
+// timeSpecs reads a list of times.
+func (p *parser) timeSpecs() (list []timeSpec) {
 	for p.attempt(func() bool {
 		p.accept("comma|slash? and? at?")
-		said, ok := p.spokenTime()
+		spec, ok := p.timeSpec()
 		if ok {
-			list = append(list, said)
+			list = append(list, spec)
 		}
 		return ok
 	}) {
@@ -21,20 +21,20 @@ func (p *parser) spokenTimes() (list []spoken) {
 	return list
 }
 
-// spokenWindow reads two times that bound a span, or returns nil.
-func (p *parser) spokenWindow() (ends []spoken) {
+// windowSpec reads two times that bound a span, or returns nil.
+func (p *parser) windowSpec() (ends []timeSpec) {
 	p.attempt(func() bool {
 		link := "starting? to|dash"
 		if p.accept("between") {
 			link = "and|to|dash"
 		}
 		p.accept("from")
-		from, ok := p.spokenTime()
+		from, ok := p.timeSpec()
 		if !ok || !p.accept(link) {
 			return false
 		}
-		if to, ok := p.spokenTime(); ok {
-			ends = []spoken{from, to}
+		if to, ok := p.timeSpec(); ok {
+			ends = []timeSpec{from, to}
 		}
 		return ends != nil
 	})
@@ -43,11 +43,11 @@ func (p *parser) spokenWindow() (ends []spoken) {
 
 // clocks reads times that were said together. They run forwards, so one with no half of
 // the day takes it from a neighbour: 下午3点和5点, "3 and 5pm", "9 and 5pm".
-func (p *parser) clocks(list []spoken) []workday.Clock {
+func (p *parser) clocks(list []timeSpec) []workday.Clock {
 	clocks, settled := make([]workday.Clock, len(list)), make([]bool, len(list))
-	for i, said := range list {
-		clocks[i], settled[i] = p.clock(said), said.part != 0
-		if i > 0 && said.open() && settled[i-1] {
+	for i, spec := range list {
+		clocks[i], settled[i] = p.clock(spec), spec.part != 0
+		if i > 0 && spec.ambiguous() && settled[i-1] {
 			later := clocks[i] % halfDay
 			for later <= clocks[i-1] {
 				later += halfDay
@@ -58,7 +58,7 @@ func (p *parser) clocks(list []spoken) []workday.Clock {
 		}
 	}
 	for i, reach := len(list)-2, false; i >= 0; i-- {
-		reach = (reach || list[i+1].partFollows) && list[i].open() && !settled[i]
+		reach = (reach || list[i+1].partFollows) && list[i].ambiguous() && !settled[i]
 		if evening := clocks[i]%halfDay + halfDay; reach && evening < clocks[i+1] && clocks[i+1] < wholeDay {
 			clocks[i] = evening
 		}
@@ -67,12 +67,12 @@ func (p *parser) clocks(list []spoken) []workday.Clock {
 }
 
 // window gives a span's ends; the second is later, past 24:00 if need be.
-func (p *parser) window(ends []spoken) (from, to workday.Clock) {
+func (p *parser) window(ends []timeSpec) (from, to workday.Clock) {
 	clocks := p.clocks(ends)
 	from, to = clocks[0], clocks[1]
-	repeated := ends[1].open() && ends[0].hour == ends[1].hour && ends[0].minute == ends[1].minute
+	repeated := ends[1].ambiguous() && ends[0].hour == ends[1].hour && ends[0].minute == ends[1].minute
 	p.require(from != to && !repeated, EmptyWindow)
-	if to < from && ends[1].open() && from < halfDay+60 && to+halfDay > from { // "9 to 5"
+	if to < from && ends[1].ambiguous() && from < halfDay+60 && to+halfDay > from { // "9 to 5"
 		to += halfDay
 	}
 	if to <= from {

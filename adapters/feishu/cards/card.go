@@ -9,7 +9,7 @@ import (
 	"daybook/bot/chat"
 )
 
-// Place is where a card will stand.
+// Place is where a card is shown.
 type Place struct {
 	Shared bool   `json:"shared,omitempty"` // in a group
 	Mark   string `json:"mark,omitempty"`   // an invisible tag by which history finds the card again
@@ -95,7 +95,8 @@ func (p Place) list(items []chat.Item) (elements []element) {
 			continue
 		}
 		lines := element{Tag: "markdown", Content: strings.Join(run, "\n")}
-		if run = nil; item.Button != nil {
+		run = nil
+		if item.Button != nil {
 			button := p.button(*item.Button)
 			button.Size = "small"
 			lines = element{Tag: "column_set", Columns: []element{

@@ -96,15 +96,15 @@ func encode(head header, summary string, elements []element) []byte {
 	return content
 }
 
-// within reports whether a card keeps to the limits. Quotes inside text are
+// withinLimits reports whether a card keeps to the limits. Quotes inside text are
 // escaped, so the pattern matches only real tags.
-func within(content []byte, size int) bool {
+func withinLimits(content []byte, size int) bool {
 	return size <= maxBytes && bytes.Count(content, []byte(`{"tag":`)) <= maxElements
 }
 
-// sendable is within for a request, where the card is a JSON string and is escaped a second time.
+// sendable is withinLimits for a request, where the card is a JSON string and is escaped a second time.
 func sendable(content []byte) bool {
-	return within(content, len(content)+bytes.Count(content, []byte(`"`))+bytes.Count(content, []byte(`\`)))
+	return withinLimits(content, len(content)+bytes.Count(content, []byte(`"`))+bytes.Count(content, []byte(`\`)))
 }
 
 func plain(content string) *text {

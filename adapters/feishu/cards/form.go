@@ -45,14 +45,14 @@ func Answers(inputs map[string]string) chat.Values {
 }
 
 // Form renders a form, for the answer to a callback or else for a new message. One that is too large
-// loses its trimmings, and then its longest choices become text inputs. It never loses a value.
+// loses its intro and hints, and then its longest choices become text inputs. It never loses a value.
 func Form(form chat.Form, place Place, inAnswer bool) ([]byte, error) {
 	form.Fields = slices.Clone(form.Fields)
-	for bare := false; ; bare = true {
-		if content := renderForm(form, place, bare); sendable(content) || inAnswer && within(content, len(content)) {
+	for minimal := false; ; minimal = true {
+		if content := renderForm(form, place, minimal); sendable(content) || inAnswer && withinLimits(content, len(content)) {
 			return content, nil
 		}
-		if !bare {
+		if !minimal {
 			continue
 		}
 		longest := &chat.Field{}
@@ -68,15 +68,15 @@ func Form(form chat.Form, place Place, inAnswer bool) ([]byte, error) {
 	}
 }
 
-func renderForm(form chat.Form, place Place, bare bool) []byte {
+func renderForm(form chat.Form, place Place, minimal bool) []byte {
 	var controls []element
 	for _, field := range form.Fields {
 		if len(field.Options) > 0 {
 			controls = append(controls, paragraph(cmp.Or(field.Label, " ")), choice(field))
 		} else {
-			controls = append(controls, inputs(field, bare)...)
+			controls = append(controls, inputs(field, minimal)...)
 		}
-		if field.Hint != "" && !bare {
+		if field.Hint != "" && !minimal {
 			controls = append(controls, smallPrint(field.Hint))
 		}
 	}
@@ -92,28 +92,28 @@ func renderForm(form chat.Form, place Place, bare bool) []byte {
 		buttons = append(buttons, button(backPrefix, form.Back, ""))
 	}
 	var elements []element
-	if form.Intro != "" && !bare {
+	if form.Intro != "" && !minimal {
 		elements = append(elements, paragraph(form.Intro))
 	}
 	elements = append(elements, element{Tag: "form", Name: "the_form", Elements: append(controls, row(buttons))})
 	return encode(heading(chat.Card{Title: form.Title, Tone: chat.Active}), form.Title, elements)
 }
 
-func inputs(field chat.Field, bare bool) (elements []element) {
+func inputs(field chat.Field, minimal bool) (elements []element) {
 	field.Value = printable(field.Value)
 	limit := inputLength
-	if bare {
+	if minimal {
 		limit = inputLength * 5 / 4 // fills each input, where Spread would leave a fifth free
 	}
 	for i, part := range field.Spread(limit) {
 		input := element{Tag: "input", Name: part.Name, Default: part.Value}
 		if field.Multiline || strings.Contains(part.Value, "\n") {
-			input.InputType, input.AutoResize = "multiline_text", !bare
+			input.InputType, input.AutoResize = "multiline_text", !minimal
 		}
-		if !bare {
+		if !minimal {
 			input.Width = "fill"
 		}
-		if i == 0 || !bare {
+		if i == 0 || !minimal {
 			input.Label = plain(part.Label)
 		}
 		elements = append(elements, input)

@@ -30,7 +30,8 @@ func bold(content string) string { return wrap("**", content, "**") }
 func muted(content string) string { return wrap("<font color='grey'>", content, "</font>") }
 
 func wrap(before, content, after string) string {
-	if content = escape(content); content == "" {
+	content = escape(content)
+	if content == "" {
 		return ""
 	}
 	return before + content + after

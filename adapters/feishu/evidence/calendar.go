@@ -16,17 +16,17 @@ import (
 type instance struct {
 	ID                          string `json:"event_id"`
 	Summary, Status, Visibility string
-	Answer                      string `json:"self_rsvp_status"`
-	Start                       moment `json:"start_time"`
-	End                         moment `json:"end_time"`
+	Answer                      string    `json:"self_rsvp_status"`
+	Start                       eventTime `json:"start_time"`
+	End                         eventTime `json:"end_time"`
 }
 
-type moment struct {
+type eventTime struct {
 	Date      string
 	Timestamp openapi.Stamp
 }
 
-func (m moment) in(zone *time.Location) time.Time {
+func (m eventTime) in(zone *time.Location) time.Time {
 	if midnight, err := time.ParseInLocation(time.DateOnly, m.Date, zone); err == nil {
 		return midnight
 	}
@@ -36,7 +36,7 @@ func (m moment) in(zone *time.Location) time.Time {
 func (t *Tenant) readCalendar(ctx context.Context, a *account, q work.Query) (found []work.Evidence, err error) {
 	// Feishu places all-day events in UTC, up to a day away from the person's own day.
 	wider := workday.Span{From: q.Span.From.Add(-day), To: q.Span.To.Add(day)}
-	for _, span := range pieces(wider, 39*day) {
+	for _, span := range splitSpan(wider, 39*day) {
 		got, err := callAs[page[instance]](ctx, a, openapi.Request{
 			Path:  "calendar/v4/calendars/primary/events/instance_view",
 			Query: url.Values{"start_time": {strconv.FormatInt(span.From.Unix(), 10)}, "end_time": {strconv.FormatInt(span.To.Unix(), 10)}},
@@ -69,7 +69,8 @@ func (i instance) evidence(zone *time.Location) work.Evidence {
 
 // meetingTies join an event with its minutes, which take its title.
 func meetingTies(title string, at time.Time) []string {
-	if title = strings.TrimSpace(title); title == "" {
+	title = strings.TrimSpace(title)
+	if title == "" {
 		return nil
 	}
 	return []string{"meeting:" + at.Format(time.DateOnly) + " " + title}

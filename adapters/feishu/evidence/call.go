@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	// longestWait sits out one minute's rate limit, as when a whole company's day ends at once.
-	longestWait = 70 * time.Second
-	mostPages   = 50
+	// maxWait outlasts a one-minute rate limit, as when a whole company's day ends at once.
+	maxWait  = 70 * time.Second
+	maxPages = 50
 )
 
 // call is optional work, which stops when the month's calls run short.
 func call[T any](ctx context.Context, api *openapi.Client, req openapi.Request) (T, error) {
 	req.Priority = chat.Optional
-	for giveUp := time.Now().Add(longestWait); ; {
+	for deadline := time.Now().Add(maxWait); ; {
 		answer, err := openapi.Call[T](ctx, api, req)
 		advice := retry.AdviceOf(err)
-		if advice.Kind != retry.KindSnooze || time.Until(giveUp) < advice.Wait {
+		if advice.Kind != retry.KindSnooze || time.Until(deadline) < advice.Wait {
 			return answer, err
 		}
 		if !retry.Sleep(ctx, advice.Wait) {
@@ -35,12 +35,14 @@ func call[T any](ctx context.Context, api *openapi.Client, req openapi.Request) 
 
 // callAs calls as the person, and once more with a new token if theirs is refused.
 func callAs[T any](ctx context.Context, a *account, req openapi.Request) (answer T, err error) {
-	for _, prepare := range []func(context.Context) error{a.freshen, a.rotate} {
-		if err = prepare(ctx); err != nil {
+	for _, prepare := range []func(context.Context) error{a.refreshIfExpired, a.rotate} {
+		err = prepare(ctx)
+		if err != nil {
 			break
 		}
 		req.UserToken = a.Access
-		if answer, err = call[T](ctx, a.tenant.api, req); !errors.Is(err, openapi.ErrUserToken) {
+		answer, err = call[T](ctx, a.tenant.api, req)
+		if !errors.Is(err, openapi.ErrUserToken) {
 			break
 		}
 	}
@@ -57,17 +59,18 @@ type page[T any] struct {
 // list reads every page. Endpoints differ on where a page's token goes, so request places it.
 func list[T any](ctx context.Context, a *account, request func(token string) openapi.Request) (all []T, err error) {
 	token := ""
-	for range mostPages {
+	for range maxPages {
 		got, err := callAs[page[T]](ctx, a, request(token))
 		if err != nil {
 			return all, err
 		}
-		if all = append(append(all, got.Items...), got.Hits...); !got.More || got.Token == token {
+		all = append(append(all, got.Items...), got.Hits...)
+		if !got.More || got.Token == token {
 			return all, nil
 		}
 		token = got.Token
 	}
-	return all, retry.Permanent(fmt.Errorf("it has more than %d pages", mostPages))
+	return all, retry.Permanent(fmt.Errorf("it has more than %d pages", maxPages))
 }
 
 func pageQuery(size, token string) url.Values {

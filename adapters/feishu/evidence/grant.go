@@ -16,7 +16,7 @@ import (
 	"daybook/store/retry"
 )
 
-// A grant is what the vault keeps for a person and a consent. One without tokens has lapsed.
+// A grant is what the vault keeps for a person and a consent. One without tokens has expired.
 type grant struct {
 	ID      string    `json:"id"` // new each time the person connects
 	Scopes  []string  `json:"scopes"`
@@ -36,7 +36,7 @@ func (g grant) encode() (string, error) {
 	return string(encoded), err
 }
 
-// Start implements vault.Issuer. It asks only for the sources whose scopes the app has.
+// Start implements vault.DeviceFlow. It asks only for the sources whose scopes the app has.
 func (t *Tenant) Start(ctx context.Context, consent work.Consent) (vault.Authorization, error) {
 	granted, err := t.api.Scopes(ctx, openapi.AsUser)
 	if err != nil {
@@ -58,11 +58,11 @@ func (t *Tenant) Start(ctx context.Context, consent work.Consent) (vault.Authori
 	}, err
 }
 
-// Poll implements vault.Issuer. Anyone who has the page's address can agree, so it asks who did.
+// Poll implements vault.DeviceFlow. Anyone who has the page's address can agree, so it asks who did.
 func (t *Tenant) Poll(ctx context.Context, who work.PersonID, code string) (string, error) {
-	token, err := t.api.RedeemDevice(ctx, code)
+	token, err := t.api.PollDevice(ctx, code)
 	if err != nil {
-		return "", meaning(err)
+		return "", vaultError(err)
 	}
 	user, err := call[struct {
 		OpenID string `json:"open_id"`
@@ -76,16 +76,16 @@ func (t *Tenant) Poll(ctx context.Context, who work.PersonID, code string) (stri
 	return grant{ID: rand.Text(), Scopes: strings.Fields(token.Scope)}.with(token, t.now()).encode()
 }
 
-// Renew implements vault.Issuer. A refresh token lasts about a week, which is shorter than a holiday.
+// Renew implements vault.DeviceFlow. A refresh token lasts about a week, which is shorter than a holiday.
 func (t *Tenant) Renew(ctx context.Context, who work.PersonID, consent work.Consent) error {
 	a, err := t.account(ctx, who, consent)
 	if a == nil {
 		return err
 	}
-	return a.freshen(ctx)
+	return a.refreshIfExpired(ctx)
 }
 
-func meaning(err error) error {
+func vaultError(err error) error {
 	refusal, _ := errors.AsType[openapi.OAuthError](err)
 	// The codes say that a refresh token is another app's, unknown, expired, revoked or spent.
 	if slices.Contains([]int{20024, 20026, 20037, 20064, 20073}, refusal.Code) {
@@ -134,7 +134,7 @@ func (a *account) load(secret string) error {
 	return nil
 }
 
-func (a *account) freshen(ctx context.Context) error {
+func (a *account) refreshIfExpired(ctx context.Context) error {
 	if a.tenant.now().Before(a.Expires) {
 		return nil
 	}
@@ -144,7 +144,7 @@ func (a *account) freshen(ctx context.Context) error {
 func (a *account) rotate(ctx context.Context) error {
 	secret, err := a.tenant.vault.Rotate(ctx, a.who, a.name, a.secret, func(ctx context.Context) (string, error) {
 		token, err := a.tenant.api.RefreshUser(ctx, a.Refresh)
-		if err != nil && !errors.Is(meaning(err), vault.ErrExpired) {
+		if err != nil && !errors.Is(vaultError(err), vault.ErrExpired) {
 			return "", err
 		}
 		return a.with(token, a.tenant.now()).encode()

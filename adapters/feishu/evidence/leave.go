@@ -36,7 +36,7 @@ type approvalQuery struct {
 	To     int      `json:"check_date_to"`
 }
 
-// readLeave finds nothing in a tenant that keeps its attendance from the app.
+// readLeave finds nothing if the app lacks the attendance scopes.
 func (t *Tenant) readLeave(ctx context.Context, a *account, q work.Query) (found []work.Evidence, err error) {
 	now, me := t.now(), openID(a.who)
 	all, err := t.leave.get("", now, func(r roster, read time.Time) bool {
@@ -79,7 +79,8 @@ func (t *Tenant) addLeave(ctx context.Context, all roster, openIDs []string) err
 	for _, c := range contacts.Items {
 		byEmployee[c.Employee] = c.OpenID
 	}
-	if delete(byEmployee, ""); len(byEmployee) == 0 {
+	delete(byEmployee, "")
+	if len(byEmployee) == 0 {
 		return err
 	}
 	date := func(days int) int {
@@ -100,7 +101,8 @@ func (t *Tenant) addLeave(ctx context.Context, all roster, openIDs []string) err
 		who := byEmployee[approval.Employee]
 		for _, l := range approval.Leaves {
 			// A leave is listed once for each of its days.
-			if l.zone = approval.Zone; !slices.Contains(all[who], l) {
+			l.zone = approval.Zone
+			if !slices.Contains(all[who], l) {
 				all[who] = append(all[who], l)
 			}
 		}

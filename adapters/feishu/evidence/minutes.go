@@ -16,7 +16,7 @@ import (
 const (
 	codeMinuteNotReady = 2091003
 	codeMinuteDenied   = 2091005
-	longestSummary     = 300
+	maxSummary         = 300
 )
 
 type minuteSearch struct {
@@ -47,7 +47,7 @@ type artifacts struct {
 }
 
 func (t *Tenant) readMinutes(ctx context.Context, a *account, q work.Query) (found []work.Evidence, err error) {
-	for _, span := range pieces(q.Span, 28*day) {
+	for _, span := range splitSpan(q.Span, 28*day) {
 		var search minuteSearch
 		search.Filter.Participants = []string{openID(a.who)}
 		search.Filter.Created.Start, search.Filter.Created.End = span.From.Format(time.RFC3339), span.To.Format(time.RFC3339)
@@ -71,11 +71,11 @@ func (t *Tenant) readMinutes(ctx context.Context, a *account, q work.Query) (fou
 	return found, nil
 }
 
-// minute is read once for all whose own search finds it, unless its summary may still be coming.
+// minute is cached for all participants, and read again only while its summary may still be coming.
 func (t *Tenant) minute(ctx context.Context, a *account, token string) (minute, error) {
 	now := t.now()
 	return t.minutes.get(token, now, func(m minute, read time.Time) bool {
-		return m.Summary != "" || now.Sub(read) < fresh || !read.IsZero() && read.Sub(m.end()) > time.Hour
+		return m.Summary != "" || now.Sub(read) < resultTTL || !read.IsZero() && read.Sub(m.end()) > time.Hour
 	}, func() (minute, error) {
 		limit := ratelimit.Limit{Subject: "minute", Calls: 5, Per: time.Second}
 		got, err := callAs[struct{ Minute minute }](ctx, a, openapi.Request{Path: "minutes/v1/minutes/:id", ID: token, Limit: limit})
@@ -101,7 +101,7 @@ func (m minute) evidence(token string, q work.Query) []work.Evidence {
 	id := "feishu:minute:" + token
 	found := []work.Evidence{{
 		ID: id, Kind: work.Meeting, At: at, End: m.end(), Title: m.Title, URL: m.URL,
-		Detail: string(summary[:min(len(summary), longestSummary)]), Ties: meetingTies(m.Title, at),
+		Detail: string(summary[:min(len(summary), maxSummary)]), Ties: meetingTies(m.Title, at),
 	}}
 	mine := func(assignee string) bool {
 		return assignee != "" && (assignee == openID(q.Who.ID) || assignee == q.Who.Name)

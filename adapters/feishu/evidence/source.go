@@ -13,8 +13,8 @@ import (
 
 const (
 	day = 24 * time.Hour
-	// fresh lets the reading that warms an evening draft serve the draft itself.
-	fresh = 6 * time.Minute
+	// resultTTL is long enough for the read ahead of an evening draft to serve that draft.
+	resultTTL = 6 * time.Minute
 	// A span that reaches from before lookBack to about now is the daily search for late work.
 	// Feishu dates work as it happens, so the recent days, a weekend and a day, are enough.
 	lookBack = 13 * day
@@ -29,14 +29,14 @@ type source struct {
 	// read returns at least what overlaps the query's span.
 	read func(context.Context, *account, work.Query) ([]work.Evidence, error)
 	// A daily source can tell only that something happened within the span, so it is asked day by day.
-	// A shared one is read for everyone at once, and remembers its own answers.
+	// A shared one is read for everyone at once, and has its own cache.
 	daily, shared bool
 
-	tenant   *Tenant
-	readings memo[reading]
+	tenant  *Tenant
+	results cache[result]
 }
 
-type reading struct {
+type result struct {
 	span     workday.Span
 	evidence []work.Evidence
 }
@@ -53,19 +53,19 @@ func (s *source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 	if a == nil || slices.ContainsFunc(s.scopes, func(scope string) bool { return !slices.Contains(a.Scopes, scope) }) {
 		return nil, err
 	}
-	now, thrifty := s.tenant.now(), false
+	now, lowBudget := s.tenant.now(), false
 	if now.Sub(q.Span.From) > lookBack && now.Sub(q.Span.To).Abs() < day {
 		q.Span.From = q.Span.From.AddDate(0, 0, int((now.Sub(q.Span.From)-recent)/day)+1)
-		thrifty = !s.tenant.api.Budget.Ample(ctx)
+		lowBudget = !s.tenant.api.Budget.Ample(ctx)
 	}
 	var found []work.Evidence
 	switch {
 	case s.shared:
 		found, err = s.read(ctx, a, q)
 	case s.daily:
-		found, err = s.dayByDay(ctx, a, q, thrifty)
+		found, err = s.readByDay(ctx, a, q, lowBudget)
 	default:
-		found, err = s.atOnce(ctx, a, q, thrifty)
+		found, err = s.readSpan(ctx, a, q, lowBudget)
 	}
 	found = slices.DeleteFunc(slices.Clone(found), func(e work.Evidence) bool { return !belongs(e, q.Span, now) })
 	for i := range found {
@@ -74,37 +74,37 @@ func (s *source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 	return found, err
 }
 
-// atOnce reads the days around now, which costs no more than one day does. When
-// calls are scarce, the morning makes do with what the last evening read.
-func (s *source) atOnce(ctx context.Context, a *account, q work.Query, thrifty bool) ([]work.Evidence, error) {
-	now, asked := s.tenant.now(), q.Span
-	if around := (workday.Span{From: now.Add(-recent - day), To: now.Add(14 * day)}); covers(around, asked) {
-		q.Span = around.In(asked.From.Location())
+// readSpan reads all the days around now, which costs no more than one day does.
+// When the call budget is low, it accepts a result that is a few days old.
+func (s *source) readSpan(ctx context.Context, a *account, q work.Query, lowBudget bool) ([]work.Evidence, error) {
+	now, wanted := s.tenant.now(), q.Span
+	if around := (workday.Span{From: now.Add(-recent - day), To: now.Add(14 * day)}); covers(around, wanted) {
+		q.Span = around.In(wanted.From.Location())
 	}
-	return s.remembered(ctx, a, q, a.ID, func(r reading, read time.Time) bool {
-		return covers(r.span, asked) && (now.Sub(read) < fresh || thrifty && now.Sub(read) < recent)
+	return s.cached(ctx, a, q, a.ID, func(r result, read time.Time) bool {
+		return covers(r.span, wanted) && (now.Sub(read) < resultTTL || lowBudget && now.Sub(read) < recent)
 	})
 }
 
-// dayByDay reads a day that has ended only once, and when calls are scarce reads nothing new.
-func (s *source) dayByDay(ctx context.Context, a *account, q work.Query, thrifty bool) (found []work.Evidence, err error) {
-	now, asked := s.tenant.now(), q.Span
+// readByDay reads a past day only once. When the call budget is low, it uses only what is cached.
+func (s *source) readByDay(ctx context.Context, a *account, q work.Query, lowBudget bool) (found []work.Evidence, err error) {
+	now, wanted := s.tenant.now(), q.Span
 	days := func(from time.Time, count int) ([]work.Evidence, error) {
 		q.Span = workday.Span{From: from, To: from.AddDate(0, 0, count)}
-		return s.remembered(ctx, a, q, fmt.Sprint(a.ID, from.Unix(), count), func(_ reading, read time.Time) bool {
-			return thrifty || now.Sub(read) < fresh || read.After(q.Span.To)
+		return s.cached(ctx, a, q, fmt.Sprint(a.ID, from.Unix(), count), func(_ result, read time.Time) bool {
+			return lowBudget || now.Sub(read) < resultTTL || read.After(q.Span.To)
 		})
 	}
-	from := asked.From
+	from := wanted.From
 	// The days before today are most often a weekend, which one call shows to be empty.
-	if ended := int(min(now.Sub(from), asked.To.Sub(from)) / day); ended > 1 && !thrifty {
+	if ended := int(min(now.Sub(from), wanted.To.Sub(from)) / day); ended > 1 && !lowBudget {
 		if some, err := days(from, ended); err != nil {
 			return nil, err
 		} else if len(some) == 0 {
 			from = q.Span.To
 		}
 	}
-	for ; err == nil && from.Before(asked.To) && from.Before(now); from = q.Span.To {
+	for ; err == nil && from.Before(wanted.To) && from.Before(now); from = q.Span.To {
 		var ofDay []work.Evidence
 		ofDay, err = days(from, 1)
 		found = append(found, ofDay...)
@@ -112,10 +112,10 @@ func (s *source) dayByDay(ctx context.Context, a *account, q work.Query, thrifty
 	return found, err
 }
 
-func (s *source) remembered(ctx context.Context, a *account, q work.Query, key string, willDo func(reading, time.Time) bool) ([]work.Evidence, error) {
-	r, err := s.readings.get(key+q.Span.From.Location().String(), s.tenant.now(), willDo, func() (reading, error) {
+func (s *source) cached(ctx context.Context, a *account, q work.Query, key string, valid func(result, time.Time) bool) ([]work.Evidence, error) {
+	r, err := s.results.get(key+q.Span.From.Location().String(), s.tenant.now(), valid, func() (result, error) {
 		found, err := s.read(ctx, a, q)
-		return reading{q.Span, found}, err
+		return result{q.Span, found}, err
 	})
 	return r.evidence, err
 }
@@ -130,8 +130,8 @@ func covers(outer, inner workday.Span) bool {
 	return !inner.From.Before(outer.From) && !inner.To.After(outer.To)
 }
 
-// pieces cuts a span to the lengths that an endpoint takes.
-func pieces(span workday.Span, longest time.Duration) (all []workday.Span) {
+// splitSpan cuts a span to the lengths that an endpoint takes.
+func splitSpan(span workday.Span, longest time.Duration) (all []workday.Span) {
 	for span.To.Sub(span.From) > longest {
 		all = append(all, workday.Span{From: span.From, To: span.From.Add(longest)})
 		span.From = span.From.Add(longest)

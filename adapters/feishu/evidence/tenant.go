@@ -15,15 +15,15 @@ import (
 	"daybook/bot/work"
 )
 
-// Tenant is one organisation's sources. It is a vault.Issuer and a work.Checker.
+// Tenant is one organisation's sources. It is a vault.DeviceFlow and a work.Checker.
 type Tenant struct {
 	api     *openapi.Client
 	vault   *vault.Vault
 	now     func() time.Time
 	sources []*source
 
-	minutes memo[minute] // by token, shared by a meeting's participants
-	leave   memo[roster]
+	minutes cache[minute] // by token, shared by a meeting's participants
+	leave   cache[roster]
 }
 
 // New does no I/O.

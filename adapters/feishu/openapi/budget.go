@@ -43,7 +43,7 @@ type Budget struct {
 	saving  sync.Mutex
 }
 
-// month turns with Feishu's billing, at midnight in Beijing.
+// month is the billing month, which starts at midnight in Beijing.
 func (b *Budget) month() string { return b.inBeijing().Format("2006-01") }
 
 func (b *Budget) inBeijing() time.Time { return b.Now().UTC().Add(8 * time.Hour) }
@@ -58,7 +58,7 @@ func (b *Budget) Ample(ctx context.Context) bool {
 func (b *Budget) Used(ctx context.Context) int {
 	var row usage
 	if b.Store != nil {
-		b.report(ctx, b.Store.View(ctx, func(r store.Reader) error {
+		b.logError(ctx, b.Store.View(ctx, func(r store.Reader) error {
 			row, _ = months.Get(r, budgetKey, b.month())
 			return nil
 		}))
@@ -111,12 +111,12 @@ func (b *Budget) change(ctx context.Context, month string, edit func(*usage)) (r
 		months.Put(tx, month, row)
 		return nil
 	})
-	b.report(ctx, err)
+	b.logError(ctx, err)
 	return row, err == nil
 }
 
-func (b *Budget) report(ctx context.Context, err error) {
+func (b *Budget) logError(ctx context.Context, err error) {
 	if err != nil {
-		b.Log.WarnContext(ctx, "feishu: the call count is out of reach", "error", err)
+		b.Log.WarnContext(ctx, "feishu: cannot read or save the call count", "error", err)
 	}
 }

@@ -51,7 +51,7 @@ func New(app App, budget *Budget) *Client {
 	// the host, and answers a refused token by sending it again.
 	return &Client{Budget: budget, app: app, sdk: &larkcore.Config{
 		BaseUrl: app.URL, AppId: app.ID, AppSecret: app.Secret,
-		Logger: silence{}, Serializable: &compactJSON{},
+		Logger: discardLogger{}, Serializable: &compactJSON{},
 		HttpClient: &http.Client{
 			Transport: transport,
 			// A redirect would take the secret to another host.
@@ -141,10 +141,10 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 
 // PostCredentials calls an endpoint that takes no token and costs nothing. Its path is given in full.
 func (c *Client) PostCredentials(ctx context.Context, path string, body, answer any) error {
-	return c.exchange(ctx, Request{Method: http.MethodPost, Path: path, Body: body}, answer)
+	return c.roundTrip(ctx, Request{Method: http.MethodPost, Path: path, Body: body}, answer)
 }
 
-func (c *Client) exchange(ctx context.Context, req Request, answer any, options ...larkcore.RequestOptionFunc) error {
+func (c *Client) roundTrip(ctx context.Context, req Request, answer any, options ...larkcore.RequestOptionFunc) error {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(req.Timeout, callTimeout))
 	defer cancel()
 	call := req.Method + " " + req.Path
@@ -155,7 +155,7 @@ func (c *Client) exchange(ctx context.Context, req Request, answer any, options 
 	if err != nil {
 		return fmt.Errorf("feishu: %s: %w", call, err)
 	}
-	if err := failure(call, resp); err != nil || answer == nil {
+	if err := errorOf(call, resp); err != nil || answer == nil {
 		return err
 	}
 	if err := json.Unmarshal(resp.RawBody, answer); err != nil {
@@ -177,10 +177,10 @@ type compactJSON struct{ larkcore.DefaultSerialization }
 
 func (*compactJSON) Serialize(value any) ([]byte, error) { return JSON(value) }
 
-// silence drops the SDK's log: all that it would say also comes back as an error.
-type silence struct{}
+// discardLogger drops the SDK's log: all that it would say also comes back as an error.
+type discardLogger struct{}
 
-func (silence) Debug(context.Context, ...any) {}
-func (silence) Info(context.Context, ...any)  {}
-func (silence) Warn(context.Context, ...any)  {}
-func (silence) Error(context.Context, ...any) {}
+func (discardLogger) Debug(context.Context, ...any) {}
+func (discardLogger) Info(context.Context, ...any)  {}
+func (discardLogger) Warn(context.Context, ...any)  {}
+func (discardLogger) Error(context.Context, ...any) {}

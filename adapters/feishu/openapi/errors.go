@@ -49,8 +49,8 @@ func CodeOf(err error) int {
 	return refusal.Code
 }
 
-// failure reads the code before the status: a rate limit may come as 400, and a spent quota as 429.
-func failure(call string, resp *larkcore.ApiResp) error {
+// errorOf reads the code before the status: a rate limit may come as 400, and a spent quota as 429.
+func errorOf(call string, resp *larkcore.ApiResp) error {
 	var body struct {
 		Code int
 		Msg  string
@@ -63,20 +63,20 @@ func failure(call string, resp *larkcore.ApiResp) error {
 	// A refused card's value may be someone's draft, and errors reach logs and admins.
 	body.Msg, _, _ = strings.Cut(body.Msg, "ErrorValue:")
 	err := Error{call, resp.StatusCode, body.Code, body.Msg}
-	means := func(outcome error) error { return fmt.Errorf("%w: %w", outcome, err) }
+	wrap := func(outcome error) error { return fmt.Errorf("%w: %w", outcome, err) }
 	switch err.Code {
 	case 99991403:
-		return retry.NeedsOperator(means(errors.New("the tenant has used all of this month's API calls")))
+		return retry.NeedsOperator(wrap(errors.New("the tenant has used all of this month's API calls")))
 	case 230006:
-		return retry.NeedsOperator(means(errors.New("the app's bot is not enabled")))
+		return retry.NeedsOperator(wrap(errors.New("the app's bot is not enabled")))
 	case 230027, 99991672, 99991679:
-		return retry.NeedsOperator(means(ErrScope))
+		return retry.NeedsOperator(wrap(ErrScope))
 	case 99991668, 99991677:
-		return retry.NeedsOperator(means(ErrUserToken))
+		return retry.NeedsOperator(wrap(ErrUserToken))
 	case 230002, 230013, 230029, 230053, 232009, 232011:
-		return retry.Permanent(means(chat.ErrUnreachable))
+		return retry.Permanent(wrap(chat.ErrUnreachable))
 	case 230031, CodeRecallExpired, CodeRecalled, CodeDeleted:
-		return retry.Permanent(means(chat.ErrTooOld))
+		return retry.Permanent(wrap(chat.ErrTooOld))
 	case 230001, 230025, 230028, 230099, 99992402, CodeNoThreads, CodeDuplicate:
 		return retry.Permanent(err)
 	}

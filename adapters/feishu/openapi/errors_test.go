@@ -33,7 +33,7 @@ func TestEachCodeCarriesItsAdvice(t *testing.T) {
 		{401, []int{99991668, 99991677}, retry.KindNeedsOperator, ErrUserToken},
 	} {
 		for _, code := range want.codes {
-			err := failure("GET x", &larkcore.ApiResp{
+			err := errorOf("GET x", &larkcore.ApiResp{
 				StatusCode: want.status, Header: http.Header{"X-Ogw-Ratelimit-Reset": {"7"}}, RawBody: fmt.Appendf(nil, `{"code":%d}`, code),
 			})
 			advice := retry.AdviceOf(err)
@@ -48,11 +48,11 @@ func TestEachCodeCarriesItsAdvice(t *testing.T) {
 			}
 		}
 	}
-	assert.Error(t, failure("GET x", &larkcore.ApiResp{StatusCode: 200, RawBody: []byte("<html>Sign in</html>")}))
+	assert.Error(t, errorOf("GET x", &larkcore.ApiResp{StatusCode: 200, RawBody: []byte("<html>Sign in</html>")}))
 }
 
 func TestARefusalDoesNotQuoteTheCard(t *testing.T) {
-	err := failure("POST x", &larkcore.ApiResp{StatusCode: 400, RawBody: []byte(
+	err := errorOf("POST x", &larkcore.ApiResp{StatusCode: 400, RawBody: []byte(
 		`{"code":230099,"msg":"Failed to create card content, ext=ErrCode: 11310; ErrMsg: too long; ErrorValue: the merger;"}`)})
 	assert.ErrorContains(t, err, "too long")
 	assert.NotContains(t, err.Error(), "merger")

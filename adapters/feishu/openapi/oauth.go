@@ -78,8 +78,8 @@ func (c *Client) StartDevice(ctx context.Context, scopes []string) (device Devic
 	return device, err
 }
 
-// RedeemDevice asks once for the token of a device flow.
-func (c *Client) RedeemDevice(ctx context.Context, code string) (UserToken, error) {
+// PollDevice asks once for the token of a device flow.
+func (c *Client) PollDevice(ctx context.Context, code string) (UserToken, error) {
 	return c.userToken(ctx, url.Values{"grant_type": {"urn:ietf:params:oauth:grant-type:device_code"}, "device_code": {code}})
 }
 
@@ -91,13 +91,14 @@ func (c *Client) RefreshUser(ctx context.Context, refresh string) (UserToken, er
 func (c *Client) userToken(ctx context.Context, form url.Values) (token UserToken, err error) {
 	form.Set("client_id", c.app.ID)
 	form.Set("client_secret", c.app.Secret)
-	if err = c.postForm(ctx, "/oauth/v3/token", http.Header{}, form, &token); err == nil && token.Access == "" {
+	err = c.postForm(ctx, "/oauth/v3/token", http.Header{}, form, &token)
+	if err == nil && token.Access == "" {
 		err = errors.New("feishu: the accounts host gave no token")
 	}
 	return token, err
 }
 
-// postForm goes round the SDK, which sends no forms and has no device flow.
+// postForm bypasses the SDK, which sends no forms and has no device flow.
 func (c *Client) postForm(ctx context.Context, path string, header http.Header, form url.Values, answer any) error {
 	const longestAnswer = 1 << 20
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

@@ -18,8 +18,8 @@ var ErrCredentials = errors.New("feishu refused the credentials")
 
 type tenantToken struct {
 	sync.Mutex
-	value string
-	renew time.Time
+	value   string
+	renewAt time.Time
 }
 
 // Authenticate checks the credentials with Feishu, even if a token is at hand.
@@ -29,17 +29,17 @@ func (c *Client) Authenticate(ctx context.Context) error {
 	return c.fetchToken(ctx)
 }
 
-// authorized makes the call, and once more with a new token if the tenant's has lapsed.
+// authorized makes the call, and once more with a new token if the tenant's has expired.
 func (c *Client) authorized(ctx context.Context, req Request, answer any) error {
 	if req.UserToken != "" {
-		return c.exchange(ctx, req, answer, larkcore.WithUserAccessToken(req.UserToken))
+		return c.roundTrip(ctx, req, answer, larkcore.WithUserAccessToken(req.UserToken))
 	}
 	for refused := ""; ; {
 		token, err := c.tenantToken(ctx, refused)
 		if err != nil {
 			return err
 		}
-		err = c.exchange(ctx, req, answer, larkcore.WithTenantAccessToken(token))
+		err = c.roundTrip(ctx, req, answer, larkcore.WithTenantAccessToken(token))
 		if refused != "" || CodeOf(err) != codeTenantToken {
 			return err
 		}
@@ -50,7 +50,7 @@ func (c *Client) authorized(ctx context.Context, req Request, answer any) error 
 func (c *Client) tenantToken(ctx context.Context, refused string) (string, error) {
 	c.token.Lock()
 	defer c.token.Unlock()
-	if c.token.value == refused || time.Now().After(c.token.renew) {
+	if c.token.value == refused || time.Now().After(c.token.renewAt) {
 		if err := c.fetchToken(ctx); err != nil {
 			return "", err
 		}
@@ -80,6 +80,6 @@ func (c *Client) fetchToken(ctx context.Context) error {
 	if answer.Token == "" {
 		return fmt.Errorf("feishu: %s gave no token; check feishu.api_url", c.app.URL)
 	}
-	c.token.value, c.token.renew = answer.Token, time.Now().Add(answer.Expire*time.Second-5*time.Minute)
+	c.token.value, c.token.renewAt = answer.Token, time.Now().Add(answer.Expire*time.Second-5*time.Minute)
 	return nil
 }

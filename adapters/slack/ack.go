@@ -17,11 +17,11 @@ const (
 	maxToast = 2_800    // fits in maxAck even if every character is escaped
 )
 
-// An inbound is an event with what it takes to answer it. One without a Kind is only acknowledged.
+// An inbound is an event and the details needed to answer it. One without a Kind is only acknowledged.
 type inbound struct {
 	chat.Event
 	trigger   string   // opens a form, once
-	home      bool     // it began on the App Home
+	fromHome  bool     // it began on the App Home
 	inputs    []string // a submitted form's blocks
 	challenge string   // Slack is checking the request URL
 }
@@ -39,19 +39,20 @@ type ackPayload struct {
 	View           *sdk.ModalViewRequest `json:"view,omitempty"`
 }
 
-// answer has the event handled, acknowledges it, and then shows any form or home.
+// handleAndAck has the event handled, acknowledges it, and then shows any form or home.
 // If the handler fails it reports false and acknowledges nothing.
-func (p *Platform) answer(ctx context.Context, s *session, in inbound, ack func(payload []byte) error) bool {
+func (p *Platform) handleAndAck(ctx context.Context, s *session, in inbound, ack func(payload []byte) error) bool {
 	var reply chat.Reply
 	if in.Kind != "" {
 		var err error
-		if reply, err = s.handle(ctx, in.Event); err != nil {
+		reply, err = s.handle(ctx, in.Event)
+		if err != nil {
 			p.log.ErrorContext(ctx, "event not acknowledged", "kind", in.Kind, "error", err)
 			return false
 		}
 	}
 	payload, formShown := acknowledgement(in, reply)
-	// A follow-up is queued before the ack, so that whoever sees the ack can Settle.
+	// Queue the follow-up first, so that a Settle called after the ack waits for it.
 	if queue, show := p.followUp(s, in, reply, formShown); show != nil {
 		acked := make(chan struct{})
 		defer close(acked)
@@ -71,7 +72,7 @@ func (p *Platform) answer(ctx context.Context, s *session, in inbound, ack func(
 	return true
 }
 
-// acknowledgement is the part of a reply that travels in the ack, and whether that leaves a form open.
+// acknowledgement returns the part of a reply that fits in the ack, and whether a form is then open.
 func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bool) {
 	switch {
 	case in.challenge != "":
@@ -92,7 +93,7 @@ func acknowledgement(in inbound, reply chat.Reply) (payload []byte, formShown bo
 	return nil, false
 }
 
-// followUp is the part of a reply that needs a call of its own, and where it queues.
+// followUp returns the API call that shows the rest of a reply, if any, and the queue to run it on.
 func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown bool) (queue *lanes.Queue, show func() error) {
 	switch {
 	case formShown:
@@ -101,7 +102,7 @@ func (p *Platform) followUp(s *session, in inbound, reply chat.Reply, formShown 
 		return p.forms, func() error { return p.openForm(s.ctx, *reply.Form, in) }
 	case reply.Home != nil:
 		return p.homes, func() error { return p.publishHome(s.ctx, in.From, *reply.Home) }
-	case in.home:
+	case in.fromHome:
 		return p.homes, func() error {
 			fresh, err := s.handle(s.ctx, chat.Event{Kind: chat.OpenedHome, From: in.From})
 			if err != nil || fresh.Home == nil {

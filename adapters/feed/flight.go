@@ -7,8 +7,9 @@ import (
 	"time"
 )
 
-// shared lets concurrent queries wait for one run of a slow job, and later ones reuse its outcome.
-type shared struct {
+// flight is a singleflight with a short memory: concurrent queries share one run of a slow job,
+// and later ones reuse its outcome.
+type flight struct {
 	mu   sync.Mutex
 	last *run
 }
@@ -20,18 +21,18 @@ type run struct {
 	err   error
 }
 
-// do runs the job, unless a run that reached back to from is under way or ended within the fresh
-// window. The job outlives a caller that gives up: others may be waiting, and the next query gains by it.
-func (s *shared) do(ctx context.Context, now func() time.Time, from time.Time, job func(context.Context) error) error {
+// do runs the job, unless a run that covers from is under way or ended within resultTTL.
+// The job goes on if its caller gives up, since others may be waiting for it.
+func (f *flight) do(ctx context.Context, now func() time.Time, from time.Time, job func(context.Context) error) error {
 	for {
-		s.mu.Lock()
-		r := s.last
-		if r == nil || r.over() && (r.from.After(from) || now().Sub(r.ended).Abs() >= fresh) {
+		f.mu.Lock()
+		r := f.last
+		if r == nil || r.finished() && (r.from.After(from) || now().Sub(r.ended).Abs() >= resultTTL) {
 			r = &run{done: make(chan struct{}), from: from}
-			s.last = r
+			f.last = r
 			go r.start(context.WithoutCancel(ctx), now, job)
 		}
-		s.mu.Unlock()
+		f.mu.Unlock()
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -46,12 +47,12 @@ func (s *shared) do(ctx context.Context, now func() time.Time, from time.Time, j
 func (r *run) start(ctx context.Context, now func() time.Time, job func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
-	r.err = contained(func() error { return job(ctx) })
+	r.err = recovered(func() error { return job(ctx) })
 	r.ended = now()
 	close(r.done)
 }
 
-func (r *run) over() bool {
+func (r *run) finished() bool {
 	select {
 	case <-r.done:
 		return true
@@ -60,8 +61,8 @@ func (r *run) over() bool {
 	}
 }
 
-// contained keeps an answer that trips a client library from ending the process.
-func contained(job func() error) (err error) {
+// recovered turns a panic into an error. Client libraries panic on some malformed answers.
+func recovered(job func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("its answer could not be read: %v", cause)

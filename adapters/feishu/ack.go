@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// handlerTimeout outlasts the three seconds allowed: a late commit still makes the redelivery harmless.
+	// handlerTimeout is longer than Feishu's three seconds. If the event is stored late, its redelivery is ignored.
 	handlerTimeout = 10 * time.Second
 	// answerTransit is the time given to Feishu to apply an answer before the message is updated.
 	answerTransit = 300 * time.Millisecond
@@ -31,48 +31,50 @@ type response struct {
 	} `json:"card,omitzero"`
 }
 
-// answer runs the handler and gives acknowledge the outcome, with a body if the event was a callback.
-func (p *Platform) answer(ctx context.Context, handle chat.Handler, a arrival, acknowledge func(body []byte, ok bool)) {
+// handleAndAck runs the handler and gives acknowledge the outcome, with a body if the event was a callback.
+func (p *Platform) handleAndAck(ctx context.Context, handle chat.Handler, in inbound, acknowledge func(body []byte, ok bool)) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handlerTimeout)
 	defer cancel()
 	var show func([]byte)
-	if a.tapped != "" {
+	if in.clicked != "" {
 		var done func()
-		if show, done = p.taps.tap(a.tapped); p.config.Unpaced {
+		show, done = p.clicks.begin(in.clicked)
+		if p.config.Unpaced {
 			defer done()
 		} else {
 			defer func() { time.AfterFunc(answerTransit, done) }()
 		}
 	}
-	resp, err := p.respond(ctx, handle, a)
+	resp, err := p.respond(ctx, handle, in)
 	var body []byte
-	if err == nil && a.tapped != "" {
+	if err == nil && in.clicked != "" {
 		if resp.Card.Data != nil {
 			show(resp.Card.Data)
 		}
 		body, err = openapi.JSON(resp)
 	}
 	if err != nil {
-		p.log.ErrorContext(ctx, "feishu: event not handled", "id", a.ID, "error", err)
+		p.log.ErrorContext(ctx, "feishu: event not handled", "id", in.ID, "error", err)
 	}
 	acknowledge(body, err == nil)
 }
 
-func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) (resp response, err error) {
+func (p *Platform) respond(ctx context.Context, handle chat.Handler, in inbound) (resp response, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	if a.Kind == "" {
+	if in.Kind == "" {
 		return resp, nil
 	}
-	if a.tapped != "" && a.Action.Name == "" {
-		if a.Action = p.memory.form(ctx, a.From, a.formMark); a.Action.Name == "" {
+	if in.clicked != "" && in.Action.Name == "" {
+		in.Action = p.memory.form(ctx, in.From, in.formMark)
+		if in.Action.Name == "" {
 			return resp, errors.New("the callback names no action")
 		}
 	}
-	reply, err := handle(ctx, a.Event)
+	reply, err := handle(ctx, in.Event)
 	switch {
 	case err != nil:
 		return resp, err
@@ -80,9 +82,9 @@ func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) 
 		resp.Toast.Type, resp.Toast.Content = "error", reply.Invalid.Text
 		return resp, nil
 	case reply.Form != nil:
-		resp.Card.Data, err = p.open(ctx, a, *reply.Form)
-	case reply.Card != nil && a.CanReplace:
-		resp.Card.Data = cards.Render(*reply.Card, a.place)
+		resp.Card.Data, err = p.openForm(ctx, in, *reply.Form)
+	case reply.Card != nil && in.CanReplace:
+		resp.Card.Data = cards.Render(*reply.Card, in.place)
 	}
 	if resp.Card.Data != nil {
 		resp.Card.Type = "raw"
@@ -93,20 +95,20 @@ func (p *Platform) respond(ctx context.Context, handle chat.Handler, a arrival) 
 	return resp, err
 }
 
-// open returns a form to show in place or, where there is no private place, sends it by DM.
-func (p *Platform) open(ctx context.Context, a arrival, form chat.Form) ([]byte, error) {
-	content, err := cards.Form(form, a.place, a.CanReplace)
+// openForm returns a form to show in place or, where there is no private place, sends it by DM.
+func (p *Platform) openForm(ctx context.Context, in inbound, form chat.Form) ([]byte, error) {
+	content, err := cards.Form(form, in.place, in.CanReplace)
 	if err != nil {
 		return nil, err
 	}
-	p.memory.keepForm(ctx, a.From, form.Action)
-	if a.CanReplace {
+	p.memory.keepForm(ctx, in.From, form.Action)
+	if in.CanReplace {
 		return content, nil
 	}
-	p.errands.Go(func() {
-		body := letter{Type: "interactive", Content: string(content), UUID: cards.Mark(a.ID)}
-		if _, err := p.post(context.WithoutCancel(ctx), chat.Outgoing{Person: a.From}, "", body); err != nil {
-			p.log.WarnContext(ctx, "feishu: form not sent", "id", a.ID, "error", err)
+	p.background.Go(func() {
+		body := messageBody{Type: "interactive", Content: string(content), UUID: cards.Mark(in.ID)}
+		if _, err := p.post(context.WithoutCancel(ctx), chat.Outgoing{Person: in.From}, "", body); err != nil {
+			p.log.WarnContext(ctx, "feishu: form not sent", "id", in.ID, "error", err)
 		}
 	})
 	return nil, nil

@@ -2,8 +2,8 @@ package phrase
 
 import "daybook/bot/workday"
 
-// spot is one date or named period, as far as the words pin it down. Its parts may come in any order.
-type spot struct {
+// dateSpec is one date or named period, with only the parts that were typed. Its parts may come in any order.
+type dateSpec struct {
 	year          int
 	month, months int          // the first month, and how many: 1, 3 or 6
 	week          int          // by ISO number
@@ -18,10 +18,10 @@ type spot struct {
 	bare   bool         // only a number, as in "March 10-12"
 }
 
-// spot reads parts until none applies.
-func (p *parser) spot() spot {
-	var s spot
-	s.bare = len(p.tokens) == 1 && p.sees("num") && p.tokens[0].digits <= 2
+// dateSpec reads parts until none applies.
+func (p *parser) dateSpec() dateSpec {
+	var s dateSpec
+	s.bare = len(p.tokens) == 1 && p.peek("num") && p.tokens[0].digits <= 2
 	if p.offset(&s) {
 		return s
 	}
@@ -33,7 +33,7 @@ func (p *parser) spot() spot {
 		})
 		p.skip("comma")
 	}
-	p.settle(&s)
+	p.complete(&s)
 	return s
 }
 
@@ -46,7 +46,7 @@ func set[T comparable](p *parser, part *T, value T) {
 }
 
 // offset reads a date counted from another: "in two days", 3天前, "the day after tomorrow".
-func (p *parser) offset(s *spot) bool {
+func (p *parser) offset(s *dateSpec) bool {
 	var m []token
 	from, sign := p.today, 1
 	switch {
@@ -56,13 +56,14 @@ func (p *parser) offset(s *spot) bool {
 	case p.match(&m, "num|a day|week ago"):
 		sign = -1
 	case p.match(&m, "num|a? day|week from|after|before"):
-		base := p.spot()
+		base := p.dateSpec()
 		p.require(base.cycle() == once && base.nearer == "", Unread)
 		days := p.find(base, p.today, Future)
 		p.require(days.Single(), Unread)
 		// "3 days from Monday" may be the three days that start then.
 		p.require(m[2].kind != "from" || m[1].kind == "week" || days.First <= p.today.Add(1), Unread)
-		if from = days.First; m[2].kind == "before" {
+		from = days.First
+		if m[2].kind == "before" {
 			sign = -1
 		}
 	default:
@@ -73,8 +74,8 @@ func (p *parser) offset(s *spot) bool {
 }
 
 // numericDate reads a date in figures. With no year the month comes first, unless it cannot.
-func (p *parser) numericDate(s *spot) bool {
-	if p.sees("num") && p.tokens[0].digits == len("20060102") {
+func (p *parser) numericDate(s *dateSpec) bool {
+	if p.peek("num") && p.tokens[0].digits == len("20060102") {
 		n := p.take("num")[0].n
 		p.setDate(s, n/10000, n/100%100, n%100)
 		return true
@@ -108,11 +109,11 @@ func (p *parser) numericDate(s *spot) bool {
 			}
 		}
 		p.accept("daymark")
-		return !p.sees("of? monthname") && !p.sees("of? rel|next|last? month") // "10-12 March" is a range
+		return !p.peek("of? monthname") && !p.peek("of? rel|next|last? month") // "10-12 March" is a range
 	})
 }
 
-func (p *parser) setDate(s *spot, year, month, day int) {
+func (p *parser) setDate(s *dateSpec, year, month, day int) {
 	if year != 0 {
 		set(p, &s.year, year)
 	}
@@ -121,18 +122,18 @@ func (p *parser) setDate(s *spot, year, month, day int) {
 }
 
 // setMonths names the nth run of so many months in a year.
-func (p *parser) setMonths(s *spot, nth, months int) {
+func (p *parser) setMonths(s *dateSpec, nth, months int) {
 	p.require(1 <= nth && nth <= 12/months, NoSuchDate)
 	set(p, &s.month, (nth-1)*months+1)
 	s.months = months
 }
 
 // period reads a year, a part of one, or a period counted from today.
-func (p *parser) period(s *spot) bool {
+func (p *parser) period(s *dateSpec) bool {
 	var m []token
 	now := p.today.Midnight()
 	switch {
-	case p.sees("num") && p.tokens[0].digits == 4:
+	case p.peek("num") && p.tokens[0].digits == 4:
 		set(p, &s.year, p.take("num year?")[0].n)
 	case p.match(&m, "rel|next|last? year"):
 		set(p, &s.year, now.Year()+m[0].n)
@@ -171,10 +172,10 @@ func (p *parser) period(s *spot) bool {
 }
 
 // dayWithin reads a day of the month or of the week.
-func (p *parser) dayWithin(s *spot) bool {
+func (p *parser) dayWithin(s *dateSpec) bool {
 	var m []token
 	switch {
-	case s.month != 0 && s.day == 0 && p.sees("ord weekday") && p.tokens[0].n > 5: // "March 10th Tuesday"
+	case s.month != 0 && s.day == 0 && p.peek("ord weekday") && p.tokens[0].n > 5: // "March 10th Tuesday"
 		s.day = p.take("ord")[0].n
 	case p.match(&m, "ord weekday"):
 		set(p, &s.nth, m[0].n)
@@ -183,12 +184,13 @@ func (p *parser) dayWithin(s *spot) bool {
 	case p.match(&m, "rel|next|last? weekday|weekend|workweek"):
 		days := weekdayBounds(m[1])
 		set(p, &s.first, days[0])
-		if s.last = days[1]; m[0].is("next|last") && m[1].kind == "weekday" {
+		s.last = days[1]
+		if m[0].is("next|last") && m[1].kind == "weekday" {
 			s.side = m[0].n
 		} else if m[0].kind != "" && (m[0].n != 0 || !p.has("monthname|ord")) {
 			set(p, &s.fixed, p.today.Add(7*m[0].n).Week())
 		}
-	case p.match(&m, "last day") || p.match(&m, "ord day?") || !p.sees("num day") && p.match(&m, "num daymark?"):
+	case p.match(&m, "last day") || p.match(&m, "ord day?") || !p.peek("num day") && p.match(&m, "num daymark?"):
 		set(p, &s.day, m[0].n)
 	default:
 		return false
