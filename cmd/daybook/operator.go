@@ -24,7 +24,9 @@ import (
 	"daybook/cmd/daybook/config"
 	"daybook/cmd/daybook/control"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store/bolt"
+	"daybook/store/migrate"
 )
 
 // An operation is the part of a command that needs the store. It runs inside the
@@ -57,7 +59,7 @@ func operations() []operation {
 type installation struct {
 	Config  *config.Config
 	Bot     *bot.Bot
-	Flows   *flows.Flows
+	Flows   *engine.Engine
 	Running bool
 }
 
@@ -70,7 +72,7 @@ type operator struct {
 
 // audit records what the operator did.
 func (o operator) audit(ctx context.Context, action, subject string) error {
-	return flows.Record(ctx, o.Bot, flows.AuditEntry{Who: o.Who, Action: action, Subject: subject})
+	return engine.Audit(ctx, o.Bot, engine.AuditEntry{Who: o.Who, Action: action, Subject: subject})
 }
 
 func dataFlag(command *cobra.Command) {
@@ -116,13 +118,13 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 			return fmt.Errorf("%w; run this as the user that Daybook runs as", err)
 		}
 	}
-	db, err := app.OpenStore(ctx, c)
+	db, err := app.OpenStoreAsIs(ctx, c)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
-	return installation{Config: c, Bot: b, Flows: flows.New(b, flows.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
+	return installation{Config: c, Bot: b, Flows: flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.
@@ -150,6 +152,11 @@ func (i installation) perform(ctx context.Context, request control.Request, out,
 		}
 		if err := json.Unmarshal(request.Args, op); err != nil {
 			return err
+		}
+		if _, anyFormat := op.(*backupOperation); !anyFormat {
+			if err := migrate.Check(ctx, i.Bot.Store); err != nil {
+				return err
+			}
 		}
 		buffered := bufio.NewWriterSize(out, 64<<10)
 		return cmp.Or(op.run(ctx, operator{i, request.Who, buffered, errs}), buffered.Flush())

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"daybook/store/retry"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -59,6 +61,7 @@ const (
 	duplicate        = "23505"
 	idleTooLong      = "25P03"
 	deadlock         = "40P01"
+	diskFull         = "53100"
 	lockNotAvailable = "55P03"
 )
 
@@ -96,18 +99,8 @@ func persist(ctx context.Context, try func() (again bool, err error)) error {
 		if !again || time.Since(since) > outage {
 			return err
 		}
-		if !sleep(ctx, pause+rand.N(pause), nil) {
+		if !retry.Sleep(ctx, pause+rand.N(pause)) {
 			return fmt.Errorf("%w (after: %w)", ctx.Err(), err)
 		}
 	}
-}
-
-// sleep waits for d or for wake, and reports whether ctx lives on.
-func sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) bool {
-	select {
-	case <-time.After(d):
-	case <-wake:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
