@@ -50,6 +50,9 @@ func Load(dir string) (Library, error) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
+		if current := successor(file); current != "" {
+			return Library{}, fmt.Errorf("%s was written for an earlier Daybook and no longer fits: copy %s from Daybook's prompts folder, make your changes again in the copy, and delete the old file", path, current)
+		}
 		if builtIn()[file] == nil {
 			return Library{}, fmt.Errorf("%s replaces no prompt: name it one of %s", path, strings.Join(builtInFiles("*"), ", "))
 		}
@@ -97,6 +100,18 @@ func (l Library) Render(name string, lang work.Language, data any) (Request, err
 func builtInFiles(pattern string) []string {
 	files, _ := fs.Glob(embedded, pattern+".tmpl") // a malformed pattern matches nothing
 	return files
+}
+
+// successor names the built-in file that has taken the place of an earlier version, if one has.
+func successor(file string) string {
+	name, rest, _ := strings.Cut(strings.TrimSuffix(file, ".tmpl"), ".")
+	_, lang, _ := strings.Cut(rest, ".")
+	for _, current := range builtInFiles(name + ".v*." + lang) {
+		if version(current) > version(file) {
+			return current
+		}
+	}
+	return ""
 }
 
 func version(file string) int {

@@ -33,3 +33,13 @@ func Clip(text string, limit int) string {
 
 // HasWords reports whether text holds a letter of any script.
 func HasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+// HasHan reports whether text holds a Chinese character.
+func HasHan(text string) bool { return strings.ContainsFunc(text, isHan) }
+
+func isHan(r rune) bool { return r > unicode.MaxLatin1 && unicode.Is(unicode.Han, r) }
+
+// OneLine puts text on a single line with single spaces.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}

@@ -47,6 +47,13 @@ type Content struct {
 	Gaps     []Gap      `json:"gaps,omitempty"`
 	Mode     Mode       `json:"mode,omitempty"`
 	Edited   bool       `json:"edited,omitempty"`
+	Caveats
+}
+
+// Caveats are what a draft's card must say about how it was written.
+type Caveats struct {
+	Unchecked    bool `json:"unchecked,omitempty"`    // a model's lines could not be verified
+	Untranslated bool `json:"untranslated,omitempty"` // the lines are original titles in another language
 }
 
 // Begin starts a run. After a cancel it starts afresh; otherwise the person's own work stays.

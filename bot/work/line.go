@@ -67,6 +67,8 @@ type Line struct {
 	Tags     []string     `json:"tags,omitempty"`
 	Minutes  int          `json:"minutes,omitempty"`
 	Day      workday.Date `json:"day,omitempty"` // set when the work is from an earlier day off
+	// Project is shown before the text. It is set when the draft spans several.
+	Project string `json:"project,omitempty"`
 }
 
 // Limits on what a person writes, in characters.

@@ -58,7 +58,7 @@ func (d *Draft) Accept(fresh Content) {
 			lines = slices.Insert(lines, at, line)
 		}
 	}
-	d.Lines, d.Gaps, d.Mode = lines, fresh.Gaps, fresh.Mode
+	d.Lines, d.Gaps, d.Mode, d.Caveats = lines, fresh.Gaps, fresh.Mode, fresh.Caveats
 	d.Evidence = union(fresh.Evidence, cited(decided, before.Evidence))
 	if !d.OwnSummary {
 		d.Summary = fresh.Summary

@@ -15,25 +15,23 @@ import (
 type day struct {
 	Input
 	*outline.Outline
-	digest string
+	detail Detail
 }
 
-func read(in Input) day {
+func read(in Input, detail Detail) day {
 	now := in.Now
 	if now.IsZero() || !in.Span.To.IsZero() && now.After(in.Span.To) {
 		now = in.Span.To
 	}
-	d := day{Input: in, Outline: outline.Of(outline.Brief{Language: in.Language, Evidence: in.Evidence, Now: now, Preferences: in.Preferences, Rollup: in.Rollup})}
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %t %q\n", in.Language, in.Rollup, in.Preferences)
-	for _, p := range d.Pieces {
-		fmt.Fprintf(hash, "%v %q\n", p.Shelf, p.Fingerprint())
+	if in.Rollup && detail == Titles { // a model is shown the plain lines of unreported days, which may quote these
+		in.Evidence = slices.Clone(in.Evidence)
+		for i := range in.Evidence {
+			in.Evidence[i].Detail, in.Evidence[i].Paths = "", nil
+		}
 	}
-	for _, line := range d.settled() {
-		fmt.Fprintf(hash, "%q %q\n", line.Section, line.Text)
-	}
-	d.digest = hex.EncodeToString(hash.Sum(nil)[:12])
-	return d
+	return day{in, outline.Of(outline.Brief{
+		Language: in.Language, Evidence: in.Evidence, Kept: in.Kept, Now: now, Preferences: in.Preferences, Rollup: in.Rollup,
+	}), cmp.Or(detail, Messages)}
 }
 
 // settled are the lines that no model may word. A note is the same one whether it comes as evidence or is kept.
@@ -45,43 +43,61 @@ func (d day) settled() []work.Line {
 	return lines
 }
 
-// result adds plainly whatever the model's lines leave out, and a summary if there is none.
-func (d day) result(mode work.Mode, written []work.Line, summary string) Result {
-	taken := len(work.In(work.Done, slices.Concat(written, d.Fixed)))
-	lines := slices.Concat(written, d.Lines(d.Uncited(written), taken), d.Fixed)
-	if summary == "" {
-		summary = Summary(d.Language, slices.Concat(lines, d.Kept))
+func (d day) digest() string {
+	facts := []string{string(d.Language), string(d.detail), fmt.Sprintf("%t %q", d.Rollup, d.Preferences)}
+	for _, a := range d.Acts() {
+		facts = append(facts, a.ID, fingerprint(a))
 	}
-	return Result{
-		Mode: mode, Summary: summary, Lines: lines, Digest: d.digest,
-		Masked: slices.ContainsFunc(d.Evidence, func(e work.Evidence) bool { return e.Masked }),
+	for _, line := range d.settled() {
+		facts = append(facts, string(line.Section), line.Text)
 	}
+	return hashOf(facts...)
 }
 
-// earlierLines are the model's earlier lines whose evidence is all still there, for the same readers.
-func (d day) earlierLines() (lines []work.Line) {
+// fingerprint changes whenever what could be said of the act does.
+func fingerprint(a *outline.Act) string {
+	return hashOf(string(a.Kind), a.Title, a.Detail, a.Status, a.Ref, a.Project, a.Branch,
+		fmt.Sprint(a.Group, a.Request, a.Size, a.Joint, a.Minutes, a.At.Unix(), a.End.Unix()))
+}
+
+func hashOf(texts ...string) string {
+	hash := sha256.Sum256(fmt.Appendf(nil, "%q", texts))
+	return hex.EncodeToString(hash[:8])
+}
+
+// earlier is what still stands of the model's last draft: the lines whose evidence is all there and unchanged.
+func (d day) earlier() writing {
 	if d.Earlier == nil {
-		return nil
+		return writing{}
 	}
-	pieceOf := map[string]*outline.Piece{}
-	for _, p := range d.Pieces {
-		for _, id := range p.IDs() {
-			pieceOf[id] = p
+	w := writing{mode: work.ModeEarlier, unchecked: d.Earlier.Unchecked}
+	unchanged := map[string]*outline.Act{}
+	for _, a := range d.Acts() {
+		if d.Earlier.Seen[a.ID] == fingerprint(a) {
+			unchanged[a.ID] = a
 		}
 	}
+	told := map[string]bool{}
 	for _, line := range d.Earlier.Lines {
-		var cited []item
-		stands := line.Origin == work.ByModel && len(line.Evidence) > 0
+		var acts outline.Thread
+		stands := true
 		for _, id := range line.Evidence {
-			p := pieceOf[id]
-			if stands = stands && p != nil && p.Shelf.Holds(line); stands && !slices.ContainsFunc(cited, func(i item) bool { return i.Piece == p }) {
-				cited = append(cited, d.item(p))
+			told[id] = true
+			if a := unchanged[id]; a != nil {
+				acts = append(acts, a)
+			} else if d.Earlier.Seen[id] != "" {
+				stands = false
 			}
 		}
-		// A title or a length may have changed under the same id.
-		if stands && (d.Earlier.Digest == d.digest || d.fault(line.Text, cited, nil).Kind == "" && line.Minutes == outline.Minutes(piecesOf(cited))) {
-			lines = append(lines, line)
+		w.order = append(w.order, acts)
+		if stands && len(acts) > 0 && line.Origin == work.ByModel {
+			w.lines = append(w.lines, sentence{line.Text, acts})
 		}
 	}
-	return lines
+	for _, a := range d.Acts() {
+		if unchanged[a.ID] != nil && !told[a.ID] {
+			w.skipped = append(w.skipped, a)
+		}
+	}
+	return w
 }

@@ -1,143 +1,128 @@
 package drafting
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"daybook/bot/work"
 	"daybook/flows/drafting/check"
 	"daybook/flows/drafting/outline"
-	"daybook/flows/drafting/terms"
 )
-
-// passed is a line that the checker let through.
-type passed struct {
-	proposal
-	cited []item
-}
 
 // finding is a fault, with the line that had it.
 type finding struct {
 	check.Fault
-	Line    string
-	Repeats bool // an earlier line had a fault of the same kind
+	Line  string
+	cited outline.Thread
 }
 
-// judge sorts proposals into those that may be shown and the faults of the others.
-func (r *run) judge(proposals []proposal) (good []passed, faults []finding) {
-	for _, p := range proposals[:min(len(proposals), 2*mostPieces)] {
-		line, fault := r.admit(p)
-		if fault.Kind == "" {
-			good = append(good, line)
-			continue
+// judge sorts proposals into those that code finds no fault with, and the faults of the others.
+func (s *session) judge(proposals []proposal) (a attempt) {
+	const mostLines = 200
+	for _, p := range proposals[:min(len(proposals), mostLines)] {
+		line, fault := s.admit(p)
+		a.order = append(a.order, line.cited)
+		s.counts.Proposed++
+		switch {
+		case fault.Kind != "":
+			a.faults = append(a.faults, finding{fault, p.Text, line.cited})
+			s.counts.Rejected++
+		case !slices.ContainsFunc(a.lines, func(l sentence) bool { return l.text == line.text && slices.Equal(l.cited, line.cited) }):
+			a.lines = append(a.lines, line)
 		}
-		repeats := slices.ContainsFunc(faults, func(f finding) bool { return f.Kind == fault.Kind })
-		faults = append(faults, finding{fault, p.Text, repeats})
 	}
-	return good, faults
+	return a
 }
 
-func (r *run) admit(p proposal) (passed, check.Fault) {
-	line := passed{proposal: p}
+func (s *session) admit(p proposal) (sentence, check.Fault) {
+	line := sentence{p.Text, s.actsOf(p.Refs)}
 	if len(p.Refs) == 0 {
 		return line, check.Fault{Kind: check.Refs}
 	}
+	var sources []check.Source
 	for _, ref := range p.Refs {
-		at := slices.IndexFunc(r.shown, func(it item) bool { return it.Handle == ref })
-		if at < 0 {
+		switch e := s.entry(ref); {
+		case e == nil:
 			return line, check.Fault{Kind: check.Refs, What: ref}
-		}
-		switch it := r.shown[at]; {
-		case it.Shelf.Section != p.section:
+		case e.Section != p.section:
 			return line, check.Fault{Kind: check.Section, What: ref}
-		case len(line.cited) > 0 && it.Shelf != line.cited[0].Shelf:
+		case e.act.Group != line.cited[0].Group:
 			return line, check.Fault{Kind: check.Mixed, What: ref}
-		case len(p.Refs) == 1 && (p.Text == tidy(it.Text) || p.Text == tidy(it.told)):
-			line.Text, line.cited = it.told, []item{it}
+		case len(p.Refs) == 1 && p.Text == tidy(e.Text): // a title copied out is told as code would tell it
+			line.text = s.Describe(e.act)
 			return line, check.Fault{}
-		case it.source.About(p.Text): // the others get lines of their own
-			line.cited = append(line.cited, it)
+		default:
+			sources = append(sources, s.sourceOf(e))
 		}
 	}
-	if len(line.cited) == 0 {
-		return line, check.Fault{Kind: check.Unrelated}
-	}
-	return line, r.fault(p.Text, line.cited, r.foreignTo(line.cited[0].Shelf))
+	return line, check.Check(p.Text, s.Language, sources)
 }
 
-// fault checks a line's words against what it cites. The words that code would use need no check.
-func (d day) fault(text string, cited []item, foreign terms.Set) check.Fault {
-	if len(cited) == 1 && text == cited[0].told {
-		return check.Fault{}
-	}
-	return check.Checker{Language: d.Language, Foreign: foreign}.Check(text, sourcesOf(cited))
-}
-
-func sourcesOf(items []item) (sources []check.Source) {
-	for _, it := range items {
-		sources = append(sources, it.source)
-	}
-	return sources
-}
-
-func piecesOf(items []item) (pieces []*outline.Piece) {
-	for _, it := range items {
-		pieces = append(pieces, it.Piece)
-	}
-	return pieces
-}
-
-// foreignTo is what the model saw that is meant for other readers than a shelf's.
-func (r *run) foreignTo(shelf outline.Group) terms.Set {
-	foreign := terms.Set{}
-	for _, it := range r.shown {
-		if it.Shelf.Audience != shelf.Audience || it.Shelf.Private != shelf.Private {
-			foreign.Add(it.source.Terms())
+// judgeSummary returns the summary if it may be shown. A bad one is not worth a call, and that of one line only repeats it.
+func (s *session) judgeSummary(ctx context.Context, summary string, lines []sentence) string {
+	var sources []check.Source
+	for _, e := range s.entries {
+		if e.Section == work.Done {
+			sources = append(sources, s.sourceOf(e))
 		}
 	}
-	for _, line := range r.settled() {
-		if line.Day = shelf.Day; line.Section == work.Done && !shelf.Holds(line) {
-			foreign.Add(terms.Specific(line.Text))
-		}
+	for _, note := range s.page.Notes {
+		sources = append(sources, check.Source{Message: note})
 	}
-	return foreign
+	if summary == "" || len(lines)+len(s.page.Notes) < 2 {
+		return ""
+	}
+	if fault := check.Check(summary, s.Language, sources); fault.Kind != "" {
+		record(ctx, "summary", []finding{{Fault: fault, Line: summary}})
+		return ""
+	}
+	return summary
 }
 
-// summaryFault checks a summary against the work that the draft shows as done.
-func (r *run) summaryFault(summary string) check.Fault {
-	const mostUnwanted = 200
-	sources := sourcesOf(slices.DeleteFunc(slices.Clone(r.shown), func(it item) bool { return it.Shelf.Section != work.Done }))
-	for _, note := range r.page.Notes {
-		sources = append(sources, check.NewSource(note, "", "", true))
+// sourceOf is what the model was shown of an entry. Its size is not there to be quoted.
+func (s *session) sourceOf(e *entry) check.Source {
+	a, h := e.act, e.heading
+	source := check.Source{
+		Message: e.Text + "\n" + a.Status, Kind: a.Kind, Reverts: a.Reverts(), Merged: a.Request.Ref != "",
+		Context: strings.Join(slices.Concat([]string{a.Title, a.Ref, a.Request.Ref, h.Project, h.Branch, h.Request, h.RequestTitle}, a.Paths), "\n"),
 	}
-	unwanted := terms.Set{}
-	for _, p := range r.Unwanted[:min(len(r.Unwanted), mostUnwanted)] {
-		unwanted.Add(r.item(p).source.Terms())
-		unwanted.Add(terms.Of(p.Context()))
+	if s.detail != Titles {
+		source.Message += "\n" + bodyOf(a)
 	}
-	if !slices.ContainsFunc(sources, func(s check.Source) bool { return s.About(summary) }) {
-		return check.Fault{Kind: check.Unrelated}
+	if s.detail == Diffs {
+		source.Context += "\n" + a.Diff
 	}
-	return check.Checker{Language: r.Language, Foreign: unwanted}.Check(summary, sources)
+	for _, other := range s.entries { // its request and its ticket
+		if other == e || h.thread != nil && other.heading == h && other.act.Kind != work.Commit {
+			source.Context += "\n" + other.Text
+			source.Merged = source.Merged || other.act.Kind == work.RequestMerged
+		}
+	}
+	return source
 }
 
-// tie gives lines that cite nothing the pieces that they are most about.
-func (r *run) tie(proposals []proposal) []proposal {
-	for i, p := range proposals {
-		if len(p.Refs) > 0 {
-			continue
-		}
-		for _, clause := range strings.FieldsFunc(p.Text, func(r rune) bool { return strings.ContainsRune(";；,，", r) }) {
-			best, most := "", 0.0
-			for _, it := range r.shown {
-				if share := it.source.Share(clause); share > most && it.Shelf.Section == p.section {
-					best, most = it.Handle, share
-				}
-			}
-			if best != "" && !slices.Contains(proposals[i].Refs, best) {
-				proposals[i].Refs = append(proposals[i].Refs, best)
-			}
+func (l listing) entry(handle string) *entry {
+	if at := slices.IndexFunc(l.entries, func(e *entry) bool { return e.Handle == handle }); at >= 0 {
+		return l.entries[at]
+	}
+	return nil
+}
+
+func (l listing) actsOf(handles []string) (acts outline.Thread) {
+	for _, handle := range handles {
+		if e := l.entry(handle); e != nil {
+			acts = append(acts, e.act)
 		}
 	}
-	return proposals
+	return acts
+}
+
+func (l listing) handlesOf(acts outline.Thread) (handles []string) {
+	for _, e := range l.entries {
+		if slices.Contains(acts, e.act) {
+			handles = append(handles, e.Handle)
+		}
+	}
+	return handles
 }

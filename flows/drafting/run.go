@@ -5,129 +5,213 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 
 	"daybook/bot/mask"
+	"daybook/bot/textutil"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/flows/drafting/check"
-	"daybook/flows/drafting/terms"
+	"daybook/flows/drafting/outline"
 	"daybook/prompts"
+)
+
+// Sizes, in tokens.
+const (
+	replyTokens  = 1200
+	notesTokens  = 200
+	recentTokens = 200
 )
 
 // A run is one draft's dealings with the models.
 type run struct {
 	Drafter
 	day
-	page   page
-	shown  []item
 	counts Counts
+}
+
+// A session is the calls about one audience's work. No request holds another's.
+type session struct {
+	*run
+	listing
+	page  page
+	calls int
 }
 
 // An attempt is one reply, judged.
 type attempt struct {
-	text    string
-	summary string
-	good    []passed
-	loose   []proposal // prose, and lines that cite nothing
-	faults  []finding
+	writing
+	faults []finding
+	prose  []proposal // sentences that came outside the JSON, or with no handles
 }
 
-// draft asks at most twice, and then steps down: prose, the earlier draft, the plain one.
-func (r *run) draft(ctx context.Context) Result {
-	first, second := r.attempts(ctx)
-	mode, good := work.ModeModel, distinctLines(slices.Concat(second.good, unmended(first.good, second.good)))
-	if len(good) == 0 {
-		good, _ = r.judge(r.tie(slices.Concat(second.loose, first.loose)))
-		mode, good = work.ModeText, distinctLines(good)
+// draft has the model write for each audience in turn, the main work's first. Any beyond the budget get plain lines.
+func (r *run) draft(ctx context.Context) (all writing) {
+	const mostAudiences = 3
+	var audiences []outline.Readers
+	threads := map[outline.Readers][]outline.Thread{}
+	for _, t := range r.Threads {
+		readers := t[0].Group.Readers
+		if threads[readers] == nil {
+			audiences = append(audiences, readers)
+		}
+		threads[readers] = append(threads[readers], t)
 	}
-	good, summary := r.review(ctx, good, cmp.Or(second.summary, first.summary))
-	if len(good) > 0 {
-		return r.shortest(mode, good, summary)
+	audiences = audiences[:min(len(audiences), mostAudiences)]
+	for i, readers := range audiences {
+		w := r.open(threads[readers], r.Budget.evidenceTokens()/(2*len(audiences)-1)).write(ctx)
+		if i == 0 {
+			all.summary = w.summary
+			r.counts.FirstTime = len(w.lines) > 0 && r.counts.Rejected == 0 && r.counts.Calls <= 2
+		}
+		all.mode, all.unchecked = cmp.Or(all.mode, w.mode), all.unchecked || w.unchecked
+		all.lines, all.skipped, all.order = append(all.lines, w.lines...), append(all.skipped, w.skipped...), append(all.order, w.order...)
 	}
-	if lines := r.earlierLines(); len(lines) > 0 {
-		return r.result(work.ModeEarlier, lines, "")
-	}
-	return r.result(work.ModePlain, nil, "")
+	return all
 }
 
-func (r *run) attempts(ctx context.Context) (first, second attempt) {
-	const mostFaults, longestAnswer, longestQuote = 8, 800, 120
-	if err := r.layOut(); err != nil {
-		slog.WarnContext(ctx, "the draft prompt cannot be filled in", "error", err)
-		return first, second
+func (r *run) open(threads []outline.Thread, room int) *session {
+	s, readers := &session{run: r, listing: r.list(threads, room)}, threads[0][0].Group.Readers
+	s.page = page{
+		Rollup: r.Rollup, Blocks: blocksOf(s.entries), Condensed: s.condensed, More: len(s.unshown),
+		Notes: quote(r.settled(), readers, notesTokens), Recent: quote(r.Recent, readers, recentTokens),
 	}
-	if len(r.shown) == 0 {
-		return first, second
+	for _, preference := range r.Preferences {
+		s.page.Preferences = append(s.page.Preferences, textutil.OneLine(preference))
 	}
-	first = r.try(ctx, nil)
-	r.counts.FirstTime = len(first.good) > 0 && len(first.faults) == 0
-	if len(first.faults) == 0 { // sound, or no reply: the pool has tried every model
-		return first, second
+	return s
+}
+
+// write asks for lines and has them verified. Those at fault get one rewrite, and failing that prose is tried.
+func (s *session) write(ctx context.Context) writing {
+	if len(s.entries) == 0 {
+		return writing{}
 	}
-	r.page.Answer = clipTokens(terms.OneLine(first.text), longestAnswer)
+	first := s.ask(ctx, s.page)
+	s.verify(ctx, s.page, &first)
+	w, prose := first.writing, first.prose
+	if len(first.faults) > 0 {
+		page := s.rewritePage(first)
+		second := s.ask(ctx, page)
+		if len(w.lines) > 0 {
+			second.summary, second.skipped = "", nil
+		}
+		s.verify(ctx, page, &second)
+		w.merge(second.writing, first.faults)
+		prose = append(second.prose, prose...)
+	}
+	if len(w.lines) == 0 {
+		return s.fromProse(ctx, prose)
+	}
+	w.mode = work.ModeModel
+	return w
+}
+
+// merge takes in a rewrite. What the verifier refused may not come back unverified.
+func (w *writing) merge(rewrite writing, faults []finding) {
+	if rewrite.unchecked && slices.ContainsFunc(faults, func(f finding) bool { return f.Kind == check.Meaning }) {
+		return
+	}
+	told := map[*outline.Act]bool{}
+	for _, line := range w.lines {
+		for _, a := range line.cited {
+			told[a] = true
+		}
+	}
+	for _, f := range faults {
+		for _, a := range f.cited {
+			told[a] = false
+		}
+	}
+	for _, line := range rewrite.lines {
+		if len(line.cited.Without(told)) > 0 && !slices.ContainsFunc(w.lines, func(old sentence) bool { return old.text == line.text }) {
+			w.lines, w.unchecked = append(w.lines, line), w.unchecked || rewrite.unchecked
+		}
+	}
+	w.summary, w.skipped, w.order = cmp.Or(w.summary, rewrite.summary), append(w.skipped, rewrite.skipped...), append(w.order, rewrite.order...)
+}
+
+// rewritePage names the faults, and shows only the threads that they are about.
+func (s *session) rewritePage(first attempt) page {
+	const mostFaults, longestQuote = 8, 240
+	p, wanted := s.page, map[*outline.Act]bool{}
 	for _, f := range first.faults[:min(len(first.faults), mostFaults)] {
-		f.Line, f.What = terms.Clip(f.Line, longestQuote), terms.Clip(f.What, longestQuote)
-		r.page.Faults = append(r.page.Faults, f)
+		f.Line, f.What = textutil.Clip(f.Line, longestQuote), textutil.Clip(f.What, longestQuote)
+		p.Faults = append(p.Faults, f)
+		for _, a := range f.cited {
+			wanted[a] = true
+		}
 	}
-	return first, r.try(ctx, first.faults)
+	for _, line := range first.lines {
+		p.Accepted = append(p.Accepted, line.text)
+	}
+	if len(first.lines) == 0 || slices.ContainsFunc(p.Faults, func(f finding) bool { return len(f.cited) == 0 }) {
+		return p
+	}
+	for _, t := range s.Threads {
+		if len(t.Without(wanted)) < len(t) {
+			for _, a := range t {
+				wanted[a] = true
+			}
+		}
+	}
+	p.Blocks = blocksOf(slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return !wanted[e.act] }))
+	p.Recent, p.More = nil, 0
+	return p
 }
 
-// unmended are the first reply's good lines about work that the second leaves alone.
-func unmended(first, second []passed) []passed {
-	return slices.DeleteFunc(first, func(old passed) bool {
-		return slices.ContainsFunc(second, func(fresh passed) bool {
-			return slices.ContainsFunc(fresh.Refs, func(ref string) bool { return slices.Contains(old.Refs, ref) })
-		})
-	})
-}
-
-// try makes one call. With no reply there is nothing to fault.
-func (r *run) try(ctx context.Context, before []finding) (a attempt) {
-	reply, ok := r.call(ctx, r.Model, "draft", r.page, prompts.Request{
-		Schema: prompts.SchemaOf[answer](), MaxTokens: replyTokens, Hard: before != nil || len(r.Pieces) > ordinaryPieces,
+// ask makes one call to the writer. With no reply there is nothing to fault: the pool has tried every model.
+func (s *session) ask(ctx context.Context, p page) (a attempt) {
+	const ordinaryEntries = 30
+	reply, ok := s.call(ctx, s.Model, "draft", p, prompts.Request{
+		Schema: prompts.SchemaOf[answer](), MaxTokens: replyTokens, Hard: p.Faults != nil || len(s.entries) > ordinaryEntries,
 	})
 	if !ok {
 		return a
 	}
-	a.text, _ = mask.Text(reply.Text)
 	read, reading, err := prompts.Read[answer](reply)
-	proposals := read.proposals()
-	switch {
+	switch proposals := read.proposals(); {
 	case errors.Is(err, prompts.ErrProse):
-		a.loose, a.faults = proseLines(reading.Prose), []finding{{Fault: check.Fault{Kind: check.Prose}}}
+		a.prose, a.faults = proseLines(reading.Prose), []finding{{Fault: check.Fault{Kind: check.Prose}}}
 	case len(proposals) == 0:
 		a.faults = []finding{{Fault: check.Fault{Kind: check.Unreadable, What: cmp.Or(err, prompts.ErrEmpty).Error()}}}
 	default:
-		a.good, a.faults = r.judge(proposals)
-		r.counts.Proposed += len(a.good) + len(a.faults)
-		r.counts.Rejected += len(a.faults)
-		a.loose = slices.DeleteFunc(proposals, func(p proposal) bool { return len(p.Refs) > 0 })
+		a = s.judge(proposals)
+		a.skipped = append(s.actsOf(handlesIn(read.Skipped...)), s.unshownParts(a.lines)...)
+		a.summary = s.judgeSummary(ctx, tidy(read.Summary), a.lines)
+		a.prose = slices.DeleteFunc(proposals, func(p proposal) bool { return len(p.Refs) > 0 })
 	}
-	record(ctx, "draft", a.faults, before)
-	// A bad summary is not worth a call: code writes one.
-	if summary := tidy(read.Summary); summary != "" {
-		if fault := r.summaryFault(summary); fault.Kind != "" {
-			record(ctx, "summary", []finding{{Fault: fault, Line: summary}}, nil)
-		} else {
-			a.summary = summary
-		}
-	}
+	record(ctx, "draft", a.faults)
 	return a
 }
 
+// unshownParts are the acts that there was no room for, in threads that the lines tell of.
+func (s *session) unshownParts(lines []sentence) (parts []*outline.Act) {
+	cited, unshown := map[*outline.Act]bool{}, map[*outline.Act]bool{}
+	for _, line := range lines {
+		for _, a := range line.cited {
+			cited[a] = true
+		}
+	}
+	for _, a := range s.unshown {
+		unshown[a] = true
+	}
+	for _, t := range s.Threads {
+		if len(t.Without(cited)) < len(t) {
+			parts = append(parts, slices.DeleteFunc(slices.Clone(t), func(a *outline.Act) bool { return !unshown[a] })...)
+		}
+	}
+	return parts
+}
+
 // record traces a verdict. Only its text quotes the model.
-func record(ctx context.Context, name string, faults, before []finding) {
+func record(ctx context.Context, name string, faults []finding) {
 	entry := trace.Entry{Stage: trace.Verdict, Name: name, Outcome: "passed", Count: len(faults)}
 	var kinds, details []string
 	for _, f := range faults {
 		kinds, details = append(kinds, string(f.Kind)), append(details, fmt.Sprintf("%s %q in %q", f.Kind, f.What, f.Line))
 		entry.Outcome = "rejected"
-	}
-	if slices.ContainsFunc(before, func(f finding) bool { return slices.Contains(kinds, string(f.Kind)) }) {
-		entry.Outcome = "rejected again"
 	}
 	entry.Error = strings.Join(slices.Compact(slices.Sorted(slices.Values(kinds))), ", ")
 	entry.Text, _ = mask.Text(strings.Join(details, "\n"))

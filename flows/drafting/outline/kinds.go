@@ -3,28 +3,29 @@ package outline
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"daybook/flows/drafting/terms"
+	"daybook/bot/textutil"
 )
 
 // The kinds of commit that are part of other work, matched against a whole short title.
 var (
-	feedback = terms.Pattern(`\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
+	feedback = textutil.Pattern(`\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
 		`|^(address\w*|appl\w+|incorporat\w+) (\S+ )?(comments?|feedback|suggestions?|nits?|review)( from.*)?$|\b(after|from|per) (code )?review$` +
 		`|^(code )?(review|pr|cr)( (comments?|feedback|fix(es)?|changes|nits))?$|^feedback$|(评审|审查|review|cr) ?(意见|建议|反馈|修改|问题)`)
 	feedbackWords = []string{"review", "feedback", "comment", "suggestion", "finding", "nit", "pr ", "cr", "评审", "审查"}
-	touchUp       = terms.Pattern(`^(?:((fix\w*|correct\w*|remove\w*|make|apply|update|post|merge|minor|small|more|some|a|the|extra|and|code) )*` +
+	touchUp       = textutil.Pattern(`^(?:((fix\w*|correct\w*|remove\w*|make|apply|update|post|merge|minor|small|more|some|a|the|extra|and|code) )*` +
 		`(typos?|spelling|lint(er|ing)?|format(ting)?|(go)?fmt|prettier|whitespace|blank lines?|nits?|imports|comments?|style|clean ?up|tests?|ci|build|conflicts?|pr number)( (fix(es)?|errors?|issues?|warnings?|happy|failures?|again))?( in \S+)?$` +
-		`|run (make )?\S*(lint|fmt|prettier|format)\w*$|(updated?|调整|修改|更新) ?[\w./-]+\.[a-z]{1,4}$|(re-?trigger|trigger ci|rebase)\b|merge (remote-tracking )?(branch|pull request|\S+ into)` +
+		`|run (make )?\S*(lint|fmt|prettier|format)\w*$|(re-?trigger|trigger ci|rebase)\b|merge (remote-tracking )?(branch|pull request|\S+ into)` +
 		`|(修复|修正|修改|解决)?(错别字|拼写(错误)?|笔误|格式|代码格式化?|格式化(代码)?|(合并)?冲突|注释|单测|lint ?(问题|报错)?)$|合并分支)`)
-	saysNothing  = terms.Pattern(`^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|bench|debug|progress|try again|again|asdf|x+|(exp|test|try|attempt|round)? ?\d+)$`)
-	saysLittle   = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "保存"}
-	namesProblem = terms.Pattern(`(?i)\b(errors?|bugs?|crash|race|leak|typos?|panic|issues?|failures?|wrong|missing|broken|flaky|regression|overflow|deadlock|incorrect|warnings?|loop|hang|timeouts?|mismatch|blank|stale|duplicated?)\b`)
-	remedy       = terms.Pattern(`(?i)^(fix|add|avoid|correct|do not|don't|guard|handle|prevent|remove|resolve|return|stop)`)
-	chineseVerb  = terms.Pattern(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|完善|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
-	bumpOf       = terms.Pattern(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
-	version      = terms.Pattern(`^(?i)(?:cut |prepare )?release:? (v?\d+\.\d[\w. -]{0,20})$`)
-	bumpOfMany   = terms.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)( for \S+)?$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
+	saysNothing = textutil.Pattern(`^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|bench|debug|progress|try again|again|asdf|x+|(exp|test|try|attempt|round)? ?\d+)$`)
+	namesFile   = textutil.Pattern(`^(updated?|调整|修改|更新) ?[\w./-]+\.[a-z]{1,4}$`)
+	saysLittle  = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "保存"}
+	chineseVerb = textutil.Pattern(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|完善|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
+	bumpOf      = textutil.Pattern(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
+	version     = textutil.Pattern(`^(?i)(?:cut |prepare )?release:? (v?\d+\.\d[\w. -]{0,20})$`)
+	bumpOfMany  = textutil.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)( for \S+)?$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
 )
 
 // classify decides how much the title says.
@@ -32,32 +33,42 @@ func (s *subject) classify() {
 	const longest = 60
 	lower := strings.ToLower(s.text)
 	short := len(lower) <= longest
-	if terms.HasHan(lower) {
+	if textutil.HasHan(lower) {
 		s.vague = slices.Contains(saysLittle, strings.ReplaceAll(lower, " ", ""))
 	} else {
 		s.vague = saysNothing().MatchString(lower) && !strings.ContainsFunc(lower, isForeignLetter)
 	}
+	s.vague = s.vague || short && namesFile().MatchString(lower)
 	s.feedback = short && (len(lower) == len("pr") || mentions(lower, feedbackWords...)) && feedback().MatchString(lower)
 	s.minor = s.fixup || s.wip || s.vague || s.feedback || short && touchUp().MatchString(lower)
+	s.bumped, s.isBump = s.bump()
 }
 
-// needsType reports whether the title misleads without its type: "fix: login crash" did not cause one.
-func (s subject) needsType() bool {
-	if terms.HasHan(s.text) {
-		return listed("fix perf refactor", s.change) && !chineseVerb().MatchString(s.text)
-	}
-	return s.change == "fix" && namesProblem().MatchString(s.text) && !remedy().MatchString(s.text)
-}
+func isForeignLetter(r rune) bool { return r >= utf8.RuneSelf && unicode.IsLetter(r) }
 
-// chore is 2 for work that is undone, 1 for work that supports other work, and otherwise 0.
-func (s subject) chore() int {
-	switch {
-	case s.revert:
-		return 2
-	case listed("docs tests ci build chore", s.change) || listed("docs tests ci build", s.area):
+// silence ranks titles by how little they say.
+func (s subject) silence() int {
+	if s.minor {
 		return 1
 	}
 	return 0
+}
+
+var verb = textutil.Pattern(`(?i)^(?:(?:also|always|only|never|now|\w+ly) )?(?:don['’]?t|do not|no longer|\w{3,}(?:ise|ize|ify)|(?:` +
+	`accept|add|address|adjust|align|allow|apply|avoid|block|bump|call|cancel|capture|catch|change|check|clean|clear|close|complete|configure|convert|correct|create|` +
+	`default|defer|delete|detect|disable|display|document|drop|emit|enable|enforce|enhance|ensure|escape|exclude|expose|extend|extract|fall|fix|force|forward|generate|guard|handle|harden|hide|honou?r|` +
+	`ignore|implement|improve|include|increase|introduce|isolate|keep|let|limit|load|log|make|mark|match|migrate|move|omit|parse|pass|pin|prefer|preserve|prevent|propagate|provide|` +
+	`raise|read|redact|reduce|refactor|refine|refresh|reject|remove|rename|render|repair|replace|report|require|reset|resolve|respect|restore|restrict|retry|return|reuse|rework|run|` +
+	`schedule|send|set|show|skip|sort|split|stop|strip|support|switch|track|treat|trim|truncate|update|upgrade|use|validate|wait|warn|wrap|write)(?:e?[sd])?)\b`)
+
+func opensWithVerb(text string) bool { return verb().MatchString(text) }
+
+// needsType reports whether the title misleads without its type: "fix: login crash" did not cause one.
+func (s subject) needsType() bool {
+	if textutil.HasHan(s.text) {
+		return listed("fix perf refactor", s.change) && !chineseVerb().MatchString(s.text)
+	}
+	return s.change == "fix" && !opensWithVerb(s.text) && !mentions(strings.ToLower(s.text), "fix")
 }
 
 // bump reports whether the title is a dependency update, and of what if it says.

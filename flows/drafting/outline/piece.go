@@ -3,175 +3,168 @@ package outline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"daybook/bot/work"
 )
 
-// genre is the sort of work, which decides how it is worded. Lines come in this order.
-type genre string
-
-const (
-	code         genre = "code"
-	ticket       genre = "tickets"
-	document     genre = "documents"
-	dependencies genre = "dependencies"
-	review       genre = "reviews"
-	comment      genre = "comments"
-	chat         genre = "chat"
-	meeting      genre = "meetings"
-	open         genre = "open"
-	reported     genre = "reported"
-)
-
-// rank is -1 for a tag that names no genre.
-func (g genre) rank() int {
-	return slices.Index([]genre{reported, code, ticket, open, document, dependencies, review, comment, chat, meeting}, g)
+// A piece is one idea, and so one line: a leading act, and those that go behind its links.
+type piece struct {
+	acts  Thread
+	lead  *Act
+	title subject // the lead's own, or that of its request or ticket
+	genre genre
+	rank  int // the weight of its thread, if it is the first of it, and otherwise its own
 }
 
-// listed reports whether the genre's line is a list of names after one verb.
-func (g genre) listed() bool { return g.rank() >= document.rank() }
-
-func genreOf(kind work.Kind) genre {
-	switch kind {
-	case work.Commit, work.RequestOpened, work.RequestMerged:
-		return code
-	case work.Document:
-		return document
-	case work.Review:
-		return review
-	case work.Comment:
-		return comment
-	case work.Chat:
-		return chat
-	case work.Meeting:
-		return meeting
-	case work.OpenWork:
-		return open
-	case work.Reported:
-		return reported
-	}
-	return ticket
+func pieceOf(lead *Act, acts ...*Act) *piece {
+	return &piece{acts: acts, lead: lead, title: lead.subject, genre: lead.genre()}
 }
 
-// Piece is one piece of work with all its evidence: commits, their request, its ticket.
-type Piece struct {
-	Shelf Group
-
-	acts    []*act
-	leads   []*act // the acts that get a clause
-	genre   genre
-	project string
-	area    string
-	minor   bool // nothing but fixups and the like
-	named   bool // it has a branch, request or ticket of its own
-}
-
-func (o *Outline) piece(thread []*act) *Piece {
-	top := slices.MinFunc(thread, func(a, b *act) int { return genreOf(a.Kind).rank() - genreOf(b.Kind).rank() })
-	p := &Piece{Shelf: top.shelf, acts: thread, genre: genreOf(top.Kind), project: top.Project}
-	p.leads = filter(thread, func(a *act) bool { return genreOf(a.Kind) == p.genre })
-	switch p.genre {
-	case code:
-		p.chooseCodeLeads()
-	case chat:
-		at := max(slices.IndexFunc(p.leads, (*act).hasSubject), 0)
-		p.leads = p.leads[at : at+1]
-	case reported:
-		p.leads = latestOfEach(p.leads, func(a *act) string { return a.Title })
-	default:
-		p.leads = latestOfEach(p.leads, func(a *act) string { return a.text })
-	}
-	if p.genre != reported || !slices.ContainsFunc(p.leads, func(a *act) bool { return a.area != p.leads[0].area }) {
-		p.area = p.leads[0].area
-		for _, a := range p.leads {
-			p.area = sharedArea(p.area, cmp.Or(a.area, p.area))
+// piecesOf cuts threads into pieces, the main work first.
+func piecesOf(threads []Thread) (pieces []*piece) {
+	var loose []*piece
+	for _, t := range threads {
+		own := t.pieces()
+		for _, p := range own {
+			p.rank = p.acts.Weight()
+		}
+		own[0].rank = t.Weight()
+		if own[0].lead.Kind == work.Commit && !slices.ContainsFunc(t, (*Act).named) {
+			loose = append(loose, own...)
+		} else {
+			pieces = append(pieces, own...)
 		}
 	}
-	p.named = slices.ContainsFunc(thread, func(a *act) bool {
-		return !sharedBranch().MatchString(a.Branch) || a.isRequest() || len(a.tickets()) > 0
+	for _, p := range joinRelated(loose) {
+		p.rank = p.acts.Weight()
+		pieces = append(pieces, p)
+	}
+	for _, p := range pieces {
+		if p.genre == code && p.isUpkeep() {
+			p.genre = upkeep
+		}
+	}
+	slices.SortStableFunc(pieces, func(a, b *piece) int {
+		return cmp.Or(a.genre.rank()-b.genre.rank(), b.rank-a.rank, inTimeOrder(a.lead, b.lead))
 	})
-	return p
+	return pieces
 }
 
-// chooseCodeLeads lets a request speak for its commits, and real commits for their fixups.
-func (p *Piece) chooseCodeLeads() {
-	inRequest := map[string]bool{}
-	for _, a := range filter(p.leads, (*act).isRequest) {
-		for _, tie := range a.requestTies() {
-			inRequest[tie] = true
+// named reports whether the act has a branch, request or ticket of its own.
+func (a *Act) named() bool {
+	return a.Kind != work.Commit || a.branch() != "" || a.request != "" || len(a.tickets()) > 0
+}
+
+// isUpkeep reports whether the piece only tends other work.
+func (p *piece) isUpkeep() bool {
+	const substantial = 50
+	return p.lead.Kind == work.Commit && p.title.minor && !p.title.wip && p.acts.Weight() < substantial
+}
+
+// pieces gives a thread of code a piece for each request or large change, and any other thread one.
+func (t Thread) pieces() (pieces []*piece) {
+	changes, others := filter(t, (*Act).isCode), filter(t, func(a *Act) bool { return !a.isCode() })
+	if len(changes) == 0 {
+		told := filter(t, func(a *Act) bool { return a.genre() == t.genre() })
+		if t.genre() == chat {
+			return []*piece{pieceOf(told[max(slices.IndexFunc(told, func(a *Act) bool { return !a.Trivial() }), 0)], t...)}
+		}
+		return []*piece{pieceOf(told[len(told)-1], t...)}
+	}
+	for _, branch := range ranked(connected(changes, (*Act).requestTies)) {
+		pieces = append(pieces, branch.branchPieces()...)
+	}
+	if !slices.ContainsFunc(changes, (*Act).isRequest) {
+		pieces = joinRelated(pieces)
+	}
+	main := pieces[0]
+	main.acts = slices.Concat(main.acts, others)
+	if at := slices.IndexFunc(others, func(a *Act) bool { return a.genre() == ticket }); at >= 0 && main.title.vague {
+		main.title = others[at].subject
+	}
+	return pieces
+}
+
+// branchPieces lets a request speak for its commits. Without one the largest commits speak.
+func (t Thread) branchPieces() []*piece {
+	const mostPieces, share = 3, 5
+	if requests := filter(t, func(a *Act) bool { return a.isRequest() && !a.vague }); len(requests) > 0 {
+		var pieces []*piece
+		for _, same := range groupBy(t, func(a *Act) bool {
+			return a.revert && slices.ContainsFunc(requests, func(r *Act) bool { return r.text == a.text })
+		}) {
+			told := filter(same, (*Act).isRequest)
+			if len(told) == 0 {
+				told = same
+			}
+			pieces = append(pieces, pieceOf(told[len(told)-1], same...))
+		}
+		return pieces
+	}
+	var pieces []*piece
+	for _, a := range heaviestFirst(t) {
+		pieces = append(pieces, pieceOf(a, a))
+	}
+	pieces = joinRelated(pieces)
+	main := pieces[0]
+	least := main.acts.Weight() / share
+	named := main.takeRequestTitle(t)
+	own := []*piece{main}
+	for _, p := range pieces[1:] {
+		if p.title.minor || p.genre != code || p.acts.Weight() < least || len(own) == mostPieces ||
+			p.lead.supports() && !main.lead.supports() || named && main.title.isAbout(p.lead) {
+			main.acts = append(main.acts, p.acts...)
+		} else {
+			own = append(own, p)
 		}
 	}
-	leads := filter(p.leads, func(a *act) bool {
-		return a.isRequest() || len(inRequest) == 0 || a.revert && a.request == "" && sharedBranch().MatchString(a.Branch) ||
-			!slices.ContainsFunc(a.requestTies(), func(tie string) bool { return inRequest[tie] })
-	})
-	if major := filter(leads, func(a *act) bool { return a.isRequest() || a.revert || !a.minor }); len(major) > 0 {
-		leads = major
-	} else if p.minor = true; slices.ContainsFunc(leads, func(a *act) bool { return !a.vague }) {
-		leads = filter(leads, func(a *act) bool { return !a.vague })
-	}
-	p.leads = latestOfEach(leads, func(a *act) string { return strings.ToLower(a.area + ":" + a.text) })
-	if len(p.leads) > mostClauses { // some may go unsaid
-		slices.SortStableFunc(p.leads, func(a, b *act) int { return a.chore() - b.chore() })
-	}
-	if !slices.ContainsFunc(p.leads, func(a *act) bool { _, ok := a.bump(); return !ok }) {
-		p.genre, p.minor = dependencies, false
-	}
+	return own
 }
 
-// joint reports whether the person shared the work with others.
-func (p *Piece) joint() bool {
-	return p.genre == code && slices.ContainsFunc(p.acts, func(a *act) bool { return a.Joint && a.isCode() && (p.minor || !a.minor) })
-}
-
-// IDs lists the piece's evidence.
-func (p *Piece) IDs() []string {
-	ids := make([]string, len(p.acts))
-	for i, a := range p.acts {
-		ids[i] = a.ID
+// takeRequestTitle names the piece by the request that git says it was merged in, if that describes the day's commits.
+// A request can span weeks, so commits that say something else keep their own words.
+func (p *piece) takeRequestTitle(t Thread) bool {
+	title := parseSubject(p.lead.Request.Title)
+	told := filter(t, func(a *Act) bool { return !a.minor })
+	if title.minor || p.lead.minor && !p.lead.vague || len(told) == 1 && len(p.lead.topics) > 2 {
+		return false
 	}
-	return ids
+	if len(p.lead.topics) > 2 && !title.isAbout(p.lead) {
+		return false
+	}
+	p.title = title
+	return true
 }
 
-// Size is how many separate things the piece says.
-func (p *Piece) Size() int { return len(p.leads) }
-
-// topic is the top of the piece's area: tsdb for tsdb/wlog.
-func (p *Piece) topic() string {
-	top, _, _ := strings.Cut(strings.ToLower(p.area), "/")
-	return top
-}
-
-// directory is the piece's first tag that says where the work was.
-func (p *Piece) directory() string {
-	for _, tag := range p.leads[0].Tags {
-		if !listed("src lib internal pkg app apps main packages .", tag) {
-			return strings.ToLower(tag)
+// joinRelated puts each piece behind a larger one that it continues or tidies.
+func joinRelated(pieces []*piece) (hosts []*piece) {
+	const reach = 50 // hosts that are looked at
+	weights := make(map[*piece]int, len(pieces))
+	for _, p := range pieces {
+		weights[p] = p.acts.Weight()
+	}
+	slices.SortStableFunc(pieces, func(a, b *piece) int { return cmp.Or(a.title.silence()-b.title.silence(), weights[b]-weights[a]) })
+	for _, p := range pieces {
+		if at := slices.IndexFunc(hosts[:min(len(hosts), reach)], p.continues); at >= 0 {
+			hosts[at].acts = slices.Concat(hosts[at].acts, p.acts)
+		} else {
+			hosts = append(hosts, p)
 		}
 	}
-	return ""
+	return hosts
 }
 
-// sharedArea is the path that two areas have in common.
-func sharedArea(a, b string) string {
-	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
-	same := 0
-	for same < min(len(as), len(bs)) && strings.EqualFold(as[same], bs[same]) {
-		same++
+// continues reports whether the piece is more of the host's work: the same title, or the same file and much the same subject.
+func (p *piece) continues(host *piece) bool {
+	a, h := p.lead, host.lead
+	switch {
+	case a.Group != h.Group || a.Project != h.Project || p.genre != host.genre:
+		return false
+	case a.text == h.text && !a.vague:
+		return a.revert == h.revert || a.undone
+	case a.revert || h.revert || len(a.Paths) == 0:
+		return false
 	}
-	return strings.Join(as[:same], "/")
-}
-
-// latestOfEach keeps the last item for each key, in the place of the first.
-func latestOfEach[T any](items []T, key func(T) string) []T {
-	var latest []T
-	for _, same := range groupBy(items, key) {
-		latest = append(latest, same[len(same)-1])
-	}
-	return latest
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	sameFile := slices.ContainsFunc(host.acts, func(b *Act) bool { return slices.Contains(b.Paths, a.Paths[0]) })
+	return sameFile && (a.minor || h.topics.HasHalf(a.topics) || a.supports() && a.Paths[0] == h.Paths[0])
 }

@@ -2,142 +2,166 @@ package outline
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"daybook/flows/drafting/terms"
+	"daybook/bot/textutil"
+	"daybook/bot/work"
 	"daybook/flows/words"
 )
 
-// A roll-up has a line for each topic, and says once what several days repeat.
-const (
-	mostTopics      = 12
-	mostRolledUp    = 8  // clauses on a line
-	mostRolledNames = 12 // meetings, reviews and their like
-)
+// outlinePeriod makes a thread of each item that the days' lines tell of. Plans, risks and other sections stand as written.
+func (o *Outline) outlinePeriod(acts []*Act, unwanted exclusions) {
+	written := func(a *Act) bool { return a.Kind == work.Reported || a.Kind == work.Note }
+	unreported := filter(acts, func(a *Act) bool { return !written(a) && a.Group.Section == work.Done })
+	lines := filter(acts, written)
+	for _, w := range o.worded(piecesOf(slices.DeleteFunc(threads(lasting(unreported)), unwanted.match))) {
+		lines = append(lines, w.asReported())
+	}
+	slices.SortFunc(lines, inTimeOrder)
+	done := filter(lines, func(a *Act) bool { return a.Group.Section == work.Done })
+	o.Threads = slices.DeleteFunc(byProject(items(done)), unwanted.match)
 
-var (
-	moreAtEnd   = terms.Pattern(`(?:;? and (\d+) more|[，；]另有 (\d+) 项)$`)
-	remarkAtEnd = terms.Pattern(` \([^()]*\)$|（[^（）]*）$`)
-)
-
-// byTopic puts the largest topics first and meetings last.
-func byTopic(pieces []*Piece) []group {
-	theme := themes(pieces)
-	var topics, lists []group
-	for _, same := range groupBy(pieces, func(p *Piece) string {
-		return cmp.Or(string(p.listedAs()), p.topic(), theme(p), "\x00"+p.acts[0].ID)
-	}) {
-		if same[0].listedAs() != "" {
-			lists = append(lists, group{pieces: same})
+	others := filter(lines, func(a *Act) bool { return a.Group.Section != work.Done })
+	for _, section := range groupBy(others, func(a *Act) Group { return a.Group }) {
+		if total, ok := o.total(section); ok {
+			o.Fixed = append(o.Fixed, total)
 			continue
 		}
-		topics = append(topics, group{pieces: same})
-	}
-	slices.SortStableFunc(topics, func(a, b group) int { return b.weight() - a.weight() })
-	slices.SortStableFunc(lists, func(a, b group) int { return a.pieces[0].listedAs().rank() - b.pieces[0].listedAs().rank() })
-	if len(topics) > mostTopics {
-		topics = append(topics[:mostTopics-1:mostTopics-1], restOf(topics[mostTopics-1:]))
-	}
-	return append(topics, lists...)
-}
-
-// listedAs is the genre of a report's line that lists meetings, reviews or their like.
-func (p *Piece) listedAs() genre {
-	if tags := p.leads[0].Tags; len(tags) > 0 && genre(tags[0]).listed() {
-		return genre(tags[0])
-	}
-	return ""
-}
-
-// rolledUp words lines of several reports as one.
-func (o *Outline) rolledUp(g group) string {
-	first := g.pieces[0]
-	if len(g.pieces) == 1 && first.Size() == 1 {
-		return terms.OneLine(first.leads[0].Title)
-	}
-	label, kind := o.label(g), first.listedAs()
-	var names, clauses []string
-	var moreNames, moreClauses int
-	for _, p := range g.pieces {
-		for _, a := range p.leads {
-			text, more := withoutMore(terms.OneLine(a.Title))
-			if listed := o.namesIn(kind, text); len(listed) > 0 {
-				names, moreNames = append(names, listed...), moreNames+more
-				continue
+		for _, t := range items(section) {
+			if latest := t[len(t)-1]; latest.Group.Section != work.Plan || !latest.doneLater(unreported, done) {
+				o.Fixed = append(o.Fixed, o.line(wording{o.Describe(latest), code, t}))
 			}
-			if area, rest := Label(text); label != "" && area != "" {
-				text = rest
-			}
-			clauses, moreClauses = append(clauses, splitOutside(o.withoutAlso(text), "; ", "；")...), moreClauses+more
 		}
 	}
-	var parts []string
-	if names = latestOfEach(names, strings.ToLower); len(names) > 0 {
-		shown := min(len(names), mostRolledNames)
-		parts = append(parts, o.list(kind, names[:shown], moreNames+len(names)-shown))
+}
+
+// asReported stands in for the line that an unreported day would have had.
+func (w wording) asReported() *Act {
+	last := slices.MaxFunc(w.acts, inTimeOrder)
+	e := work.Evidence{
+		ID: last.ID, Kind: work.Reported, Person: last.Person, At: last.At, Title: w.text, Project: w.acts[0].Project,
+		Audience: last.Audience, Tags: distinct([]string{w.tag()}),
 	}
-	// "opened #12" on Monday gives way to "#12 merged" on Tuesday.
-	clauses = latestOfEach(clauses, func(clause string) string { return strings.ToLower(remarkAtEnd().ReplaceAllString(clause, "")) })
-	shown := min(len(clauses), mostRolledUp)
-	for _, clause := range clauses[:shown] {
-		if clause = strings.TrimRight(clause, ".。"); len(parts) > 0 || label != "" || g.rest {
-			clause = midSentence(clause)
+	var cites []string
+	for _, a := range w.acts {
+		e.Ties, e.Minutes, cites = append(e.Ties, a.ties()...), e.Minutes+a.minutes, append(cites, a.ID)
+	}
+	line := actOf(e, Brief{})
+	line.Group, line.cites = last.Group, cites
+	return line
+}
+
+// doneLater reports whether a plan item was finished after it was written.
+func (a *Act) doneLater(unreported, lines []*Act) bool {
+	later := filter(slices.Concat(unreported, lines), func(b *Act) bool { return b.At.After(a.At) && b.Group.Readers == a.Group.Readers })
+	return len(proofsOf(later).finishing(a.Title)) > 0
+}
+
+var percentage = textutil.Pattern(`\d+(\.\d+)? ?[%％]`)
+
+// items gathers the lines that tell of one request or ticket, or that say the same but for their progress.
+func items(lines []*Act) []Thread {
+	return connected(lines, func(a *Act) []string {
+		ties := []string{"text:" + a.Project + ":" + a.Title}
+		if about := textutil.Keywords(percentage().ReplaceAllString(a.Title, "")); len(about) > 0 || a.Group.Section != work.Done && percentage().MatchString(a.Title) {
+			ties = append(ties, a.Person+":"+a.Project+":"+strings.Join(about, " "))
 		}
-		parts = append(parts, clause)
-	}
-	return o.joined(g, label, parts, moreClauses+len(clauses)-shown)
+		// A line about several requests is no later state of any one of them.
+		if requests, tickets := a.tied("request:"), a.tied("ticket:"); len(requests) <= 1 && len(tickets) <= 1 && a.genre().rank() <= upkeep.rank() {
+			for _, tie := range slices.Concat(requests, tickets) {
+				ties = append(ties, a.Person+":"+tie)
+			}
+		}
+		return ties
+	})
 }
 
-func withoutMore(text string) (string, int) {
-	m := moreAtEnd().FindStringSubmatch(text)
-	if m == nil {
-		return text, 0
-	}
-	more, _ := strconv.Atoi(m[1] + m[2])
-	return strings.TrimSuffix(text, m[0]), more
+func (a *Act) tied(prefix string) []string {
+	return distinct(filter(a.ties(), func(tie string) bool { return strings.HasPrefix(tie, prefix) }))
 }
 
-func (o *Outline) withoutAlso(text string) string { return strings.TrimPrefix(text, o.say("also", "")) }
-
-// namesIn reads back a line that list wrote. One that was reworded has no names.
-func (o *Outline) namesIn(kind genre, text string) []string {
-	if kind == "" {
-		return nil
+// byProject puts the busiest project first and, in each, the item that took most days. Reviews and meetings come last.
+func byProject(threads []Thread) []Thread {
+	busy := map[string]int{}
+	project := func(t Thread) string { return t[len(t)-1].Project }
+	for _, t := range threads {
+		if project(t) != "" {
+			busy[project(t)] += len(t)
+		}
 	}
-	for _, count := range []int{2, 1} {
-		rest, ok := strings.CutPrefix(text, o.loc.T("drafting.list."+string(kind), words.Arg("Text", ""), words.Count(count)))
-		quoted := kind != meeting && kind != dependencies
-		switch {
-		case !ok || quoted && !strings.HasPrefix(rest, "“"):
+	slices.SortStableFunc(threads, func(a, b Thread) int {
+		if !a.genre().inProject() || !b.genre().inProject() {
+			return cmp.Or(a.periodRank()-b.periodRank(), len(b)-len(a))
+		}
+		return cmp.Or(busy[project(b)]-busy[project(a)], strings.Compare(project(a), project(b)), a.genre().rank()-b.genre().rank(), len(b)-len(a))
+	})
+	return threads
+}
+
+func (t Thread) periodRank() int {
+	if t.genre().inProject() {
+		return 0
+	}
+	return t.genre().rank()
+}
+
+// periodLines tells each item in the words of its latest day. Only reviews are counted instead.
+func (o *Outline) periodLines(acts []*Act) (lines []work.Line) {
+	var all []wording
+	for _, t := range byProject(items(acts)) {
+		told := filter(t, func(a *Act) bool { return a.genre() == t.genre() }) // "review fixes" is not an item's state
+		latest := told[len(told)-1]
+		// One day's lines about an item are different things, not states of one.
+		sameDay := filter(told, func(a *Act) bool { return a.At.Equal(latest.At) })
+		for i, same := range groupBy(sameDay, func(a *Act) string { return a.Title }) {
+			if i == 0 {
+				same = append(same, filter(t, func(a *Act) bool { return !slices.Contains(sameDay, a) })...)
+			}
+			all = append(all, wording{o.Describe(same[0]), t.genre(), same})
+		}
+	}
+	for _, w := range o.countReviews(all) {
+		lines = append(lines, o.line(w))
+	}
+	return lines
+}
+
+func (o *Outline) countReviews(all []wording) []wording {
+	countable := func(w wording) bool { return w.genre == review && len(w.acts[0].tied("request:")) > 0 }
+	for _, same := range groupBy(filter(all, countable), func(w wording) Group { return w.acts[0].Group }) {
+		if len(same) <= review.mostLines() {
 			continue
-		case count == 1:
-			return []string{rest}
 		}
-		names := splitOutside(rest, ", ", "、")
-		if last := splitOutside(names[len(names)-1], " and "); len(last) == 2 { // with more, one is part of a name
-			names = append(names[:len(names)-1], last...)
+		counted, requests := wording{genre: review}, []string(nil)
+		for _, w := range same {
+			counted.acts = append(counted.acts, w.acts...)
+			requests = append(requests, w.acts[0].tied("request:")...)
 		}
-		return names
+		counted.text = o.loc.T("drafting.counted.reviews", words.Count(len(distinct(requests))))
+		at := slices.IndexFunc(all, countable)
+		all = slices.DeleteFunc(all, func(w wording) bool { return countable(w) && w.acts[0].Group == counted.acts[0].Group })
+		all = slices.Insert(all, at, counted)
 	}
-	return nil
+	return all
 }
 
-// splitOutside cuts text at separators that are outside quotes and brackets.
-func splitOutside(text string, separators ...string) (parts []string) {
-	depth, start := 0, 0
-	for i, r := range text {
-		switch {
-		case strings.ContainsRune("“(（", r):
-			depth++
-		case strings.ContainsRune("”)）", r):
-			depth = max(depth-1, 0)
-		case depth == 0 && i >= start:
-			if at := slices.IndexFunc(separators, func(s string) bool { return strings.HasPrefix(text[i:], s) }); at >= 0 {
-				parts, start = append(parts, text[start:i]), i+len(separators[at])
-			}
+var amount = textutil.Pattern(`(?i)^(\d+(?:\.\d+)?) ?(h|hrs?|hours?|个?小时)?$`)
+
+// total adds up a section in which every day gave a number, such as hours worked.
+func (o *Outline) total(lines []*Act) (work.Line, bool) {
+	var sum float64
+	var unit string
+	for _, a := range lines {
+		m := amount().FindStringSubmatch(textutil.Fold(strings.TrimSpace(a.Title)))
+		if m == nil || a.Group.Section.Standard() {
+			return work.Line{}, false
 		}
+		value, _ := strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
+		sum, unit = sum+value, cmp.Or(unit, m[2])
 	}
-	return append(parts, text[start:])
+	text := strings.TrimSpace(strconv.FormatFloat(math.Round(sum*100)/100, 'f', -1, 64) + " " + unit)
+	return o.line(wording{o.say("total", text), code, lines}), true
 }

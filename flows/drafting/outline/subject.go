@@ -6,7 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"daybook/flows/drafting/terms"
+	"daybook/bot/textutil"
+	"daybook/bot/work"
 )
 
 // subject is the title of a commit or request, taken apart.
@@ -22,19 +23,50 @@ type subject struct {
 	vague    bool // it tells a reader nothing
 	feedback bool // it answers a review
 	minor    bool // it only tends other work
+
+	isBump bool   // it updates dependencies
+	bumped string // the dependency, if it names one
 }
 
+func subjectOf(e *work.Evidence) subject {
+	switch e.Kind {
+	case work.Commit:
+		return commitSubject(e)
+	case work.RequestOpened, work.RequestMerged, work.Review, work.OpenWork:
+		return parseSubject(e.Title)
+	}
+	return subject{text: withoutTickets(textutil.OneLine(e.Title))}
+}
+
+var sentenceEnd = textutil.Pattern(`\. |[。；]| [-*] `)
+
+// commitSubject turns to the body where the title says nothing.
+func commitSubject(e *work.Evidence) subject {
+	const largestBump = 60 // lines; beyond that an upgrade is work of its own
+	s := parseSubject(e.Title)
+	if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); s.vague && !body.minor {
+		s.text, s.vague, s.minor = body.text, false, s.wip
+	}
+	s.request = cmp.Or(e.Request.Ref, s.request)
+	s.isBump = s.isBump && e.Size.Lines() <= largestBump
+	return s
+}
+
+// isAbout reports whether the title and the act share a topic.
+func (s subject) isAbout(a *Act) bool { return textutil.Topics(s.text).Count(a.topics) > 0 }
+
 var (
-	fixupPrefix  = terms.Pattern(`^(?i)(fixup|squash|amend)! *`)
-	revertPrefix = terms.Pattern(`^(?i)(revert|reapply|回滚|撤销)(?: *["“「](.+)["”」]$|[:：] *(.+))`)
-	wipMark      = terms.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
-	decoration   = terms.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+`)
-	skipCI       = terms.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
-	squashSuffix = terms.Pattern(` *[(（]([#!]\d+)[)）]$`)
-	conventional = terms.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
-	areaPrefix   = terms.Pattern(`^(?:([\w./,*+-]{1,40}(?:, [\w./-]{1,30}){0,3})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
-	numbering    = terms.Pattern(`(?:^|[ ;；，,。]+)\d[.、)）] ?(\p{Han})`)
-	bracketed    = terms.Pattern(`^[\[【]([^\[\]【】]{1,30})[\]】][:： ]*`)
+	fixupPrefix  = textutil.Pattern(`^(?i)(fixup|squash|amend)! *`)
+	revertPrefix = textutil.Pattern(`^(?i)(revert|reapply|回滚|撤销)(?: *["“「](.+)["”」]$|[:：] *(.+))`)
+	wipMark      = textutil.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
+	decoration   = textutil.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+`)
+	trailing     = textutil.Pattern(`(?i)(?: *--(?:story|bug|task|user)=\S+)+|[ ,，:：]*https?://\S+$|^(?:signed-off|co-authored)-by:.*`)
+	skipCI       = textutil.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
+	squashSuffix = textutil.Pattern(` *[(（]([#!]\d+)[)）]$`)
+	conventional = textutil.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
+	areaPrefix   = textutil.Pattern(`^(?:([\w./,*+-]{1,40}(?:, [\w./-]{1,30}){0,3})!?(?:: +|： *)|([\w./-]{1,40}):(\p{Han})|(\p{Han}[\p{Han}\w]{1,7})[:：] *)`)
+	numbering    = textutil.Pattern(`(?:^|[ ;；，,。]+)\d[.、)）] ?(\p{Han})`)
+	bracketed    = textutil.Pattern(`^[\[【]([^\[\]【】]{1,30})[\]】][:： ]*`)
 
 	changeTypes = map[string]string{
 		"fix": "fix", "bugfix": "fix", "hotfix": "fix", "bug": "fix", "修复": "fix",
@@ -48,7 +80,7 @@ var (
 
 // parseSubject reads the conventions that people write titles in.
 func parseSubject(title string) subject {
-	s := subject{text: terms.OneLine(title)}
+	s := subject{text: textutil.OneLine(title)}
 	const mostPrefixes = 8
 	for range mostPrefixes {
 		if !s.peel() {
@@ -57,7 +89,7 @@ func parseSubject(title string) subject {
 	}
 	s.typeAsArea()
 	if strings.IndexFunc(s.text, unicode.IsDigit) == 0 && slices.Index(numbering().FindStringIndex(s.text), 0) == 0 { // "1.增加验证码 2.修复登录"
-		s.text = strings.TrimPrefix(numbering().ReplaceAllString(s.text, "；$1"), "；")
+		s.text = strings.TrimPrefix(numbering().ReplaceAllString(s.text, "，$1"), "，")
 	}
 	s.text = strings.TrimRight(s.text, ".。;； ")
 	s.classify()
@@ -70,6 +102,9 @@ func (s *subject) peel() bool {
 	lower := strings.ToLower(s.text)
 	if mentions(lower, "skip") {
 		s.text = skipCI().ReplaceAllString(s.text, "")
+	}
+	if mentions(lower, "--", "http", "-by:") {
+		s.text = strings.TrimSpace(trailing().ReplaceAllString(s.text, ""))
 	}
 	s.text = withoutTickets(s.text[len(decoration().FindString(s.text)):])
 	if mentions(lower, "#", "!") {
@@ -91,7 +126,7 @@ func (s *subject) peel() bool {
 	} else if m := bracketed().FindStringSubmatch(s.text); m != nil && s.area == "" && m[0] != s.text {
 		s.text = s.text[len(m[0]):]
 		s.label(m[1])
-	} else if label, rest := Label(s.text); label != "" && s.area == "" {
+	} else if label, rest := splitLabel(s.text); label != "" && s.area == "" {
 		s.text = rest
 		s.label(label)
 	}
@@ -100,13 +135,30 @@ func (s *subject) peel() bool {
 
 func (s *subject) label(label string) {
 	label = withoutTickets(label)
-	if change := changeTypes[strings.ToLower(label)]; change != "" {
+	if change := changeType(strings.ToLower(label)); change != "" {
 		s.change = change
 	} else if s.area == "" && strings.ContainsFunc(label, unicode.IsLetter) { // "(02-01)" names no area
 		s.area = label
 	} else if s.area != "" {
 		s.area = label + "/" + s.area // tsdb(wal):
 	}
+}
+
+// changeType knows a type even with one letter dropped, added or swapped: "refacor", "feta".
+func changeType(label string) string {
+	if change := changeTypes[label]; change != "" || len(label) < len("feat") {
+		return change
+	}
+	for _, known := range []string{"refactor", "feature", "feat", "chore"} {
+		for i := 1; i < len(known); i++ {
+			dropped, doubled := known[:i]+known[i+1:], known[:i+1]+known[i:]
+			swapped := known[:i-1] + known[i:i+1] + known[i-1:i] + known[i+1:]
+			if label == doubled || label == swapped || label == dropped && label != "core" {
+				return changeTypes[known]
+			}
+		}
+	}
+	return ""
 }
 
 // typeAsArea lets a type that says where the work was stand for a missing area.
@@ -116,8 +168,8 @@ func (s *subject) typeAsArea() {
 	}
 }
 
-// Label splits "tsdb: fixed a leak" into its area and the rest. Text with no area is all rest.
-func Label(text string) (label, rest string) {
+// splitLabel splits "tsdb: fixed a leak" into its area and the rest. Text with no area is all rest.
+func splitLabel(text string) (label, rest string) {
 	if !mentions(text, ":", "：") {
 		return "", text
 	}
@@ -130,7 +182,7 @@ func Label(text string) (label, rest string) {
 
 // withoutTickets takes ticket keys off both ends of text; a line names them in its remarks.
 func withoutTickets(text string) string {
-	for _, key := range terms.Tickets(text) {
+	for _, key := range textutil.Tickets(text) {
 		for _, form := range []string{"[" + key + "]", "(" + key + ")", "【" + key + "】", "（" + key + "）"} {
 			text = strings.TrimSpace(strings.TrimSuffix(text, form))
 			text = strings.TrimLeft(strings.TrimPrefix(text, form), " :：")

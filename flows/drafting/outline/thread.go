@@ -5,135 +5,77 @@ import (
 	"strings"
 
 	"daybook/bot/work"
-	"daybook/flows/drafting/terms"
 )
 
-// sharedBranch matches branches that hold unrelated work.
-var sharedBranch = terms.Pattern(`^(origin/)?(|main|master|trunk|HEAD|dev|develop|development|test|staging|prod|production|(release|stable)([/-].*)?)$`)
+// Thread is the acts of one piece of work, in time order: commits, their request, its ticket.
+type Thread []*Act
 
-// threads gathers the acts that are one piece of work, keeping time order.
-func threads(acts []*act) [][]*act {
+// Without returns the acts that are not in the set.
+func (t Thread) Without(set map[*Act]bool) Thread {
+	return filter(t, func(a *Act) bool { return !set[a] })
+}
+
+func threads(acts []*Act) []Thread { return connected(acts, (*Act).ties) }
+
+// connected gathers the acts of one group that share a tie, directly or through others.
+func connected(acts []*Act, ties func(*Act) []string) (gathered []Thread) {
 	type knot struct {
-		shelf Group
+		group Group
 		tie   string
 	}
-	first, parent := map[knot]int{}, make([]int, len(acts))
-	root := func(i int) int {
-		for parent[i] != i {
-			parent[i] = parent[parent[i]]
-			i = parent[i]
+	first, parent := map[knot]*Act{}, make(map[*Act]*Act, len(acts))
+	root := func(a *Act) *Act {
+		for parent[a] != a {
+			parent[a] = parent[parent[a]]
+			a = parent[a]
 		}
-		return i
+		return a
 	}
-	for i, a := range acts {
-		parent[i] = i
-		for _, tie := range a.ties() {
-			if other, ok := first[knot{a.shelf, tie}]; ok {
-				parent[root(i)] = root(other)
+	for _, a := range acts {
+		parent[a] = a
+		for _, tie := range ties(a) {
+			if other := first[knot{a.Group, tie}]; other != nil {
+				parent[root(a)] = root(other)
 			} else {
-				first[knot{a.shelf, tie}] = i
+				first[knot{a.Group, tie}] = a
 			}
 		}
 	}
-	indexes := make([]int, len(acts))
-	for i := range indexes {
-		indexes[i] = i
-	}
-	var gathered [][]*act
-	for _, members := range groupBy(indexes, root) {
-		thread := make([]*act, len(members))
-		for i, index := range members {
-			thread[i] = acts[index]
-		}
-		gathered = append(gathered, thread)
+	for _, members := range groupBy(acts, root) {
+		gathered = append(gathered, members)
 	}
 	return gathered
 }
 
 // ties names everything that the act is part of.
-func (a *act) ties() []string {
+func (a *Act) ties() []string {
 	if a.Kind == work.Meeting { // its time is its own, whatever it was about
-		return nil
+		return []string{"meeting:" + a.text}
 	}
 	ties := a.requestTies()
 	for _, key := range a.tickets() {
 		ties = append(ties, "ticket:"+key)
 	}
-	if a.Kind == work.Reported || a.Kind == work.Document && a.text != "" {
-		ties = append(ties, "text:"+a.Title)
+	if a.Kind == work.Document && a.text != "" {
+		ties = append(ties, "document:"+a.text)
 	}
 	return ties
 }
 
 // requestTies are the ties that bind a commit to a request: all but tickets, which span several.
-func (a *act) requestTies() []string {
+func (a *Act) requestTies() []string {
 	ties := slices.DeleteFunc(slices.Clone(a.Ties), func(tie string) bool { return strings.HasPrefix(tie, "ticket:") })
-	if !sharedBranch().MatchString(a.Branch) {
-		ties = append(ties, "branch:"+a.Project+":"+a.Branch)
+	if a.branch() != "" {
+		ties = append(ties, "branch:"+a.Project+":"+a.branch())
 	}
 	if a.request != "" {
 		ties = append(ties, "request:"+a.Project+"#"+a.request[1:])
 	}
-	if a.isCode() && !a.vague { // a fixup, revert or cherry-pick repeats the title
-		ties = append(ties, "title:"+a.Project+":"+a.titleKey())
+	// A fixup or cherry-pick repeats the title, but "fix tests" on two branches is not the same work.
+	if a.isCode() && !a.vague && (!a.minor || a.fixup || a.wip) {
+		ties = append(ties, "title:"+a.Project+":"+strings.ToLower(a.area+":"+a.text))
 	}
 	return ties
-}
-
-func (a *act) titleKey() string {
-	if !a.fixup && !a.wip && a.minor { // "fix tests" on two branches is not the same work
-		return a.ID
-	}
-	return strings.ToLower(a.area + ":" + a.text)
-}
-
-func (a *act) tickets() []string {
-	keys := terms.Tickets(a.Title + " " + a.Ref + " " + a.Branch)
-	for _, tie := range a.Ties {
-		if key, ok := strings.CutPrefix(tie, "ticket:"); ok {
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
-func (a *act) isRequest() bool { return a.Kind == work.RequestOpened || a.Kind == work.RequestMerged }
-func (a *act) isCode() bool    { return a.Kind == work.Commit || a.isRequest() }
-
-// foldMinor moves stray fixups into the nearest earlier work in their area, or else their project.
-// One with a branch, request or ticket of its own is other work, and stays.
-func (o *Outline) foldMinor() {
-	type place struct {
-		shelf          Group
-		project, topic string
-	}
-	places := func(p *Piece) []place {
-		return []place{{p.Shelf, p.project, p.topic()}, {p.Shelf, p.project, p.directory()}, {p.Shelf, p.project, "*"}}
-	}
-	hosts := map[place]*Piece{}
-	host := func(p *Piece) {
-		if p.genre == code && !p.minor {
-			for _, at := range places(p) {
-				hosts[at] = p
-			}
-		}
-	}
-	for _, p := range slices.Backward(o.Pieces) { // for fixups that come before any work
-		host(p)
-	}
-	o.Pieces = slices.DeleteFunc(o.Pieces, func(p *Piece) bool {
-		host(p)
-		if !p.minor || p.named || p.acts[0].wip && !p.acts[0].vague {
-			return false
-		}
-		for _, at := range places(p) {
-			if into := hosts[at]; into != nil && at.topic != "" {
-				into.acts = append(into.acts, p.acts...)
-				return true
-			}
-		}
-		return false
-	})
 }
 
 // groupBy gathers items with the same key, in order of first appearance.
@@ -159,4 +101,8 @@ func distinct(texts []string) []string {
 		seen[text] = true
 		return repeat
 	})
+}
+
+func filter[S ~[]T, T any](items S, keep func(T) bool) S {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
