@@ -31,12 +31,13 @@ type message struct {
 }
 
 // patterns are compiled on first use, to keep start-up quick.
-var patterns = sync.OnceValue(func() (p struct{ trailer, anyTrailer, boilerplate, tapdItem, tapdNoise *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ trailer, anyTrailer, boilerplate, tapdItem, tapdNoise, byline *regexp.Regexp }) {
 	p.trailer = regexp.MustCompile(`(?i)^(?:[a-z-]+-(?:by|to|on|with|id)\s*[:：]|cc:)`)
 	p.anyTrailer = regexp.MustCompile(`^[A-Za-z]+(?:-[A-Z][A-Za-z]*)+: `)
 	p.boilerplate = regexp.MustCompile(`(?i)^(?:\(cherry picked from commit |see merge request |-{5,}$|\W*generated with \[|# conflicts:|#\t|<!--.*-->$)`)
 	p.tapdItem = regexp.MustCompile(`--(?:story|bug|task)=(\d{4,19})\b`)
 	p.tapdNoise = regexp.MustCompile(`--(?:story|bug|task)=\d+|--user=[^\s【]*|https?://(?:www\.)?tapd\.[a-z.]+/[!-~]*`)
+	p.byline = regexp.MustCompile(`(?i)-{2,}author[:：][^\s-]+\s*-{2,}date[:：][\d-]*\d\s*(?:-{2,}for[:：])?`) // --author:mei--date:20260310--for:Title
 	return p
 })
 
@@ -44,7 +45,7 @@ func parseMessage(text string) message {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	subject, body, _ := strings.Cut(text, "\n")
 	m := message{gist: withoutNumber(oneLine(subject, maxTitle))}
-	subject = m.cutTickets(subject)
+	subject = patterns().byline.ReplaceAllString(m.cutTickets(subject), "")
 	prose := m.readBody(body)
 	m.title, m.detail = oneLine(subject, maxTitle), oneLine(strings.Join(prose, " "), maxDetail)
 	if m.title == "" && len(m.tickets) > 0 {

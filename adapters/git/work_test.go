@@ -79,6 +79,7 @@ func TestTrackerNoiseAndTrailersLeaveTheText(t *testing.T) {
 		commit{At: march(10, 2), Message: "导出对账单\n\n按月汇总。\n--story=1004212 --user=li"},
 		commit{At: march(10, 3), Message: "Accept --user=root and --task=1"},
 		commit{At: march(10, 4), Message: "Retry\n\nContent-Type: was wrong.\n\nGenerated with [Tool](https://example.com)\n\nBREAKING-CHANGE: slower\nTool-Session-Url: x"},
+		commit{At: march(10, 5), Message: "--author:li--date:20260310--for:支持批量导入"},
 	)
 	var got []string
 	for _, e := range ask(t, open(r.Dir), tenth(li)) {
@@ -86,7 +87,7 @@ func TestTrackerNoiseAndTrailersLeaveTheText(t *testing.T) {
 	}
 	assert.Equal(t, []string{
 		"fix: 修复退款金额||ticket:TAPD-1004211", "导出对账单|按月汇总。|ticket:TAPD-1004212",
-		"Accept --user=root and --task=1||", "Retry|Content-Type: was wrong. BREAKING-CHANGE: slower|",
+		"Accept --user=root and --task=1||", "Retry|Content-Type: was wrong. BREAKING-CHANGE: slower|", "支持批量导入||",
 	}, got)
 }
 
