@@ -50,9 +50,15 @@ func (c *Calendar) Name() string { return cmp.Or(c.options.Name, "calendar") }
 // expandTime bounds the work that one calendar's rules can cause.
 const expandTime = 5 * time.Second
 
-// Evidence lists the events that overlap the span, in order. An event that may
+// Evidence lists the meetings and leave that overlap the span, in order. An event that may
 // overlap it but cannot be read is reported in the error, beside the others.
 func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
+	found, err := c.events(ctx, q)
+	return slices.DeleteFunc(found, func(e work.Evidence) bool { return e.Kind == "" }), err
+}
+
+// events also lists those that are not work, with no kind.
+func (c *Calendar) events(ctx context.Context, q work.Query) ([]work.Evidence, error) {
 	feed, err := c.load(ctx)
 	if err != nil {
 		return nil, err
@@ -75,7 +81,7 @@ func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence,
 		}
 		for _, o := range occurrences {
 			if !o.cancelled && !slices.ContainsFunc(o.declined, who.Uses) {
-				found = append(found, c.evidence(o, who, q.Span.From.Location()))
+				found = append(found, c.evidence(o, feed.kindOf(o.event, who), who, q.Span.From.Location()))
 			}
 		}
 		if len(found) > maxOccurrences {
@@ -86,9 +92,9 @@ func (c *Calendar) Evidence(ctx context.Context, q work.Query) ([]work.Evidence,
 	return slices.CompactFunc(found, func(a, b work.Evidence) bool { return a.ID == b.ID }), retry.PermanentIfAny(problems)
 }
 
-func (c *Calendar) evidence(o occurrence, who work.Identity, zone *time.Location) work.Evidence {
+func (c *Calendar) evidence(o occurrence, kind work.Kind, who work.Identity, zone *time.Location) work.Evidence {
 	e := work.Evidence{
-		ID: o.id, Source: c.Name(), Kind: work.Meeting, Person: who.Emails[0],
+		ID: o.id, Source: c.Name(), Kind: kind, Person: who.Emails[0],
 		At: o.From.In(zone), End: o.To.In(zone), AllDay: o.start.date, Private: o.private,
 	}
 	if !o.private {
@@ -96,10 +102,6 @@ func (c *Calendar) evidence(o occurrence, who work.Identity, zone *time.Location
 	}
 	if !e.AllDay {
 		e.Minutes = int(e.End.Sub(e.At).Minutes())
-	}
-	// A colleague's invitation called "OOO" announces their leave, not the reader's.
-	if o.outOfOffice || titledLeave(o.title) && (o.organizer == "" || who.Uses(o.organizer)) {
-		e.Kind = work.Leave
 	}
 	return e
 }

@@ -63,7 +63,7 @@ func TestATuesday(t *testing.T) {
 		"link in the title":  {vevent(nine + `SUMMARY:Sync\, weekly (https://meet.example.com/j/1?pwd=2)`), "09:00 30 meeting Sync, weekly"},
 		"out of office":      {vevent(nine + "SUMMARY:Trip|X-MICROSOFT-CDO-BUSYSTATUS:OOF"), "09:00 30 leave Trip"},
 		"leave by title":     {vevent("SUMMARY:年假|DTSTART;VALUE=DATE:20260309|DTEND;VALUE=DATE:20260311"), "00:00 0 leave 年假"},
-		"colleague's leave":  {vevent(nine + "SUMMARY:OOO|ORGANIZER;CN=Li:mailto:li@example.com"), "09:00 30 meeting OOO"},
+		"colleague's leave":  {vevent(nine + "SUMMARY:OOO|ORGANIZER;CN=Li:mailto:li@example.com"), ""},
 		"ended at midnight":  {vevent("DTSTART;VALUE=DATE:20260309") + vevent("DTSTART:20260309T230000|DTEND:20260310T000000"), ""},
 		"overnight":          {vevent("DTSTART:20260309T230000|DTEND:20260310T010000"), "23:00 120 meeting"},
 		"deleted":            {vevent(daily + "EXDATE:20260309T080000Z,20260310T080000Z"), ""},

@@ -21,11 +21,13 @@ const (
 
 // A component is a BEGIN…END block, with only the properties that Daybook uses.
 type component struct {
-	name       string
-	line       int
-	properties []property
-	children   []*component
-	problem    error // a property that could not be read
+	name        string
+	line        int
+	properties  []property
+	children    []*component
+	problem     error    // a property that could not be read
+	attendees   []string // the first few who have not declined
+	hasCallLink bool
 }
 
 type property struct {
@@ -38,7 +40,7 @@ func wanted(name, line string) bool {
 	switch name {
 	case "BEGIN", "END", "METHOD", "X-WR-CALNAME", "X-MS-WKHRSTART", "X-MS-WKHREND",
 		"TZID", "TZOFFSETFROM", "TZOFFSETTO",
-		"UID", "SEQUENCE", "SUMMARY", "CLASS", "STATUS", "ORGANIZER", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-ALLDAYEVENT",
+		"UID", "SEQUENCE", "SUMMARY", "CLASS", "STATUS", "TRANSP", "ORGANIZER", "X-MICROSOFT-CDO-BUSYSTATUS", "X-MICROSOFT-CDO-ALLDAYEVENT",
 		"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXRULE", "EXDATE", "RECURRENCE-ID":
 		return true
 	}
@@ -64,9 +66,11 @@ func parseComponents(content []byte) ([]*component, error) {
 		if number > maxLines {
 			return nil, fmt.Errorf("the calendar has more than %d lines", maxLines)
 		}
-		p, err := parseProperty(strings.TrimSpace(strings.TrimPrefix(string(*line), "\ufeff")))
+		text := strings.TrimSpace(strings.TrimPrefix(string(*line), "\ufeff"))
+		p, err := parseProperty(text)
 		switch current := open[len(open)-1]; {
 		case p.name == "":
+			current.noteCompany(text)
 		case err != nil:
 			current.problem = err
 		case p.name == "BEGIN":
@@ -82,6 +86,19 @@ func parseComponents(content []byte) ([]*component, error) {
 		default:
 			return nil, fmt.Errorf("line %d of the calendar ends a part that was not begun", number)
 		}
+	}
+}
+
+// noteCompany takes from a line that is not kept any sign that other people take part.
+func (c *component) noteCompany(line string) {
+	const enough = 3 // the person, under two addresses, and one other
+	switch name := line[:max(0, strings.IndexAny(line, ";:"))]; strings.ToUpper(name) {
+	case "ATTENDEE":
+		if len(c.attendees) < enough && !strings.Contains(line, "CUTYPE=RESOURCE") && !strings.Contains(line, "CUTYPE=ROOM") {
+			c.attendees = append(c.attendees, strings.Clone(address(line[strings.LastIndex(line, ":")+1:])))
+		}
+	case "X-GOOGLE-CONFERENCE", "URL", "LOCATION", "DESCRIPTION":
+		c.hasCallLink = c.hasCallLink || callLink().MatchString(line)
 	}
 }
 

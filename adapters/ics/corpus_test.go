@@ -32,7 +32,7 @@ func TestRealCalendars(t *testing.T) {
 		}
 		require.NoError(t, json.Unmarshal([]byte(line), &want))
 		t.Run(want.File+"/"+string(want.Day), func(t *testing.T) {
-			found, err := New(filepath.Join(folder, want.File), Options{}).Evidence(t.Context(), work.Query{Span: dayIn(t, want.Day, want.Zone)})
+			found, err := New(filepath.Join(folder, want.File), Options{}).events(t.Context(), work.Query{Span: dayIn(t, want.Day, want.Zone)})
 			require.NoError(t, err)
 			var got []listed
 			for _, e := range found {

@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/text/width"
 )
 
 // An event is one VEVENT: a single event, a repeating one, or a change to an occurrence.
@@ -21,7 +18,8 @@ type event struct {
 	problem  error
 
 	title, organizer                string
-	declined                        []string
+	attendees, declined             []string
+	free, online                    bool // it leaves the time free; it has a link to a call
 	private, cancelled, outOfOffice bool
 
 	period
@@ -38,10 +36,16 @@ func readEvent(c *component, zones *zones) *event {
 		// An unknown class counts as private, as RFC 5545 asks.
 		private:     !c.is("CLASS", "") && !c.is("CLASS", "PUBLIC"),
 		outOfOffice: c.is("X-MICROSOFT-CDO-BUSYSTATUS", "OOF"),
+		free:        c.is("TRANSP", "TRANSPARENT") || c.is("X-MICROSOFT-CDO-BUSYSTATUS", "FREE"),
+		attendees:   c.attendees, online: c.hasCallLink,
 	}
 	e.uid = cmp.Or(c.first("UID").value, c.first("DTSTART").value+e.title)
 	e.sequence, _ = strconv.Atoi(c.first("SEQUENCE").value)
-	e.cancelled = c.is("STATUS", "CANCELLED") || titledCancelled(e.title)
+	e.cancelled = c.is("STATUS", "CANCELLED") || titledSkipped(e.title)
+	// Google names the calendar itself as organizer of what nobody sent.
+	if strings.HasSuffix(e.organizer, "calendar.google.com") {
+		e.organizer = ""
+	}
 	for _, attendee := range c.all("ATTENDEE") {
 		if strings.EqualFold(attendee.parameter("PARTSTAT"), "DECLINED") {
 			e.declined = append(e.declined, address(attendee.value), attendee.parameter("EMAIL"))
@@ -94,10 +98,13 @@ func (e *event) readTimes(c *component, zones *zones) error {
 	return first
 }
 
-// inherit keeps a changed occurrence of a private or cancelled series so.
+// inherit fills in what a changed occurrence leaves out. If the series is private or cancelled, so is the occurrence.
 func (e *event) inherit(main *event) {
 	e.private, e.cancelled = e.private || main.private, e.cancelled || main.cancelled
-	e.title = cmp.Or(e.title, main.title)
+	e.title, e.organizer, e.online = cmp.Or(e.title, main.title), cmp.Or(e.organizer, main.organizer), e.online || main.online
+	if e.attendees == nil {
+		e.attendees = main.attendees
+	}
 	if !e.hasLength() {
 		e.days, e.length = main.lasts(time.UTC)
 	}
@@ -123,20 +130,4 @@ func withoutLinks(title string) string {
 	}
 	runes := []rune(strings.Join(strings.Fields(title), " "))
 	return string(runes[:min(len(runes), longest)])
-}
-
-func folded(title string) string { return strings.ToLower(width.Fold.String(title)) }
-
-// titledCancelled spots what Outlook publishes as confirmed, but with a prefix.
-func titledCancelled(title string) bool {
-	prefix, _, found := strings.Cut(folded(title), ":")
-	return found && slices.Contains([]string{"canceled", "cancelled", "declined", "已取消", "已拒绝"}, prefix)
-}
-
-// titledLeave spots leave in calendars that have no mark for it. "Bob OOO" is not the reader's.
-func titledLeave(title string) bool {
-	return slices.Contains([]string{
-		"out of office", "out of the office", "ooo", "oof", "pto", "vacation", "on leave", "annual leave", "sick leave", "day off",
-		"不在办公室", "休假", "请假", "年假", "病假", "事假",
-	}, folded(title))
 }

@@ -12,6 +12,9 @@ type feed struct {
 	hours  []availability
 	// owner is the calendar's name if that is an address, as Google makes it.
 	owner string
+	// listsAttendees is false for a calendar that leaves them out, as Outlook's published ones do.
+	// There, an event without any may still be a meeting.
+	listsAttendees bool
 }
 
 func parseFeed(content []byte) (*feed, error) {
@@ -21,12 +24,16 @@ func parseFeed(content []byte) (*feed, error) {
 	}
 	f := &feed{}
 	var events []*event
+	withAttendees := 0
 	for _, calendar := range calendars {
 		zones := newZones(calendar)
 		for _, c := range calendar.named("VEVENT") {
 			e := readEvent(c, zones)
 			e.cancelled = e.cancelled || calendar.is("METHOD", "CANCEL")
 			events = append(events, e)
+			if len(e.attendees) > 0 {
+				withAttendees++
+			}
 		}
 		if name := calendar.first("X-WR-CALNAME").value; strings.Contains(name, "@") && !strings.Contains(name, " ") {
 			f.owner = name
@@ -34,6 +41,7 @@ func parseFeed(content []byte) (*feed, error) {
 		f.hours = append(f.hours, readAvailability(calendar, zones)...)
 	}
 	f.series = group(events)
+	f.listsAttendees = 10*withAttendees > len(events) // a few may have been imported
 	return f, nil
 }
 
