@@ -30,6 +30,7 @@ func (f *Folder) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 		found    []work.Evidence
 		problems []error
 	)
+	closed := closedItems(files, q.Span)
 	for _, file := range files {
 		if file.problem != nil {
 			if file.mayBeIn(q.Span) {
@@ -46,7 +47,7 @@ func (f *Folder) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 				problems = append(problems, fmt.Errorf("%s: %w", file.path, n.when.doubt()))
 			}
 			for _, p := range people {
-				found = append(found, f.evidence(file.path, n, p, q)...)
+				found = append(found, f.evidence(file.path, n, p, q, closed)...)
 			}
 		}
 	}
@@ -77,7 +78,7 @@ func (f *Folder) asked(n note, q work.Query) []person {
 	return nil
 }
 
-func (f *Folder) evidence(file string, n note, p person, q work.Query) (found []work.Evidence) {
+func (f *Folder) evidence(file string, n note, p person, q work.Query, closed closings) (found []work.Evidence) {
 	if n.when.date == "" {
 		return nil
 	}
@@ -90,14 +91,14 @@ func (f *Folder) evidence(file string, n note, p person, q work.Query) (found []
 		e.Person = q.Who.Emails[0]
 	}
 	for _, item := range n.items {
-		if n.owns(p, item) {
+		if n.owns(p, item) && !closed.has(item, n, p, q.Who) {
 			// An item that is copied from one day's notes to the next stays one item.
 			open := e
 			open.ID, open.Kind, open.Title, open.Ref = id(e.Person, item), work.OpenWork, p.unaddressed(item), ""
 			found = append(found, open)
 		}
 	}
-	if !q.Span.Contains(at.From) {
+	if !q.Span.Contains(at.From) || n.untouched {
 		return found
 	}
 	e.ID, e.Kind, e.Title = id(e.Person, file, string(n.when.date), n.title), work.Meeting, n.title

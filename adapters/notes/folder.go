@@ -4,6 +4,7 @@ package notes
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -41,8 +42,10 @@ type Folder struct {
 	dir     string
 	options Options
 
-	mu    sync.Mutex
-	files map[string]*file // by path, as last read
+	mu        sync.Mutex
+	files     map[string]*file // by path, as last read
+	templates []*file
+	template  templateLines
 }
 
 // A file is never changed once read.
@@ -50,6 +53,8 @@ type file struct {
 	path     string
 	modified time.Time
 	size     int64
+	digest   [sha256.Size]byte
+	original string // its name without a copy's suffix
 	notes    []note
 	problem  error
 }
@@ -69,47 +74,78 @@ func (f *Folder) scan(ctx context.Context) ([]*file, error) {
 		return nil, retry.NeedsOperator(err)
 	}
 	defer root.Close()
-	var files []*file
-	known, entries := map[string]*file{}, 0
+	listed, err := list(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.EqualFunc(listed.templates, f.templates, sameVersion) {
+		f.templates, f.template, f.files = listed.templates, readTemplates(root, listed.templates), nil
+	}
+	known := map[string]*file{}
+	files := listed.unreadable
+	for _, found := range listed.notes {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		known[found.path] = f.current(root, found)
+		files = append(files, known[found.path])
+	}
+	f.files = known
+	return withoutCopies(files), nil
+}
+
+// A listing is a folder's files, not yet read.
+type listing struct{ notes, templates, unreadable []*file }
+
+func list(ctx context.Context, root *os.Root) (l listing, err error) {
+	entries := 0
 	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch entries++; {
+		entries++
+		switch {
 		case entries > maxEntries:
 			return retry.Permanent(fmt.Errorf("the folder holds more than %d files: name the one inside it that has the notes", maxEntries))
 		case name == ".":
 			return err
 		case err != nil:
-			files = append(files, &file{path: name, modified: time.Now(), problem: err})
-		case entry.IsDir() && ignored(entry.Name()):
+			l.unreadable = append(l.unreadable, &file{path: name, modified: time.Now(), problem: err})
+		case entry.IsDir() && ignored(name):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && isNote(entry.Name()):
+		case entry.Type().IsRegular() && isNote(name):
 			if info, err := entry.Info(); err == nil {
-				known[name] = f.current(root, name, info)
-				files = append(files, known[name])
+				l.add(&file{path: name, modified: info.ModTime(), size: info.Size()})
 			}
 		}
 		return ctx.Err()
 	})
-	if err == nil {
-		f.files = known
-	}
-	return files, err
+	return l, err
 }
 
-func ignored(name string) bool {
-	return strings.HasPrefix(name, ".") || name == "node_modules" || strings.EqualFold(name, "templates")
+func (l *listing) add(f *file) {
+	if isTemplate(f.path) {
+		l.templates = append(l.templates, f)
+	} else {
+		l.notes = append(l.notes, f)
+	}
 }
 
 func isNote(name string) bool {
-	return !ignored(name) && slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name)))
+	return slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name))) && !ignored(name)
 }
 
-func (f *Folder) current(root *os.Root, name string, info fs.FileInfo) *file {
-	if last := f.files[name]; last != nil && last.problem == nil && last.modified.Equal(info.ModTime()) && last.size == info.Size() {
+func sameVersion(a, b *file) bool {
+	return a.path == b.path && a.modified.Equal(b.modified) && a.size == b.size
+}
+
+// current reads a listed file, unless it is as it was when last read.
+func (f *Folder) current(root *os.Root, listed *file) *file {
+	if last := f.files[listed.path]; last != nil && last.problem == nil && sameVersion(last, listed) {
 		return last
 	}
 	// A file that cannot be read still has the date in its name.
-	text, err := readText(root, name)
-	return &file{path: name, modified: info.ModTime(), size: info.Size(), notes: parse(name, text), problem: err}
+	text, err := readText(root, listed.path)
+	listed.notes, listed.digest, listed.problem = parse(listed.path, text, f.template), sha256.Sum256([]byte(text)), err
+	listed.original = originalName(listed.path)
+	return listed
 }
 
 func readText(root *os.Root, name string) (string, error) {

@@ -215,7 +215,7 @@ func BenchmarkADay(b *testing.B) {
 func FuzzParse(f *testing.F) {
 	f.Add("2026/Mar 10.md", "---\nauthor: [a]\n---\n## 2026年3月10日 2-3pm\n参会人：王明、a@b.co\n- [ ] 王明: x")
 	f.Fuzz(func(t *testing.T, name, text string) {
-		for _, n := range parse(name, text) {
+		for _, n := range parse(name, text, nil) {
 			assert.LessOrEqual(t, len([]rune(n.title)), maxTitle+1)
 			for _, item := range n.items {
 				n.owns(person{name: "a"}, item)

@@ -47,7 +47,7 @@ func (l line) label() (label, string) {
 	} else if l.kind != heading && l.kind != prose {
 		return unlabelled, ""
 	}
-	if len(name) > longestLabel || l.kind == unchecked {
+	if len(name) > longestLabel || l.kind == unchecked || l.kind == cancelled {
 		return unlabelled, ""
 	}
 	return labelOf(name), value

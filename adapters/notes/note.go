@@ -11,13 +11,15 @@ import (
 
 // A note is a file, or one dated section of a running file.
 type note struct {
-	title   string
-	when    when
-	meeting bool
-	named   bool // it says who took part, even if all were absent
-	people  []person
-	items   []string // unchecked action items
-	opening string
+	title     string
+	when      when
+	meeting   bool
+	named     bool // it says who took part, even if all were absent
+	people    []person
+	items     []string // unchecked action items
+	closed    []string // ticked or cancelled action items
+	opening   string
+	untouched bool // a daily note in which nothing but action items was written
 }
 
 var (
@@ -29,7 +31,7 @@ var (
 
 // parse reads a file. Its date is the first found in its front matter, its name, its
 // "Date:" line and its first heading. Without one of the first three, each dated heading starts a note.
-func parse(name, text string) []note {
+func parse(name, text string, template templateLines) []note {
 	year := 0
 	if m := yearFolder().FindStringSubmatch(name); m != nil {
 		year, _ = strconv.Atoi(m[1])
@@ -37,7 +39,7 @@ func parse(name, text string) []note {
 	header, body := cutFrontMatter(text)
 	all := lines(strings.Join(header, "\n"))
 	headerLines := len(all)
-	all = slices.Concat(all, []line{{kind: blank}}, lines(body))
+	all = slices.Concat(all, []line{{kind: blank}}, template.removeFrom(lines(body)))
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	fromName := readWhen(path.Base(stem), year)
 	if fromName.date == "" {

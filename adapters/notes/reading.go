@@ -14,6 +14,7 @@ const maxPeople, maxItems = 500, 200
 type reading struct {
 	note
 	heading   string
+	levels    []int // of its headings
 	firstLine string
 	front     when // from the front matter
 	created   when
@@ -39,7 +40,7 @@ func read(all []line, headerLines, year int) reading {
 			if listed || i <= headerLines {
 				awaited = unlabelled
 			}
-		case awaited != unlabelled && (l.kind == bullet || l.kind == prose && !listed && !strings.ContainsAny(l.text, ":：")):
+		case awaited != unlabelled && (l.kind == bullet || l.kind == checked || l.kind == prose && !listed && !strings.ContainsAny(l.text, ":：")):
 			r.take(awaited, l.text)
 			if listed = true; l.kind == prose {
 				awaited = unlabelled
@@ -73,13 +74,17 @@ func (r *reading) take(what label, value string) {
 }
 
 func (r *reading) add(l line) {
+	if (l.kind == checked || l.kind == cancelled) && len(r.closed) < maxItems {
+		r.closed = append(r.closed, clip(l.text, maxItem))
+	}
 	switch {
-	case l.text == "":
+	case l.text == "", l.kind == cancelled:
 	case l.kind == unchecked:
 		if len(r.items) < maxItems {
 			r.items = append(r.items, clip(l.text, maxItem))
 		}
 	case l.kind == heading:
+		r.levels = append(r.levels, l.level)
 		if r.firstLine == "" {
 			r.heading = cmp.Or(r.heading, l.text)
 		}
@@ -124,6 +129,9 @@ func (r reading) finish(stem string, fromName when) note {
 	}
 	n.title = clip(cmp.Or(withoutDate(n.title), withoutDate(r.heading), name, withoutDate(r.firstLine), path.Base(stem)), maxTitle)
 	n.meeting = n.meeting || meetingWords().MatchString(n.title+" "+path.Dir(stem))
+	// A lone top heading may be a title that the person gave it. Other empty headings are a template's.
+	titled := name != "" || withoutDate(r.title) != "" || slices.Equal(r.levels, []int{1}) && withoutDate(r.heading) != "" && len(n.items) == 0
+	n.untouched = r.firstLine == "" && !titled && !n.named
 	n.people = n.people[:min(len(n.people), maxPeople)]
 	return n
 }

@@ -59,6 +59,8 @@ const (
 	heading
 	bullet
 	unchecked
+	checked
+	cancelled
 )
 
 // A line is a line of Markdown, without its markers.
@@ -69,10 +71,10 @@ type line struct {
 }
 
 var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(#{1,6})(?:\s+|([^\x00-\x7f]))|(?:[-*+•]|\d+[.)])\s+(\[[ 　xX]?\]\s)?|\d+、|(\[ \]\s))`)
+	return regexp.MustCompile(`^(?:(#{1,6})(?:\s+|([^\x00-\x7f]))|(?:[-*+•]|\d+[.)])\s+(\[[ 　xX-]?\](?:\s|$)|(?:TODO|DONE|CANCELL?ED)\s)?|\d+、|(\[[ xX]\](?:\s|$)))`)
 })
 
-// lines splits text, leaving out code blocks and comments.
+// lines splits text, leaving out code blocks, comments and what the app wrote.
 func lines(text string) (all []line) {
 	closer := ""
 	for raw := range strings.Lines(text) {
@@ -91,6 +93,11 @@ func lines(text string) (all []line) {
 			if !strings.Contains(raw, "-->") {
 				closer = "-->"
 			}
+		case strings.HasPrefix(raw, "%%"), strings.HasPrefix(raw, "<%"): // Obsidian's comments, Templater's code
+			if end := strings.Replace(raw[:2], "<%", "%>", 1); !strings.Contains(raw[2:], end) {
+				closer = end
+			}
+		case isAppText(raw):
 		case strings.HasPrefix(raw, "===") && last >= 0 && all[last].kind == prose:
 			all[last].kind, all[last].level = heading, 1
 		case strings.Trim(raw, "-=*|: ") == "":
@@ -112,9 +119,14 @@ func readLine(raw string) line {
 		return line{text: plain(raw)}
 	}
 	l := line{kind: bullet, text: plain(m[2] + raw[len(m[0]):])}
-	if box := m[3] + m[4]; m[1] != "" {
+	switch box := strings.TrimSpace(m[3] + m[4]); {
+	case m[1] != "":
 		l.kind, l.level = heading, len(m[1])
-	} else if box != "" && !strings.ContainsAny(box, "xX") {
+	case box == "[x]", box == "[X]", box == "DONE":
+		l.kind = checked
+	case box == "[-]", strings.HasPrefix(box, "CANCEL"):
+		l.kind = cancelled
+	case box != "":
 		l.kind = unchecked
 	}
 	return l
