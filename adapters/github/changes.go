@@ -60,7 +60,7 @@ func (s *Service) branches(ctx context.Context, repo string, since time.Time) (m
 }
 
 func itemOf(issue *gh.Issue) feed.Item {
-	author, number := accountOf(issue.User), strconv.Itoa(issue.GetNumber())
+	author, number := authorOf(issue), strconv.Itoa(issue.GetNumber())
 	item := feed.Item{
 		ID: strconv.FormatInt(issue.GetID(), 10), Request: issue.IsPullRequest(), Key: number, Ref: "#" + number,
 		Title: issue.GetTitle(), Body: issue.GetBody(), URL: issue.GetHTMLURL(), Status: issue.GetState(), Updated: issue.GetUpdatedAt().Time,
@@ -74,7 +74,8 @@ func itemOf(issue *gh.Issue) feed.Item {
 		item.Status = "merged"
 		item.Acts = append(item.Acts, feed.Act{ID: "merged", Kind: work.RequestMerged, By: author, At: merged.Time})
 	case open && item.Request:
-		if item.Owners = []feed.Account{author}; issue.GetDraft() {
+		item.Owners = []feed.Account{author}
+		if issue.GetDraft() {
 			item.Status = "draft"
 		}
 	case open:
@@ -90,6 +91,11 @@ func itemOf(issue *gh.Issue) feed.Item {
 // readTimeline adds reviews, comments, commits and the closing, which one list holds.
 func (s *Service) readTimeline(ctx context.Context, repo string, issue *gh.Issue, item *feed.Item) error {
 	events, err := feed.All(pages[*gh.Timeline](ctx, s, repo+"/issues/"+item.Key+"/timeline?", nil))
+	author := authorOf(issue)
+	if asker, found := firstCoauthor(events); found && item.Request && isAgent(issue.User) {
+		author = asker
+		reassign(item, author)
+	}
 	var closed feed.Act
 	for _, event := range events {
 		id := strconv.FormatInt(event.GetID(), 10)
@@ -107,7 +113,7 @@ func (s *Service) readTimeline(ctx context.Context, repo string, issue *gh.Issue
 		case "reviewed":
 			// A pending review has no time, and an author's reply in a thread counts as a review.
 			act.At, act.URL = event.GetSubmittedAt().Time, item.URL+"#pullrequestreview-"+id
-			if act.By.Handle != issue.GetUser().GetLogin() {
+			if !strings.EqualFold(act.By.Handle, author.Handle) {
 				act.Kind, act.Status = work.Review, strings.ReplaceAll(strings.ToLower(event.GetState()), "_", " ")
 			}
 			item.Acts = append(item.Acts, act)

@@ -15,12 +15,12 @@ import (
 	"daybook/bot/work"
 )
 
-// blur is a little over the minute in which GitLab lets further notes leave updated_at as it is.
-const blur = 65 * time.Second
+// timestampSlack is a little over the minute in which GitLab lets further notes leave updated_at as it is.
+const timestampSlack = 65 * time.Second
 
 // Changes lists merge requests and issues, in order of creation, which paging cannot upset.
 func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.ListOptions) (feed.Changes, error) {
-	changes, since := feed.Changes{TimestampSlack: blur}, new(ask.Oldest().UTC())
+	changes, since := feed.Changes{TimestampSlack: timestampSlack}, new(ask.Oldest().UTC())
 	requests, requestsErr := list(func(page gl.ListOptions) ([]*gl.BasicMergeRequest, *gl.Response, error) {
 		return s.client.MergeRequests.ListProjectMergeRequests(p.Path, &gl.ListProjectMergeRequestsOptions{ListOptions: page, UpdatedAfter: since}, gl.WithContext(ctx))
 	})
@@ -44,8 +44,7 @@ func (s *Service) Changes(ctx context.Context, p feed.Project, ask feed.ListOpti
 }
 
 func (s *Service) requestOf(p feed.Project, r *gl.BasicMergeRequest) feed.Item {
-	by, number := value(r.Author), strconv.FormatInt(r.IID, 10)
-	author := accountOf(by.Username, by.Name)
+	author, number := authorOf(r), strconv.FormatInt(r.IID, 10)
 	item := feed.Item{
 		ID: fmt.Sprint("mr", r.ID), Request: true, Key: number, Ref: "!" + number, Title: r.Title, Body: r.Description, URL: r.WebURL,
 		Branch: r.SourceBranch, Status: r.State, Updated: value(r.UpdatedAt), Merges: []string{r.MergeCommitSHA, r.SquashCommitSHA},
@@ -55,7 +54,8 @@ func (s *Service) requestOf(p feed.Project, r *gl.BasicMergeRequest) feed.Item {
 	case "merged":
 		item.Acts = append(item.Acts, feed.Act{ID: "merged", Kind: work.RequestMerged, By: author, At: value(r.MergedAt)})
 	case "opened", "locked":
-		if item.Status, item.Owners = "open", []feed.Account{author}; r.Draft {
+		item.Status, item.Owners = "open", []feed.Account{author}
+		if r.Draft {
 			item.Status = "draft"
 		}
 	}
@@ -140,7 +140,7 @@ var bots = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func accountOf(username, name string) feed.Account {
-	if bots().MatchString(username) {
+	if bots().MatchString(username) || agents().user.MatchString(username) {
 		return feed.Account{}
 	}
 	return feed.Account{Handle: username, Name: name}
