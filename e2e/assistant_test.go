@@ -72,7 +72,7 @@ func TestAnInstructionAndANoteInOneMessage(t *testing.T) {
 		mei.Taps("Undo")
 		mei.Sees("Undone")
 		mei.Sees("refund webhooks", "Interviewed a backend candidate")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAMessageThatCannotBeHandledIsANote(t *testing.T) {
@@ -96,7 +96,7 @@ func TestAMessageThatCannotBeHandledIsANote(t *testing.T) {
 				mei.Taps("Redraft")
 				mei.News()
 				require.NotContains(w, mei.Latest("Confirm").Text, "shorten")
-			}, scenario.Terminal)
+			}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 		})
 	}
 }
@@ -110,7 +110,7 @@ func TestPlainNotesNeverReachTheModel(t *testing.T) {
 			mei.Sees("Noted")
 		}
 		require.Empty(w, model.Requests())
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestMessagesSurviveARestartAndKeepTheirOrder(t *testing.T) {
@@ -129,7 +129,7 @@ func TestMessagesSurviveARestartAndKeepTheirOrder(t *testing.T) {
 		mei.News()
 		card := mei.Latest("Confirm").Without("redirect", "webhooks")
 		require.Regexp(w, `(?s)Added refunds.*write the runbook`, card.Text)
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestALateReplyOverridesNothing(t *testing.T) {
@@ -163,7 +163,7 @@ func TestALateReplyOverridesNothing(t *testing.T) {
 					mei.Sees("Trying again")
 					mei.Sees("endless redirect").Without("refund")
 				}
-			}, scenario.Terminal)
+			}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 		})
 	}
 }
@@ -191,7 +191,7 @@ func TestQuestionsAreAnsweredFromOnesOwnArchive(t *testing.T) {
 		for _, request := range model.Requests() {
 			require.NotContains(w, request.Text(), "redirect")
 		}
-	}, scenario.Terminal, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
 }
 
 func TestLeaveAndSchedulesWaitForATap(t *testing.T) {
@@ -220,7 +220,7 @@ func TestLeaveAndSchedulesWaitForATap(t *testing.T) {
 		mei.Taps("Keep as a note")
 		mei.Sees("is a note")
 		mei.Sees("Noted")
-	}, scenario.Terminal, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
 }
 
 func TestPreferencesLastUntilDeleted(t *testing.T) {
@@ -242,5 +242,5 @@ func TestPreferencesLastUntilDeleted(t *testing.T) {
 		mei.Sees("Settings").Without("dependency")
 		mei.Taps("Redraft")
 		mei.Sees("lodash")
-	}, scenario.Terminal, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
 }

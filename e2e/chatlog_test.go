@@ -77,7 +77,7 @@ func TestOnlyConsentedMessagesInListedChannelsAreKept(t *testing.T) {
 		writesIn(w, "platform", "mei", "", "Off the record")
 		require.Empty(w, tablesHolding(w, "Rolled the cache back"))
 		require.Empty(w, tablesHolding(w, "Off the record"))
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }
 
 func TestChatFollowsEditsAndIsDroppedAfterTwoWeeks(t *testing.T) {
@@ -99,7 +99,7 @@ func TestChatFollowsEditsAndIsDroppedAfterTwoWeeks(t *testing.T) {
 		w.Pass(2 * 24 * time.Hour)
 		require.Empty(w, tablesHolding(w, "Row counts"))
 		w.Team.News()
-	}, scenario.Slack)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }
 
 func TestALineFromAPrivateChannelStaysOutOfThePost(t *testing.T) {
@@ -118,7 +118,7 @@ func TestALineFromAPrivateChannelStaysOutOfThePost(t *testing.T) {
 		w.Team.News()
 		require.Contains(w, w.Team.Shown(), "Fixed the build")
 		require.NotContains(w, w.Team.Shown(), "acquisition")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestChatCatchesUpAfterDowntime(t *testing.T) {
@@ -139,7 +139,7 @@ func TestChatCatchesUpAfterDowntime(t *testing.T) {
 		for _, text := range []string{"Still stands", "Written meanwhile"} {
 			require.Equal(w, []string{"chatlog"}, tablesHolding(w, text))
 		}
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
@@ -156,7 +156,7 @@ func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
 		w.Pass(time.Hour)
 		mei.Says("/report")
 		mei.Sees("checkout outage").Without("regretted")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestAModelsSummaryGoesWithThePrivateLineThatItDrewOn(t *testing.T) {
@@ -182,5 +182,5 @@ func TestAModelsSummaryGoesWithThePrivateLineThatItDrewOn(t *testing.T) {
 		w.Team.News()
 		require.Contains(w, w.Team.Shown(), "Fixed the build")
 		require.NotContains(w, w.Team.Shown(), "acquisition")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }

@@ -135,7 +135,7 @@ func TestOnesOwnHoursOutrankTheCalendars(t *testing.T) {
 		mei.Sees("Calendars · off")
 		mei.Says("/report settings")
 		mei.Sees("08:00-16:00")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAMembersLinkReachesOnlyListedPrivateHosts(t *testing.T) {
@@ -148,7 +148,7 @@ func TestAMembersLinkReachesOnlyListedPrivateHosts(t *testing.T) {
 		mei.Opens("Add a calendar link").Set("ICS link", address).Save()
 		mei.Sees("did not keep the link", "not on the public internet")
 		require.Empty(w, tablesHolding(w, string(vault.CalendarURL)))
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestACalendarLinkInAMessageIsNotKept(t *testing.T) {
@@ -169,7 +169,7 @@ func TestACalendarLinkInAMessageIsNotKept(t *testing.T) {
 		mei.News()
 		require.Contains(w, tablesHolding(w, "Shared the rota"), "notes")
 		require.Empty(w, tablesHolding(w, "quince"))
-	}, scenario.Terminal, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
 }
 
 // answerInvitation taps a connect button, and has someone answer the page that it brings.
@@ -235,7 +235,7 @@ func TestConnectingFeishu(t *testing.T) {
 		mei.Sees("Documents · off")
 		require.Empty(w, tablesHolding(w, "documents/"))
 		require.Empty(w, tablesHolding(w, "three tiers"))
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestAPrivateEventsMinutesDoNotGiveItsTitle(t *testing.T) {
@@ -261,7 +261,7 @@ func TestAPrivateEventsMinutesDoNotGiveItsTitle(t *testing.T) {
 		mei.Sees("private event", "Pricing review", "Send the quote")
 		require.Empty(w, tablesHolding(w, "Layoff"))
 		require.Empty(w, tablesHolding(w, "leavers"))
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestACalendarLinkInAFormIsNotKept(t *testing.T) {
@@ -276,5 +276,5 @@ func TestACalendarLinkInAFormIsNotKept(t *testing.T) {
 		mei.Sees("looks like a calendar link")
 		mei.Sees("Shared the rota")
 		require.Empty(w, tablesHolding(w, "quince"))
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }

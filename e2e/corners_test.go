@@ -48,7 +48,7 @@ func TestRewrittenLineKeepsItsTeam(t *testing.T) {
 		mei.save(mei.open("Edit").Set("Done", "补上了溢出"))
 		mei.tap("Confirm")
 		require.NotContains(w, w.Team.Shown(), "溢出")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestCopiedLineKeepsItsTeam(t *testing.T) {
@@ -58,7 +58,7 @@ func TestCopiedLineKeepsItsTeam(t *testing.T) {
 		mei.save(mei.open("Edit").Add("Plan", "embargo: Patch the overflow in v2 too"))
 		mei.tap("Confirm")
 		require.NotContains(w, w.Team.Shown(), "embargo")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestNewLineTakesNothingFromADeletedOne(t *testing.T) {
@@ -71,7 +71,7 @@ func TestNewLineTakesNothingFromADeletedOne(t *testing.T) {
 		mei.save(mei.open("Edit").Set("Done", "Read docs"))
 		mei.tap("Confirm")
 		require.NotRegexp(w, "jobhunt|3h", w.Team.Shown())
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestEveningRunSparesAnOpenForm(t *testing.T) {
@@ -90,7 +90,7 @@ func TestEveningRunSparesAnOpenForm(t *testing.T) {
 			ids = append(ids, m.ID)
 		}
 		require.Contains(w, ids, id, "the message holding the form was recalled")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestNoteOutlivesADroppedAmendment(t *testing.T) {
@@ -107,7 +107,7 @@ func TestNoteOutlivesADroppedAmendment(t *testing.T) {
 		w.Reach("2026-03-11 09:31")
 		mei.say("/report yesterday")
 		require.Contains(w, mei.Shown(), "Restored the backups")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestCheckInKeepsTheUnconfirmedPlan(t *testing.T) {
@@ -122,7 +122,7 @@ func TestCheckInKeepsTheUnconfirmedPlan(t *testing.T) {
 		w.Reach("18:00")
 		require.Contains(w, mei.draft(), "Wed 11 Mar 2026")
 		require.Contains(w, mei.draft(), "Talk to legal")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestRewordedBlockerKeepsItsAudience(t *testing.T) {
@@ -139,7 +139,7 @@ func TestRewordedBlockerKeepsItsAudience(t *testing.T) {
 		mei.say("/report")
 		mei.tap("Confirm")
 		require.NotContains(w, w.Team.Shown(), "Vendor")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestLateOfferLeavesABlockerAsItIsNow(t *testing.T) {
@@ -161,7 +161,7 @@ func TestLateOfferLeavesABlockerAsItIsNow(t *testing.T) {
 		for _, m := range mei.News() {
 			require.NotContains(w, m.Text, "Old wording")
 		}
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestRollupKeepsEditsThroughAnAmendment(t *testing.T) {
@@ -176,7 +176,7 @@ func TestRollupKeepsEditsThroughAnAmendment(t *testing.T) {
 		mei.say("Restored the backups")
 		mei.tap("Add to Tue 10 Mar")
 		require.NotContains(w, mei.draft(), "redirect loop")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestWithdrawnWorkLeavesAnOpenRollup(t *testing.T) {
@@ -189,7 +189,7 @@ func TestWithdrawnWorkLeavesAnOpenRollup(t *testing.T) {
 		mei.say("/report 2026-03-09 to 2026-03-10")
 		mei.tap("Withdraw")
 		require.NotContains(w, mei.draft(), "redirect loop")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestWithdrawnWorkLeavesTheChannel(t *testing.T) {
@@ -203,7 +203,7 @@ func TestWithdrawnWorkLeavesTheChannel(t *testing.T) {
 		w.Reach("2026-03-11 10:01")
 		mei.tap("Withdraw")
 		require.NotRegexp(w, "layoffs|Legal", w.Team.Shown())
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestLateWithdrawalOnFeishu(t *testing.T) {
@@ -217,7 +217,7 @@ func TestLateWithdrawalOnFeishu(t *testing.T) {
 		mei.say("/report 2026-03-10")
 		mei.tap("Withdraw")
 		require.Contains(w, mei.Shown(), "too old for me to remove")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func saturday(w *scenario.World) skimmer {
@@ -238,7 +238,7 @@ func TestLineRemovedOnADayOffStaysRemoved(t *testing.T) {
 		w.Reach("2026-03-09 17:00")
 		mei.say("/report")
 		require.NotContains(w, mei.draft(), "chess")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestDayOffWorkIsPostedOnce(t *testing.T) {
@@ -255,7 +255,7 @@ func TestDayOffWorkIsPostedOnce(t *testing.T) {
 			}
 		}
 		require.Equal(w, 1, posts)
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestANewChannelGetsThePosts(t *testing.T) {
@@ -278,7 +278,7 @@ func TestANewChannelGetsThePosts(t *testing.T) {
 		li.tap("Confirm")
 		require.NotContains(w, w.Team.Shown(), "Rotated the keys")
 		require.Contains(w, fresh.Shown(), "Rotated the keys")
-	}, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 }
 
 func TestOneBadChannelLocksNoObserverOut(t *testing.T) {
@@ -290,7 +290,7 @@ func TestOneBadChannelLocksNoObserverOut(t *testing.T) {
 		w.Reach("2026-03-11 12:00")
 		cto.say("/report team")
 		require.Contains(w, cto.Shown(), "platform ·")
-	}, scenario.Slack)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }
 
 func TestLeaveOnFridayKeepsTheWeekly(t *testing.T) {
@@ -304,7 +304,7 @@ func TestLeaveOnFridayKeepsTheWeekly(t *testing.T) {
 		mei.say("/report away 2026-03-13")
 		w.Reach("2026-03-17 12:00")
 		require.Contains(w, mei.Shown(), "Weekly report")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestDigestShowsLeaveTakenLater(t *testing.T) {
@@ -316,7 +316,7 @@ func TestDigestShowsLeaveTakenLater(t *testing.T) {
 		mei.tap("Confirm")
 		li.say("/report away today")
 		require.Regexp(w, `(?i)away.*Li`, w.Team.Shown())
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAdminsHearOfALeadWhoCannotBeFound(t *testing.T) {
@@ -330,7 +330,7 @@ func TestAdminsHearOfALeadWhoCannotBeFound(t *testing.T) {
 		mei.tap("Confirm")
 		w.Reach("2026-03-16 12:00")
 		require.Contains(w, mei.Shown(), "I can't find the lead boss@example.com")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestWeeklyConfirmedFirstStillGetsFriday(t *testing.T) {
@@ -353,7 +353,7 @@ func TestWeeklyConfirmedFirstStillGetsFriday(t *testing.T) {
 			shown += m.Text
 		}
 		require.Contains(w, shown, "Shipped the launch")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestInterruptedDraftWaitsForTheMorning(t *testing.T) {
@@ -374,7 +374,7 @@ func TestInterruptedDraftWaitsForTheMorning(t *testing.T) {
 		w.SetClock("2026-03-11 02:00")
 		w.Boot()
 		require.NotContains(w, mei.Shown(), "Daily report ·")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestNoteStaysWithTheTeamsItWasWrittenFor(t *testing.T) {
@@ -389,5 +389,5 @@ func TestNoteStaysWithTheTeamsItWasWrittenFor(t *testing.T) {
 		mei.say("/report")
 		mei.tap("Confirm")
 		require.NotContains(w, w.Team.Shown(), "embargoed")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

@@ -144,7 +144,7 @@ func TestATeamSearchPagesWithoutLossOrRepeat(t *testing.T) {
 		for _, item := range []string{"03-10/0", "03-10/1", "03-10/2", "03-11/0", "03-20/0", "03-20/1", "03-20/2"} {
 			require.Equal(w, 1, strings.Count(shown, item), item)
 		}
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestARestoredBotRepeatsNothing(t *testing.T) {
@@ -175,7 +175,7 @@ func TestARestoredBotRepeatsNothing(t *testing.T) {
 		w.Reach("18:10")
 		mei.Sees("refund webhooks")
 		mei.News()
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }
 
 func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
@@ -240,7 +240,7 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 		for _, p := range people {
 			p.News()
 		}
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
@@ -267,7 +267,7 @@ func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 		require.NoError(w, os.Remove(folder))
 		w.Reach("21:30")
 		mei.Sees("Backups are working again")
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestOnlyTheArchiveGrows(t *testing.T) {
@@ -307,5 +307,5 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 			}
 		}
 		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit", "totals"}, grown)
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

@@ -284,7 +284,7 @@ func TestTheDigestOfTwoHundredIsOneMessage(t *testing.T) {
 		w.Pass(time.Minute)
 		w.Team.Sees("Blockers", "and 32 more", "Reports", "Also reported", "Still to come", "and 135 more")
 		require.Len(w, w.Team.News(), 40)
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }
 
 func TestAdminsHearOfAYearWithoutHolidays(t *testing.T) {
@@ -296,5 +296,5 @@ func TestAdminsHearOfAYearWithoutHolidays(t *testing.T) {
 		w.Start()
 		w.Reach("2027-11-26 12:00")
 		boss.Sees("no public holidays for CN 2028")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

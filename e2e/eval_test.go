@@ -31,5 +31,5 @@ func TestAdminsHearOfDriftFromTheBaseline(t *testing.T) {
 		subjects = nil
 		w.Restart()
 		mei.Sees("no longer finds drift in small")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

@@ -59,7 +59,7 @@ func TestWriteFixture(t *testing.T) {
 		for name, content := range files {
 			require.NoError(w, os.WriteFile(filepath.Join(folder, name), content, 0o644))
 		}
-	}, scenario.Terminal)
+	}, scenario.Only("a fixture is one bbolt file", scenario.Terminal))
 }
 
 func TestEarlierVersionsStoresStillWork(t *testing.T) {
@@ -67,7 +67,7 @@ func TestEarlierVersionsStoresStillWork(t *testing.T) {
 	require.NotEmpty(t, folders)
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			scenario.Run(t, func(w *scenario.World) { playFixture(w, folder) }, scenario.Terminal)
+			scenario.Run(t, func(w *scenario.World) { playFixture(w, folder) }, scenario.Only("the fixtures' people are on the terminal", scenario.Terminal))
 		})
 	}
 }

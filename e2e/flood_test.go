@@ -39,7 +39,7 @@ func TestAFloodIsSlowedWithOneMessage(t *testing.T) {
 		w.Pass(5 * time.Minute)
 		require.Equal(w, 30, flood(35))
 		mei.Sees("every 10 seconds")
-	}, scenario.Slack)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }
 
 func TestOnePersonsSlowWorkLeavesRoomForOthers(t *testing.T) {
@@ -70,7 +70,7 @@ func TestOnePersonsSlowWorkLeavesRoomForOthers(t *testing.T) {
 			}
 		})
 		mei.News()
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestADaysNotesAndADraftAreBounded(t *testing.T) {
@@ -99,5 +99,5 @@ func TestADaysNotesAndADraftAreBounded(t *testing.T) {
 		mei.News()
 		require.Contains(w, mei.Opens("Edit").Add("Plan", "One more").Save(), "A report can hold 2000 lines")
 		mei.News()
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

@@ -121,7 +121,7 @@ func TestForgetNeverRepostsAnOldDigestAndOldButtonsEraseNothing(t *testing.T) {
 		mei.Sees("too old for me to remove")
 		require.NotContains(w, exported(w.T, w.Flows), "Wrote")
 		require.Contains(w, exported(w.T, w.Flows), "Read")
-	}, scenario.Feishu)
+	}, scenario.Only("only Feishu limits how old a changed message may be", scenario.Feishu))
 }
 
 // crashing is a store that takes only so many more updates.
@@ -153,5 +153,5 @@ func TestAnErasureCutShortAnywhereEndsAtTheNextStart(t *testing.T) {
 			w.Team.News()
 			require.NotRegexp(w, "marmalade|Quillon", w.Team.Shown()+storeFile(w), "after %d updates", updates)
 		}
-	}, scenario.Terminal)
+	}, scenario.Only("restarts twice for each update of an erasure, and reads the bbolt file", scenario.Terminal))
 }

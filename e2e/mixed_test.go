@@ -108,7 +108,7 @@ func TestADayInEverySourceIsThreeToSevenLines(t *testing.T) {
 				// The line from a private channel is for its author alone.
 				shared := slices.DeleteFunc(work.In(work.Done, draft.Lines), func(l work.Line) bool { return len(l.Audience) == 0 })
 				require.InDelta(w, 5, len(shared), 2, card.Text)
-			}, scenario.Feishu)
+			}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
 		})
 	}
 }

@@ -148,7 +148,7 @@ func TestASourceOutageCostsAdminsTwoMessages(t *testing.T) {
 		mei.Taps("Redraft")
 		mei.News()
 		ada.Sees("wiki can be read again")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAStuckDraftIsReportedAndResetWithItsText(t *testing.T) {
@@ -185,7 +185,7 @@ func TestAStuckDraftIsReportedAndResetWithItsText(t *testing.T) {
 			}
 			return log
 		}))
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestResetKeepsTheTextInEveryState(t *testing.T) {
@@ -213,7 +213,7 @@ func TestResetKeepsTheTextInEveryState(t *testing.T) {
 		mei.Taps("Withdraw")
 		reset(work.Withdrawn, work.InReview)
 		confirms(w, mei)
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAKindOfJobThatFailsNowAndThenIsOneIncident(t *testing.T) {
@@ -249,7 +249,7 @@ func TestAKindOfJobThatFailsNowAndThenIsOneIncident(t *testing.T) {
 			ada.Sees(answer)
 		}
 		require.True(w, statusOf(w).Well())
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestAQuotaWarningEndsWithItsMonth(t *testing.T) {
@@ -262,7 +262,7 @@ func TestAQuotaWarningEndsWithItsMonth(t *testing.T) {
 		w.SetClock("2026-04-01 09:00")
 		w.Settle()
 		ada.Sees("has room again")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestReplayRepeatsADraftAndSendsNothing(t *testing.T) {
@@ -289,7 +289,7 @@ func TestReplayRepeatsADraftAndSendsNothing(t *testing.T) {
 		require.False(w, replayed[0].Same)
 		require.Contains(w, replayed[0].Lines, "+ done: Fixed the redirect loop at login")
 		require.Equal(w, runs, runsToday(w, mei))
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func TestEachScheduledRunHasItsOwnTraceAndTheTrendOutlivesThem(t *testing.T) {
@@ -331,7 +331,7 @@ func TestEachScheduledRunHasItsOwnTraceAndTheTrendOutlivesThem(t *testing.T) {
 			return inspect.OfDays(r, w.Now(), mei.ID, workday.Only("2026-03-11"), workday.Span{To: w.Time("2026-03-12 05:00")})
 		}))
 		require.Equal(w, before.Weeks[0], after.Weeks[0])
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
@@ -360,7 +360,7 @@ func TestFailedDeliveriesAreExplainedAndMended(t *testing.T) {
 		w.Pass(25 * time.Hour)
 		mei.News()
 		require.True(w, statusOf(w).Well())
-	}, scenario.Slack)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }
 
 func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
@@ -379,7 +379,7 @@ func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
 		require.Contains(w, told(runsToday(w, mei)...), "skipped: cancelled")
 		w.Reach("2026-03-11 19:00")
 		mei.Sees("Wed 11 Mar", "redirect loop")
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 var chore = bot.NewTask[bool]("chore", bot.Silent)

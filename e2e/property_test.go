@@ -80,7 +80,7 @@ func TestRandomUseHasNoDeadEndSecondReportOrLostEdit(t *testing.T) {
 					m.model.set(false)
 				})
 				m.finish()
-			}, stage)
+			}, scenario.Only("not yet tried elsewhere", stage))
 		})
 	}
 }
@@ -201,5 +201,5 @@ func TestAThousandPeopleAtOnceSeeOnlyTheirOwnWork(t *testing.T) {
 			card := p.Sees("widget "+own, "Met about "+own)
 			require.Equal(w, []string{own}, slices.Compact(marks.FindAllString(card.Text, -1)))
 		}
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

@@ -176,7 +176,7 @@ func TestASendThatTimesOutIsShownOnce(t *testing.T) {
 		w.Restart()
 		w.Pass(time.Minute)
 		require.Len(w, w.Team.News(), 2)
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }
 
 func TestSlackHomeAndACardTooOldToUpdate(t *testing.T) {
@@ -194,5 +194,5 @@ func TestSlackHomeAndACardTooOldToUpdate(t *testing.T) {
 		require.NoError(w, fake.Attach("mei", ""))
 		w.Settle()
 		mei.Sees("nothing was kept")
-	}, scenario.Slack)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }

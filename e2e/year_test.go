@@ -93,7 +93,7 @@ func TestAYearHasEveryMessageExactlyOnce(t *testing.T) {
 		w.Team.News()
 		require.Empty(w, arrived, "messages that nobody expected")
 		require.NotEmpty(w, outages.spans)
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }
 
 func hireWorkers(w *scenario.World, year workday.Days) (workers []worker) {

@@ -55,25 +55,6 @@ type World struct {
 	waiting bool
 }
 
-// Run plays a scenario on each of the stages, or on all.
-func Run(t *testing.T, play func(*World), stages ...Stage) {
-	t.Helper()
-	t.Parallel()
-	if len(stages) == 0 {
-		stages = []Stage{Terminal, Slack, Feishu, Postgres}
-	}
-	for _, name := range stages {
-		t.Run(string(name), func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, name)
-			defer w.Stop()
-			play(w)
-			w.Quiet()
-			require.Empty(t, w.Screen.Faults(), "the platform's rules were broken")
-		})
-	}
-}
-
 func newWorld(t *testing.T, name Stage) *World {
 	w := &World{T: t, Stage: name, Repo: gitrepo.New(t)}
 	w.Log = slog.New(trace.LogHandler{Handler: slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})})

@@ -1,0 +1,39 @@
+package scenario
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Restriction keeps a scenario to some of the stages.
+type Restriction struct {
+	reason string
+	stages []Stage
+}
+
+// Only restricts a scenario. The reason says why it cannot run, or is not worth running, elsewhere.
+func Only(reason string, stages ...Stage) Restriction { return Restriction{reason, stages} }
+
+// Run plays a scenario on every stage, unless it is restricted.
+func Run(t *testing.T, play func(*World), only ...Restriction) {
+	t.Helper()
+	t.Parallel()
+	stages := []Stage{Terminal, Slack, Feishu, Postgres}
+	require.LessOrEqual(t, len(only), 1, "a scenario takes one restriction")
+	for _, restriction := range only {
+		require.NotEmpty(t, restriction.reason, "say why the scenario does not run everywhere")
+		require.NotEmpty(t, restriction.stages, "name the stages that the scenario runs on")
+		stages = restriction.stages
+	}
+	for _, stage := range stages {
+		t.Run(string(stage), func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, stage)
+			defer w.Stop()
+			play(w)
+			w.Quiet()
+			require.Empty(t, w.Screen.Faults(), "the platform's rules were broken")
+		})
+	}
+}
