@@ -20,7 +20,10 @@ import (
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 	"daybook/flows"
-	"daybook/flows/export"
+	"daybook/flows/admin"
+	"daybook/flows/archive"
+	"daybook/flows/archive/export"
+	"daybook/flows/engine"
 	"daybook/flows/inspect"
 	"daybook/store"
 	"daybook/store/backup"
@@ -58,9 +61,9 @@ func backedUp(w *scenario.World) []byte {
 	return file.Bytes()
 }
 
-func exported(t *testing.T, f *flows.Flows) string {
+func exported(t *testing.T, f *engine.Engine) string {
 	var file strings.Builder
-	_, err := f.Export(t.Context(), flows.Export{Format: export.JSON}, &file)
+	_, err := archive.WriteExport(t.Context(), f, archive.Export{Format: export.JSON}, &file)
 	require.NoError(t, err)
 	return file.String()
 }
@@ -73,7 +76,7 @@ func restores(w *scenario.World, file []byte, moved bool) {
 	require.NoError(w, err)
 	w.OnStart = func() {
 		require.NoError(w, backup.Restore(w.Context(), w.Store, bytes.NewReader(file), true, func() error {
-			_, err := flows.New(w.Bot, w.Config).Restored(w.Context(), summary.Taken, moved)
+			_, err := admin.Restored(w.Context(), flows.New(w.Bot, w.Config), summary.Taken, moved)
 			return err
 		}))
 	}
@@ -141,7 +144,7 @@ func TestATeamSearchPagesWithoutLossOrRepeat(t *testing.T) {
 		for _, item := range []string{"03-10/0", "03-10/1", "03-10/2", "03-11/0", "03-20/0", "03-20/1", "03-20/2"} {
 			require.Equal(w, 1, strings.Count(shown, item), item)
 		}
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestARestoredBotRepeatsNothing(t *testing.T) {
@@ -172,7 +175,7 @@ func TestARestoredBotRepeatsNothing(t *testing.T) {
 		w.Reach("18:10")
 		mei.Sees("refund webhooks")
 		mei.News()
-	}, scenario.Slack, scenario.Feishu)
+	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
 }
 
 func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
@@ -237,13 +240,13 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 		for _, p := range people {
 			p.News()
 		}
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		folder := filepath.Join(w.TempDir(), "backups")
-		w.Config.Backups = flows.Backups{Folder: folder, Every: 24 * time.Hour, Keep: 2}
+		w.Config.Backups = engine.Backups{Folder: folder, Every: 24 * time.Hour, Keep: 2}
 		w.Config.Org.Admins = work.Names{"mei@example.com"}
 		mei := w.Person("mei")
 		w.Start()
@@ -264,7 +267,7 @@ func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 		require.NoError(w, os.Remove(folder))
 		w.Reach("21:30")
 		mei.Sees("Backups are working again")
-	}, scenario.Terminal, scenario.Postgres)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestOnlyTheArchiveGrows(t *testing.T) {
@@ -304,5 +307,5 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 			}
 		}
 		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit", "totals"}, grown)
-	}, scenario.Terminal)
+	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

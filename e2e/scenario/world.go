@@ -23,6 +23,7 @@ import (
 	"daybook/e2e/gitrepo"
 	"daybook/e2e/screen"
 	"daybook/flows"
+	"daybook/flows/engine"
 	"daybook/store"
 )
 
@@ -33,7 +34,7 @@ type World struct {
 	*testing.T
 	Stage  Stage
 	Screen screen.Workspace
-	Config flows.Config
+	Config engine.Config
 	Repo   *gitrepo.Repo
 	Team   *Viewer // the team's channel
 	Zone   *time.Location
@@ -44,7 +45,7 @@ type World struct {
 	// While the bot runs.
 	Store store.Store
 	Bot   *bot.Bot
-	Flows *flows.Flows
+	Flows *engine.Engine
 
 	stage   stage
 	clock   atomic.Int64
@@ -52,25 +53,6 @@ type World struct {
 	viewers []*Viewer
 	stop    func()
 	waiting bool
-}
-
-// Run plays a scenario on each of the stages, or on all.
-func Run(t *testing.T, play func(*World), stages ...Stage) {
-	t.Helper()
-	t.Parallel()
-	if len(stages) == 0 {
-		stages = []Stage{Terminal, Slack, Feishu, Postgres}
-	}
-	for _, name := range stages {
-		t.Run(string(name), func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, name)
-			defer w.Stop()
-			play(w)
-			w.Quiet()
-			require.Empty(t, w.Screen.Faults(), "the platform's rules were broken")
-		})
-	}
 }
 
 func newWorld(t *testing.T, name Stage) *World {

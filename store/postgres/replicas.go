@@ -2,10 +2,12 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"sync/atomic"
 	"time"
 
 	"daybook/store/internal/engine"
+	"daybook/store/retry"
 )
 
 // steadyBeats is how many heartbeats in a row a replica needs before it judges
@@ -20,6 +22,15 @@ func (s *Store) Serving(ctx context.Context) (count int, err error) {
 	err = s.pool.QueryRow(ctx, `SELECT count(*) FROM daybook_replicas WHERE name <> $1 AND seen > now() - $2::interval`,
 		s.name, s.timing.silence).Scan(&count)
 	return count, err
+}
+
+// Alone fails while other replicas are serving.
+func (s *Store) Alone(ctx context.Context) error {
+	count, err := s.Serving(ctx)
+	if count > 0 {
+		return fmt.Errorf("the store is in use (running replicas: %d); stop them all, and allow a killed one a few seconds", count)
+	}
+	return err
 }
 
 // join makes this store a replica. One that only reads and writes, as a command does, is none.
@@ -40,7 +51,7 @@ func (s *Store) join() {
 	})
 	s.loops.Go(s.keepTime)
 	s.loops.Go(func() {
-		for s.listen(); sleep(s.open, s.timing.beat/4, nil); {
+		for s.listen(); retry.Sleep(s.open, s.timing.beat/4); {
 			s.listen()
 		}
 	})
@@ -48,7 +59,7 @@ func (s *Store) join() {
 
 func (s *Store) every(period time.Duration, do func()) {
 	s.loops.Go(func() {
-		for sleep(s.open, period, nil) {
+		for retry.Sleep(s.open, period) {
 			do()
 		}
 	})

@@ -16,10 +16,15 @@ import (
 
 	larkcore "github.com/larksuite/oapi-sdk-go/v3/core"
 
+	"daybook/adapters/internal/ratelimit"
 	"daybook/bot/chat"
 )
 
-const callTimeout = 15 * time.Second
+const (
+	callTimeout = 15 * time.Second
+	// maxPacingWait is how long a call waits for the rate limit before it is snoozed.
+	maxPacingWait = 2 * time.Second
+)
 
 // App is a custom app on one host.
 type App struct {
@@ -28,22 +33,14 @@ type App struct {
 	Replicas        func() int
 }
 
-// share is this process's part of a rate that the whole app has.
-func (a App) share(calls int) int {
-	if a.Replicas == nil {
-		return calls
-	}
-	return max(calls/max(a.Replicas(), 1), 1)
-}
-
 // Client is safe for concurrent use. Its errors carry advice from package retry.
 type Client struct {
 	Budget *Budget
 
-	app   App
-	sdk   *larkcore.Config
-	pacer pacer
-	token tenantToken
+	app     App
+	sdk     *larkcore.Config
+	limiter ratelimit.Limiter
+	token   tenantToken
 }
 
 // New does no I/O.
@@ -54,7 +51,7 @@ func New(app App, budget *Budget) *Client {
 	// the host, and answers a refused token by sending it again.
 	return &Client{Budget: budget, app: app, sdk: &larkcore.Config{
 		BaseUrl: app.URL, AppId: app.ID, AppSecret: app.Secret,
-		Logger: silence{}, Serializable: &compactJSON{},
+		Logger: discardLogger{}, Serializable: &compactJSON{},
 		HttpClient: &http.Client{
 			Transport: transport,
 			// A redirect would take the secret to another host.
@@ -72,9 +69,9 @@ type Request struct {
 	Body   any // sent as JSON, unless it is a *larkcore.Formdata
 
 	Priority  chat.Priority
-	Limit     Limit         // applies besides the app's limits on each endpoint
-	Timeout   time.Duration // 15 seconds by default
-	UserToken string        // acts as a user rather than as the app
+	Limit     ratelimit.Limit // applies besides the app's limits on each endpoint
+	Timeout   time.Duration   // 15 seconds by default
+	UserToken string          // acts as a user rather than as the app
 }
 
 // Call returns the "data" of the answer.
@@ -125,9 +122,12 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 	}
 	if !c.app.Unpaced {
 		endpoint := req.Method + " " + req.Path
-		done, err := c.pacer.wait(ctx, req.Limit, Limit{endpoint, c.app.share(50), time.Second}, Limit{endpoint, c.app.share(1000), time.Minute})
+		// A call counts from its end, which is the latest that Feishu can have seen it.
+		done, err := c.limiter.Wait(ctx, maxPacingWait, req.Limit,
+			ratelimit.Limit{Subject: endpoint, Calls: ratelimit.Share(50, c.app.Replicas), Per: time.Second},
+			ratelimit.Limit{Subject: endpoint, Calls: ratelimit.Share(1000, c.app.Replicas), Per: time.Minute})
 		if err != nil {
-			return err
+			return fmt.Errorf("feishu: %w", err)
 		}
 		defer done()
 	}
@@ -141,10 +141,10 @@ func (c *Client) Do(ctx context.Context, req Request, answer any) error {
 
 // PostCredentials calls an endpoint that takes no token and costs nothing. Its path is given in full.
 func (c *Client) PostCredentials(ctx context.Context, path string, body, answer any) error {
-	return c.exchange(ctx, Request{Method: http.MethodPost, Path: path, Body: body}, answer)
+	return c.roundTrip(ctx, Request{Method: http.MethodPost, Path: path, Body: body}, answer)
 }
 
-func (c *Client) exchange(ctx context.Context, req Request, answer any, options ...larkcore.RequestOptionFunc) error {
+func (c *Client) roundTrip(ctx context.Context, req Request, answer any, options ...larkcore.RequestOptionFunc) error {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(req.Timeout, callTimeout))
 	defer cancel()
 	call := req.Method + " " + req.Path
@@ -155,7 +155,7 @@ func (c *Client) exchange(ctx context.Context, req Request, answer any, options 
 	if err != nil {
 		return fmt.Errorf("feishu: %s: %w", call, err)
 	}
-	if err := failure(call, resp); err != nil || answer == nil {
+	if err := errorOf(call, resp); err != nil || answer == nil {
 		return err
 	}
 	if err := json.Unmarshal(resp.RawBody, answer); err != nil {
@@ -177,10 +177,10 @@ type compactJSON struct{ larkcore.DefaultSerialization }
 
 func (*compactJSON) Serialize(value any) ([]byte, error) { return JSON(value) }
 
-// silence drops the SDK's log: all that it would say also comes back as an error.
-type silence struct{}
+// discardLogger drops the SDK's log: all that it would say also comes back as an error.
+type discardLogger struct{}
 
-func (silence) Debug(context.Context, ...any) {}
-func (silence) Info(context.Context, ...any)  {}
-func (silence) Warn(context.Context, ...any)  {}
-func (silence) Error(context.Context, ...any) {}
+func (discardLogger) Debug(context.Context, ...any) {}
+func (discardLogger) Info(context.Context, ...any)  {}
+func (discardLogger) Warn(context.Context, ...any)  {}
+func (discardLogger) Error(context.Context, ...any) {}
