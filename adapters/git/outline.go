@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"daybook/store/atomicfile"
 )
 
 // saveEvery is how many newly read commits make an outline worth saving.
@@ -65,7 +67,7 @@ func saveOutline(file string, g graph, tips []string) error {
 		o.Names, o.Emails = append(o.Names, s.name), append(o.Emails, s.email)
 	}
 	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // for its checksum, which also catches a torn write
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // for its checksum
 	if err := gob.NewEncoder(packer).Encode(o); err != nil {
 		return err
 	}
@@ -75,5 +77,5 @@ func saveOutline(file string, g graph, tips []string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(file, packed.Bytes(), 0o600)
+	return atomicfile.WriteBytes(file, packed.Bytes())
 }

@@ -16,7 +16,7 @@ var clockPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // readTime takes a time of day, or a range of two, from text.
 func (w *when) readTime(text string) {
-	for _, m := range clockPattern().FindAllStringSubmatch(fold(text), -1) {
+	for _, m := range clockPattern().FindAllStringSubmatch(normalize(text), -1) {
 		from, to := m[1:7], m[7:13]
 		if from[2]+from[3]+from[5]+to[5] == "" { // a bare number
 			continue

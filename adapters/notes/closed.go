@@ -36,7 +36,7 @@ func itemKey(item string) string {
 	for _, stamp := range []string{"✅", "❌", "[completion::", "@done"} {
 		item, _, _ = strings.Cut(item, stamp)
 	}
-	return strings.Trim(fold(item), "~ .。")
+	return strings.Trim(normalize(item), "~ .。")
 }
 
 // has reports whether p's item in a note was closed that day or later.

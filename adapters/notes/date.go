@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"daybook/bot/workday"
+
+	"golang.org/x/text/width"
 )
 
 const monthNames = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
@@ -39,7 +41,7 @@ var spellings = sync.OnceValue(func() (all []spelling) {
 
 // readDate finds a date in text, and gives the text on either side of it. A date without a year takes the one given, if any.
 func readDate(text string, year int) (w when, before, after string) {
-	narrow := strings.Map(narrowed, text)
+	narrow := width.Fold.String(text)
 	if !strings.ContainsAny(narrow, "0123456789") {
 		return w, text, ""
 	}

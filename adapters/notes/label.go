@@ -17,7 +17,7 @@ const (
 )
 
 func labelOf(name string) label {
-	switch strings.Join(strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune(" _-()", r) }), "") {
+	switch strings.Join(strings.FieldsFunc(normalize(name), func(r rune) bool { return strings.ContainsRune(" _-()", r) }), "") {
 	case "title", "subject", "标题", "主题", "会议主题", "会议名称":
 		return titleLabel
 	case "date", "meetingdate", "日期", "会议日期":

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"daybook/bot/work"
+
+	"golang.org/x/text/width"
 )
 
 // A person is someone as a note names them.
@@ -21,7 +23,7 @@ func (p person) is(who work.Identity) bool {
 	return p.name != "" && squeezed(p.name) == squeezed(who.Name)
 }
 
-func squeezed(name string) string { return strings.ReplaceAll(fold(name), " ", "") }
+func squeezed(name string) string { return strings.ReplaceAll(normalize(name), " ", "") }
 
 type peoplePatterns struct{ entry, email, aside, absent, owner *regexp.Regexp }
 
@@ -37,7 +39,7 @@ var patterns = sync.OnceValue(func() peoplePatterns {
 
 // readPeople reads a list of names and addresses, without those marked absent.
 func readPeople(text string) (people []person) {
-	text = strings.Map(narrowed, text)
+	text = width.Fold.String(text)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, " and ", ","), " @", ",")
 	for _, entry := range patterns().entry.FindAllString(strings.ReplaceAll(text, "> ", ">,"), maxPeople) {
 		if patterns().absent.MatchString(entry) {
@@ -66,7 +68,7 @@ func notChineseName(word string) bool {
 // owns reports whether an action item is p's: it names them as its owner or,
 // in a note that is theirs alone, hands it to nobody.
 func (n note) owns(p person, item string) bool {
-	item = fold(item)
+	item = normalize(item)
 	// Where a name would stand: "@mei", "owner: Mei", "(Mei)", "Mei: …", "… - Mei".
 	var places []string
 	handed := false
@@ -98,7 +100,7 @@ func (p person) unaddressed(item string) string {
 func (n note) opensWith(text string) (found person) {
 	longest := 0
 	for _, p := range n.people {
-		name := fold(p.name)
+		name := normalize(p.name)
 		first, _, _ := strings.Cut(name, " ")
 		for _, word := range []string{name, first, strings.ToLower(p.email)} {
 			rest, ok := strings.CutPrefix(text, word)
@@ -106,7 +108,7 @@ func (n note) opensWith(text string) (found person) {
 			case !ok || word == "" || continuesWord(word, rest):
 			case len(word) > longest:
 				found, longest = p, len(word)
-			case len(word) == longest && name != fold(found.name):
+			case len(word) == longest && name != normalize(found.name):
 				found = person{}
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"daybook/bot/textutil"
 )
 
 // What is kept of one note.
@@ -75,13 +77,13 @@ func (r *reading) take(what label, value string) {
 
 func (r *reading) add(l line) {
 	if (l.kind == checked || l.kind == cancelled) && len(r.closed) < maxItems {
-		r.closed = append(r.closed, clip(l.text, maxItem))
+		r.closed = append(r.closed, textutil.Clip(l.text, maxItem))
 	}
 	switch {
 	case l.text == "", l.kind == cancelled:
 	case l.kind == unchecked:
 		if len(r.items) < maxItems {
-			r.items = append(r.items, clip(l.text, maxItem))
+			r.items = append(r.items, textutil.Clip(l.text, maxItem))
 		}
 	case l.kind == heading:
 		r.levels = append(r.levels, l.level)
@@ -89,9 +91,9 @@ func (r *reading) add(l line) {
 			r.heading = cmp.Or(r.heading, l.text)
 		}
 	case r.firstLine == "":
-		r.firstLine, r.opening = l.text, clip(l.text, maxOpening)
+		r.firstLine, r.opening = l.text, textutil.Clip(l.text, maxOpening)
 	case !strings.HasSuffix(r.opening, "…"):
-		r.opening = clip(r.opening+"\n"+l.text, maxOpening)
+		r.opening = textutil.Clip(r.opening+"\n"+l.text, maxOpening)
 	}
 }
 
@@ -127,7 +129,7 @@ func (r reading) finish(stem string, fromName when) note {
 	if strings.Trim(name, "0123456789 ") == "" {
 		name = ""
 	}
-	n.title = clip(cmp.Or(withoutDate(n.title), withoutDate(r.heading), name, withoutDate(r.firstLine), path.Base(stem)), maxTitle)
+	n.title = textutil.Clip(cmp.Or(withoutDate(n.title), withoutDate(r.heading), name, withoutDate(r.firstLine), path.Base(stem)), maxTitle)
 	n.meeting = n.meeting || meetingWords().MatchString(n.title+" "+path.Dir(stem))
 	// A lone top heading may be a title that the person gave it. Other empty headings are a template's.
 	titled := name != "" || withoutDate(r.title) != "" || slices.Equal(r.levels, []int{1}) && withoutDate(r.heading) != "" && len(n.items) == 0

@@ -5,33 +5,16 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/width"
+	"daybook/bot/textutil"
 )
 
 // Lengths in characters.
 const maxTitle, maxOpening, maxItem, maxLine = 200, 300, 500, 20_000
 
-// narrowed turns a full-width letter, digit or mark into its ordinary form.
-func narrowed(r rune) rune {
-	if folded := width.LookupRune(r).Folded(); folded != 0 {
-		return folded
-	}
-	return r
-}
-
-// fold is text without its case, width or extra spaces.
-func fold(text string) string { return strings.ToLower(tidy(strings.Map(narrowed, text))) }
+// normalize is text without its case, width or extra spaces.
+func normalize(text string) string { return tidy(textutil.Fold(text)) }
 
 func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func clip(text string, length int) string {
-	for i := range text {
-		if length--; length < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
 
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]]*)\]\]|!?\[([^\]]*)\]\((?:mailto:([^)]*)|[^)]*)\)|\*\*|__|` + "`")
@@ -110,7 +93,7 @@ func lines(text string) (all []line) {
 }
 
 func readLine(raw string) line {
-	raw = clip(raw, maxLine)
+	raw = textutil.Clip(raw, maxLine)
 	m := marker().FindStringSubmatch(raw)
 	if m == nil {
 		if cells, ok := strings.CutPrefix(raw, "|"); ok { // a table's row may be a label and its value
