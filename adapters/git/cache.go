@@ -22,7 +22,8 @@ func (c *cache[K, V]) get(key K) (V, bool) {
 func (c *cache[K, V]) put(key K, value V, weight int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.weight += weight; c.values == nil || c.weight > cacheBudget {
+	c.weight += weight
+	if c.values == nil || c.weight > cacheBudget {
 		c.values, c.weight = map[K]V{}, weight
 	}
 	c.values[key] = value

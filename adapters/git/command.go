@@ -72,7 +72,8 @@ func (f folder) stream(ctx context.Context, input []string, end byte, each func(
 	}
 	for out := bufio.NewReaderSize(pipe, 64<<10); err == nil; {
 		var record string
-		if record, err = out.ReadString(end); record != "" {
+		record, err = out.ReadString(end)
+		if record != "" {
 			each(strings.TrimSuffix(record, string(end)))
 		}
 	}

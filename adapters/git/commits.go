@@ -40,7 +40,8 @@ func (c *commitCache) read(ctx context.Context, s *snapshot, wanted []index) (ma
 			commits[i] = known
 			continue
 		}
-		if missing[hash] = i; !s.isMerge(i) && !s.cutOff(i) {
+		missing[hash] = i
+		if !s.isMerge(i) && !s.cutOff(i) {
 			diffable = append(diffable, hash)
 		}
 	}

@@ -80,10 +80,12 @@ func findFolder(dir string) (folder, error) {
 		if f, ok := folderAt(at); ok {
 			return f, nil
 		}
-		if _, err = os.Lstat(filepath.Join(at, ".git")); !errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Lstat(filepath.Join(at, ".git"))
+		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		if err = nil; at == filepath.Dir(at) {
+		err = nil
+		if at == filepath.Dir(at) {
 			return folder{}, needsPerson(fmt.Sprintf("%s is not in a git repository", start), fix)
 		}
 	}

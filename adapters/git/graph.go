@@ -88,7 +88,8 @@ func (g graph) extend(ctx context.Context, f folder, tips, known []string, progr
 	err := f.stream(ctx, walk, '\n', func(line string) {
 		if fields := strings.Split(line, "\x00"); len(fields) == 6 {
 			b.add(fields[0], fields[1], fields[2], fields[3], signature{fields[4], fields[5]})
-			if count++; count%progressEvery == 0 {
+			count++
+			if count%progressEvery == 0 {
 				progress(fmt.Sprintf("read %d commits", count))
 			}
 		}
@@ -166,7 +167,8 @@ func (b *builder) intern(raw signature) int32 {
 	if !ok {
 		raw = signature{strings.Clone(raw.name), strings.Clone(raw.email)}
 		clean := newSignature(raw.name, raw.email)
-		if id, ok = b.authors[clean]; !ok {
+		id, ok = b.authors[clean]
+		if !ok {
 			id = int32(len(b.signatures))
 			b.signatures = append(b.signatures, clean)
 		}

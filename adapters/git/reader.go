@@ -59,9 +59,11 @@ func (r *reader) look(ctx context.Context) (*reading, error) {
 		previous = last.snapshot
 	}
 	var f folder
-	if f, now.err = r.find(); now.err == nil {
+	f, now.err = r.find()
+	if now.err == nil {
 		before := takeStamp(f)
-		if now.snapshot, now.err = previous.next(ctx, f, r.cache, r.progress); now.err == nil {
+		now.snapshot, now.err = previous.next(ctx, f, r.cache, r.progress)
+		if now.err == nil {
 			now.stamp = before
 		}
 	}

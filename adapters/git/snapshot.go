@@ -39,7 +39,8 @@ func (s *snapshot) next(ctx context.Context, f folder, cache string, progress fu
 	var group errgroup.Group
 	group.Go(func() error { n.origin = readOrigin(ctx, f); return nil })
 	group.Go(func() (err error) {
-		if n.refs, err = readRefs(ctx, f); err != nil || f == s.folder && n.refs.equal(s.refs) {
+		n.refs, err = readRefs(ctx, f)
+		if err != nil || f == s.folder && n.refs.equal(s.refs) {
 			n.graph, n.mailmap = s.graph, s.mailmap
 			return err
 		}

@@ -23,7 +23,8 @@ func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commi
 	var changes []change
 	for _, g := range groups {
 		for _, i := range g.commits {
-			if groupOf[i] = g; !ranks[sp.rank[i]] {
+			groupOf[i] = g
+			if !ranks[sp.rank[i]] {
 				continue
 			}
 			if base, commits := sp.branchUpTo(i); base != none {
@@ -122,7 +123,8 @@ func (c *commitCache) readPatches(ctx context.Context, f folder, changes []chang
 			continue
 		}
 		var known bool
-		if patches[ch], known = c.patches.get(ch); !known {
+		patches[ch], known = c.patches.get(ch)
+		if !known {
 			missing, input = append(missing, ch), append(input, ch.to+" "+ch.from)
 		}
 	}

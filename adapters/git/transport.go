@@ -34,7 +34,8 @@ func newTransport(origin remote, hosts map[string]Credential, progress func(stri
 	default:
 		c.User = cmp.Or(c.User, origin.user)
 	}
-	if c.Token = strings.TrimSpace(c.Token); c.Token != "" {
+	c.Token = strings.TrimSpace(c.Token)
+	if c.Token != "" {
 		c.User = cmp.Or(c.User, "oauth2")
 	}
 	return transport{origin, c, progress}
@@ -93,7 +94,8 @@ func (t transport) attempt(ctx context.Context, args, settings []string, env ...
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Env = append(environment(append(userConfig(), "GIT_SSH", "GIT_SSL_", "GIT_ASKPASS=", "GIT_PROXY_")...), env...)
 	cmd.Stderr, cmd.WaitDelay = output, time.Second
-	if err = cmd.Run(); cmd.ProcessState != nil && cmd.ProcessState.Success() {
+	err = cmd.Run()
+	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		err = nil // ssh may leave a shared connection holding the pipe open
 	}
 	return string(output.tail), err

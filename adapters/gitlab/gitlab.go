@@ -89,7 +89,8 @@ func (s *Service) Profiles(ctx context.Context, _ feed.Project, handles []string
 		}
 		account := feed.Account{Handle: handle}
 		for _, user := range users {
-			if account.Emails = []string{user.PublicEmail}; user.ConfirmedAt != nil {
+			account.Emails = []string{user.PublicEmail}
+			if user.ConfirmedAt != nil {
 				account.Emails = []string{user.Email, user.PublicEmail}
 			}
 		}

@@ -74,7 +74,8 @@ func parseComponents(content []byte) ([]*component, error) {
 		case err != nil:
 			current.problem = err
 		case p.name == "BEGIN":
-			if count++; len(open) > maxDepth || count > maxComponents {
+			count++
+			if len(open) > maxDepth || count > maxComponents {
 				return nil, fmt.Errorf("line %d: the calendar has more than %d parts, or nests them over %d deep", number, maxComponents, maxDepth)
 			}
 			child := &component{name: strings.ToUpper(p.value), line: number}

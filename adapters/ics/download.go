@@ -28,7 +28,8 @@ func newClient(options Options) *http.Client {
 	}
 	return &http.Client{Transport: transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		const mostRedirects = 5
-		if next.Header.Del("Referer"); len(via) > mostRedirects { // the Referer would be the secret URL
+		next.Header.Del("Referer")
+		if len(via) > mostRedirects { // the Referer would be the secret URL
 			return errRedirects
 		}
 		return nil

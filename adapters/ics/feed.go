@@ -71,7 +71,8 @@ func group(events []*event) []series {
 		if seen[v] || e.sequence < newest[v.key] {
 			continue
 		}
-		if seen[v] = true; e.replaces.absent() {
+		seen[v] = true
+		if e.replaces.absent() {
 			all = append(all, series{main: e})
 		} else {
 			changes[e.uid] = append(changes[e.uid], e)

@@ -58,7 +58,8 @@ func (f *feed) statedHours(ctx context.Context, now time.Time) (hours workday.Ho
 	votes := map[workday.Hours]int{}
 	for _, shift := range shifts(periods) {
 		h := workday.Hours{Open: workday.ClockOf(shift.From.In(now.Location())), Close: workday.ClockOf(shift.To.In(now.Location()))}
-		if votes[h]++; votes[h] > votes[hours] {
+		votes[h]++
+		if votes[h] > votes[hours] {
 			hours = h
 		}
 	}

@@ -42,7 +42,8 @@ func parseMoment(text string) (m moment, ok bool) {
 	text = strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(text), "-", ""), ":", ""))
 	text, utc := strings.CutSuffix(text, "Z")
 	layout := "20060102T150405"
-	if m.date = len(text) == len("20060102"); m.date {
+	m.date = len(text) == len("20060102")
+	if m.date {
 		layout = "20060102"
 	}
 	wall, err := time.Parse(layout, text)

@@ -43,7 +43,8 @@ func parseRule(text string) (r rule, err error) {
 		case value == "", strings.HasPrefix(name, "X-"), part == "RSCALE=GREGORIAN":
 		case name == "UNTIL":
 			var ok bool
-			if r.until, ok = parseMoment(value); !ok {
+			r.until, ok = parseMoment(value)
+			if !ok {
 				return r, errBadRule
 			}
 		default:
@@ -97,8 +98,10 @@ func expand(text string, start moment, walls workday.Span, reader *time.Location
 		if !r.admits(wall) {
 			continue
 		}
-		if count++; walls.Contains(wall) {
-			if found = append(found, wall); len(found) > maxPerDay && wall.Sub(found[len(found)-1-maxPerDay]) < day {
+		count++
+		if walls.Contains(wall) {
+			found = append(found, wall)
+			if len(found) > maxPerDay && wall.Sub(found[len(found)-1-maxPerDay]) < day {
 				return nil, errTooOften
 			}
 		}

@@ -99,7 +99,8 @@ func (e *event) starts(walls workday.Span, reader *time.Location) (found []perio
 		if extra.start.date || e.start.date {
 			extra.start = e.start.at(extra.start.day().Add(e.start.wall.Sub(e.start.wall.Truncate(day))))
 		}
-		if extra.start = extra.start.beside(e.start); extra.near(walls).Contains(extra.start.wall) {
+		extra.start = extra.start.beside(e.start)
+		if extra.near(walls).Contains(extra.start.wall) {
 			found = append(found, extra)
 		}
 	}
@@ -155,7 +156,8 @@ func (s series) exceptions(reader *time.Location) exceptions {
 		all = append(all, change.replaces)
 	}
 	for _, m := range all {
-		if m = s.original(m); m.date {
+		m = s.original(m)
+		if m.date {
 			gone.dates[m.wall.Unix()] = true
 		} else {
 			gone.instants[m.instant(reader).Unix()] = true

@@ -99,7 +99,8 @@ func (z *zones) spell(definition *component) (changes []clockChange) {
 		before, okBefore := parseOffset(observance.first("TZOFFSETFROM").value)
 		after, okAfter := parseOffset(observance.first("TZOFFSETTO").value)
 		e := readEvent(observance, newZones(&component{}))
-		if z.spelt += len(e.rules) + len(e.exceptRules); !okBefore || !okAfter || e.problem != nil || z.spelt > maxObservanceRules {
+		z.spelt += len(e.rules) + len(e.exceptRules)
+		if !okBefore || !okAfter || e.problem != nil || z.spelt > maxObservanceRules {
 			return nil
 		}
 		onsets, err := e.starts(years, time.FixedZone("", int(before.Seconds())))

@@ -59,7 +59,8 @@ func readDate(text string, year int) (w when, before, after string) {
 		if len(w.maybe) == 0 {
 			continue
 		}
-		if w.written = narrow[at[2]:at[3]]; len(w.maybe) == 1 && w.maybe[0][0] != '-' {
+		w.written = narrow[at[2]:at[3]]
+		if len(w.maybe) == 1 && w.maybe[0][0] != '-' {
 			w.date, w.maybe = workday.Date(w.maybe[0]), nil
 		}
 		runes, start := []rune(text), len([]rune(narrow[:at[2]]))

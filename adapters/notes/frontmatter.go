@@ -9,7 +9,8 @@ import (
 // cutFrontMatter splits off a YAML or TOML header, as lines of the form "label: value".
 func cutFrontMatter(text string) (header []string, body string) {
 	fence, rest, _ := strings.Cut(strings.TrimLeft(text, " \r\n"), "\n")
-	if fence = strings.TrimSpace(fence); fence != "---" && fence != "+++" {
+	fence = strings.TrimSpace(fence)
+	if fence != "---" && fence != "+++" {
 		return nil, text
 	}
 	source, body, closed := strings.Cut("\n"+rest, "\n"+fence)

@@ -89,7 +89,8 @@ func (n note) owns(p person, item string) bool {
 func (p person) unaddressed(item string) string {
 	label, task, _ := strings.Cut(strings.Replace(item, "：", ":", 1), ":")
 	first, _, _ := strings.Cut(p.name, " ")
-	if task = strings.TrimSpace(task); task != "" && p.name != "" && slices.Contains([]string{squeezed(p.name), squeezed(first)}, squeezed(label)) {
+	task = strings.TrimSpace(task)
+	if task != "" && p.name != "" && slices.Contains([]string{squeezed(p.name), squeezed(first)}, squeezed(label)) {
 		return task
 	}
 	return item

@@ -34,7 +34,8 @@ func read(all []line, headerLines, year int) reading {
 		what, value := l.label()
 		switch {
 		case what != unlabelled:
-			if awaited, listed = unlabelled, false; value == "" {
+			awaited, listed = unlabelled, false
+			if value == "" {
 				awaited = what
 			}
 			r.take(what, value)
@@ -44,11 +45,13 @@ func read(all []line, headerLines, year int) reading {
 			}
 		case awaited != unlabelled && (l.kind == bullet || l.kind == checked || l.kind == prose && !listed && !strings.ContainsAny(l.text, ":：")):
 			r.take(awaited, l.text)
-			if listed = true; l.kind == prose {
+			listed = true
+			if l.kind == prose {
 				awaited = unlabelled
 			}
 		default:
-			if awaited = unlabelled; i >= headerLines {
+			awaited = unlabelled
+			if i >= headerLines {
 				r.add(l)
 			}
 		}
@@ -102,7 +105,8 @@ func (r reading) under(top reading) reading {
 	r.when = firstDate(readWhen(r.heading, r.year), r.when)
 	r.title = cmp.Or(r.title, withoutDate(r.heading), top.title, top.heading)
 	// Those listed at the top of a series need not have come to a meeting that lists its own.
-	if r.meeting = r.meeting || top.meeting; !r.named {
+	r.meeting = r.meeting || top.meeting
+	if !r.named {
 		r.named, r.people = top.named, top.people
 	}
 	return r
@@ -116,7 +120,8 @@ func (r reading) finish(stem string, fromName when) note {
 	}
 	// The name outranks a "Date:" line, which may be about something planned or quoted.
 	dates := []when{r.front, fromName, n.when, readWhen(n.title, r.year), fromHeading}
-	if n.when = firstDate(dates...); !n.when.found() {
+	n.when = firstDate(dates...)
+	if !n.when.found() {
 		n.when = r.created
 	}
 	if i := slices.IndexFunc(dates, func(w when) bool { return w.timed && w.date == n.when.date }); i >= 0 {

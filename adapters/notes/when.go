@@ -31,7 +31,8 @@ func readWhen(text string, year int) when {
 			w.zone, after = time.FixedZone("", offset), t.Format("15:04")
 		}
 	}
-	if w.readTime(after); w.open == 0 && w.close == 0 {
+	w.readTime(after)
+	if w.open == 0 && w.close == 0 {
 		w.timed, w.zone = false, nil
 	}
 	return w
