@@ -7,12 +7,12 @@ import (
 	"daybook/bot/work"
 )
 
-// branches says of each commit which branch it belongs to and which merge brought it there.
+// branches records each commit's branch, and the merge that brought it there.
 type branches struct {
-	names  []string // by rank; empty for the default branch, tags and detached HEADs
-	rank   []int32  // by commit; 0 if no ref reaches it
-	broker []index  // by commit: the nearest merge that brought it in
-	order  []index  // the reachable commits, parents first
+	names    []string // by rank; empty for the default branch, tags and detached HEADs
+	rank     []int32  // by commit; 0 if no ref reaches it
+	mergedBy []index  // by commit: the nearest merge that brought it in
+	order    []index  // the reachable commits, parents first
 }
 
 // trunkRank is the rank of the default branch.
@@ -31,7 +31,7 @@ func assignBranches(g *graph, r refs) branches {
 		return cmp.Or(cmp.Compare(class(a), class(b)), cmp.Compare(g.nodes[places[a.hash]].at, g.nodes[places[b.hash]].at))
 	})
 	size := len(g.nodes)
-	b := branches{names: []string{"", ""}, rank: make([]int32, size), broker: make([]index, size), order: make([]index, 0, size)}
+	b := branches{names: []string{"", ""}, rank: make([]int32, size), mergedBy: make([]index, size), order: make([]index, 0, size)}
 	ranks := map[string]int32{}
 	if r.trunk != "" {
 		ranks[r.trunk] = trunkRank
@@ -48,10 +48,10 @@ func assignBranches(g *graph, r refs) branches {
 
 // claim takes the unclaimed first parents of a commit, and then what each of them merged,
 // oldest first: a commit belongs to the earliest merge that reaches it.
-func (b *branches) claim(g *graph, from index, rank int32, broker index) {
+func (b *branches) claim(g *graph, from index, rank int32, mergedBy index) {
 	var chain []index
 	for i := from; i != none && b.rank[i] == 0; i = g.nodes[i].first {
-		b.rank[i], b.broker[i] = rank, broker
+		b.rank[i], b.mergedBy[i] = rank, mergedBy
 		chain = append(chain, i)
 	}
 	for _, i := range slices.Backward(chain) {
@@ -62,13 +62,13 @@ func (b *branches) claim(g *graph, from index, rank int32, broker index) {
 	}
 }
 
-// maxBrokers bounds the nested merges that are asked for a commit's request.
-const maxBrokers = 4
+// maxNestedMerges bounds the merges that are searched for a commit's request.
+const maxNestedMerges = 4
 
-// brokers are the merges that brought a commit in, nearest first.
-func (b *branches) brokers(i index) []index {
+// mergesAbove are the merges that brought a commit in, nearest first.
+func (b *branches) mergesAbove(i index) []index {
 	var merges []index
-	for m := b.broker[i]; m != none && len(merges) < maxBrokers; m = b.broker[m] {
+	for m := b.mergedBy[i]; m != none && len(merges) < maxNestedMerges; m = b.mergedBy[m] {
 		merges = append(merges, m)
 	}
 	return merges

@@ -5,7 +5,7 @@ import "sync"
 // cacheBudget is roughly how many commits a cache holds: weeks of a busy repository.
 const cacheBudget = 2_000
 
-// cache remembers values until their weights pass the budget, and then starts afresh.
+// cache is emptied whenever the total weight of its values passes cacheBudget.
 type cache[K comparable, V any] struct {
 	mu     sync.RWMutex
 	values map[K]V

@@ -24,7 +24,7 @@ type problem struct{ what, fix string }
 
 func (p problem) Error() string { return p.what }
 
-func needsPerson(what, fix string) error { return retry.NeedsOperator(problem{what, fix}) }
+func needsOperator(what, fix string) error { return retry.NeedsOperator(problem{what, fix}) }
 
 // environment is the process's, less every GIT_ variable that does not start with a kept prefix.
 func environment(kept ...string) []string {
@@ -57,9 +57,9 @@ func (f folder) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // stream runs a command on the input lines and hands each record of its output to each.
 func (f folder) stream(ctx context.Context, input []string, end byte, each func(record string), args ...string) error {
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := f.command(ctx, args...)
-	cmd.Stderr = &complaint
+	cmd.Stderr = &stderr
 	if len(input) > 0 {
 		cmd.Stdin = strings.NewReader(strings.Join(input, "\n") + "\n")
 	}
@@ -78,17 +78,17 @@ func (f folder) stream(ctx context.Context, input []string, end byte, each func(
 		}
 	}
 	if waitErr := cmd.Wait(); waitErr != nil || !errors.Is(err, io.EOF) {
-		return failure(cmp.Or(ctx.Err(), waitErr, err), complaint.String())
+		return failure(cmp.Or(ctx.Err(), waitErr, err), stderr.String())
 	}
 	return nil
 }
 
 // failure turns a failed command into one line.
-func failure(err error, complaint string) error {
+func failure(err error, stderr string) error {
 	if errors.Is(err, exec.ErrNotFound) {
-		return needsPerson("git is not installed", "Install git 2.32 or later.")
+		return needsOperator("git is not installed", "Install git 2.32 or later.")
 	}
-	for line := range strings.Lines(complaint) {
+	for line := range strings.Lines(stderr) {
 		if reason, ok := strings.CutPrefix(line, "fatal: "); ok {
 			return fmt.Errorf("git: %s", oneLine(reason, maxTitle))
 		}
@@ -99,7 +99,7 @@ func failure(err error, complaint string) error {
 // timeout bounds a clone or a scan that nobody can cancel.
 const timeout = time.Hour
 
-// share does the work once for all who ask at the same time. A caller
+// share runs do once for concurrent callers with the same key. A caller
 // whose context ends stops waiting, and the work goes on for the others.
 func share[T any](ctx context.Context, group *singleflight.Group, key string, do func(context.Context) (T, error)) (T, error) {
 	var zero T

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// commit is what is read of a commit beyond its outline.
+// commit is a commit's message and files, which the graph does not hold.
 type commit struct {
 	message
 	files []uint32 // sorted digests of file names, without folders so that they survive a move
@@ -41,7 +41,7 @@ func (c *commitCache) read(ctx context.Context, s *snapshot, wanted []index) (ma
 			continue
 		}
 		missing[hash] = i
-		if !s.isMerge(i) && !s.cutOff(i) {
+		if !s.isMerge(i) && !s.isShallowBoundary(i) {
 			diffable = append(diffable, hash)
 		}
 	}

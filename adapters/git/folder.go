@@ -74,7 +74,7 @@ func findFolder(dir string) (folder, error) {
 	}
 	shown := oneLine(dir[strings.LastIndex(dir, "@")+1:], maxTitle) // it may be a mistyped address with a password
 	if errors.Is(err, fs.ErrNotExist) {
-		return folder{}, needsPerson(shown+" does not exist", fix)
+		return folder{}, needsOperator(shown+" does not exist", fix)
 	}
 	for at := start; err == nil; at = filepath.Dir(at) {
 		if f, ok := folderAt(at); ok {
@@ -86,10 +86,10 @@ func findFolder(dir string) (folder, error) {
 		}
 		err = nil
 		if at == filepath.Dir(at) {
-			return folder{}, needsPerson(fmt.Sprintf("%s is not in a git repository", start), fix)
+			return folder{}, needsOperator(fmt.Sprintf("%s is not in a git repository", start), fix)
 		}
 	}
-	return folder{}, needsPerson(shown+" cannot be read as a git repository", "Check that it is whole, and that Daybook's user may read it.")
+	return folder{}, needsOperator(shown+" cannot be read as a git repository", "Check that it is whole, and that Daybook's user may read it.")
 }
 
 func folderAt(root string) (folder, bool) {

@@ -15,14 +15,14 @@ type index int32
 
 const none index = -1
 
-// node is a commit in outline, kept small because every commit has one.
+// node is a commit's time, author and parents. It is small because every commit has one.
 type node struct {
 	at            uint32 // author time, in Unix seconds
 	author        int32  // in graph.signatures
 	first, second index  // parents
 }
 
-// graph is the outline of a whole history. Dates cannot bound a walk, since one
+// graph holds a whole history. The walk cannot stop at a date, since one
 // commit from a machine with a wrong clock would hide all that lies behind it.
 // A graph only grows, so older copies of it stay valid.
 type graph struct {

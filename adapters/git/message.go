@@ -21,13 +21,13 @@ const maxCoauthors, maxTickets = 100, 10
 // message is what a commit's message tells.
 type message struct {
 	title, detail string
-	// gist is the subject without the request number that a forge adds to its copy of a commit.
+	// baseSubject is the subject without the request number that a forge adds to its copy of a commit.
 	// Evidence IDs are made from it, so it must not change between releases.
-	gist      string
-	coauthors []signature
-	trailers  []string // the keys, in lower case
-	tickets   []string
-	request   request // the one that it squashes or merges
+	baseSubject string
+	coauthors   []signature
+	trailers    []string // the keys, in lower case
+	tickets     []string
+	request     request // the one that it squashes or merges
 }
 
 // patterns are compiled on first use, to keep start-up quick.
@@ -44,7 +44,7 @@ var patterns = sync.OnceValue(func() (p struct{ trailer, anyTrailer, boilerplate
 func parseMessage(text string) message {
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	subject, body, _ := strings.Cut(text, "\n")
-	m := message{gist: withoutNumber(oneLine(subject, maxTitle))}
+	m := message{baseSubject: withoutNumber(oneLine(subject, maxTitle))}
 	subject = patterns().byline.ReplaceAllString(m.cutTickets(subject), "")
 	prose := m.readBody(body)
 	m.title, m.detail = oneLine(subject, maxTitle), oneLine(strings.Join(prose, " "), maxDetail)

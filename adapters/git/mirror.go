@@ -21,8 +21,8 @@ const (
 	fetchWait = 20 * time.Second
 	// fetchLimit ends a fetch over a connection that has died silently.
 	fetchLimit = 10 * time.Minute
-	// remakeEvery keeps a fault that cloning cannot mend from causing clone after clone.
-	remakeEvery = 10 * time.Minute
+	// recloneEvery limits how often a broken mirror is cloned again, in case that does not help.
+	recloneEvery = 10 * time.Minute
 )
 
 // mirror is a disposable bare copy of a remote repository.
@@ -31,12 +31,12 @@ type mirror struct {
 	dir   string
 	every time.Duration
 
-	flights  singleflight.Group
-	last     atomic.Pointer[fetch]
-	remadeAt time.Time // used only within a flight
+	flights    singleflight.Group
+	last       atomic.Pointer[fetch]
+	reclonedAt time.Time // used only within a flight
 }
 
-// fetch is the outcome of one visit to the remote.
+// fetch is the outcome of the last clone or fetch.
 type fetch struct {
 	ended time.Time
 	err   error
@@ -75,7 +75,7 @@ func (m *mirror) update(ctx context.Context) error {
 	}
 	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	err := m.visit(waiting, func(ctx context.Context) error {
+	err := m.runShared(waiting, func(ctx context.Context) error {
 		if _, err := m.folder(); err != nil {
 			return m.clone(ctx)
 		}
@@ -94,12 +94,12 @@ func (m *mirror) update(ctx context.Context) error {
 	return err
 }
 
-// remake replaces a mirror that cannot be read.
-func (m *mirror) remake(ctx context.Context) error {
-	return m.visit(ctx, func(ctx context.Context) error { return m.cloneAgain(ctx, nil) })
+// reclone replaces a mirror that cannot be read.
+func (m *mirror) reclone(ctx context.Context) error {
+	return m.runShared(ctx, func(ctx context.Context) error { return m.cloneAgain(ctx, nil) })
 }
 
-func (m *mirror) visit(ctx context.Context, do func(context.Context) error) error {
+func (m *mirror) runShared(ctx context.Context, do func(context.Context) error) error {
 	_, err := share(ctx, &m.flights, "", func(ctx context.Context) (struct{}, error) {
 		err := do(ctx)
 		m.last.Store(&fetch{time.Now(), err})
@@ -110,12 +110,12 @@ func (m *mirror) visit(ctx context.Context, do func(context.Context) error) erro
 
 // cloneAgain clones, or returns cause if that was done lately and has not helped.
 func (m *mirror) cloneAgain(ctx context.Context, cause error) error {
-	if time.Since(m.remadeAt) < remakeEvery && exists(m.dir) {
+	if time.Since(m.reclonedAt) < recloneEvery && exists(m.dir) {
 		return cause
 	}
 	err := m.clone(ctx)
 	if err == nil {
-		m.remadeAt = time.Now()
+		m.reclonedAt = time.Now()
 	}
 	return err
 }
@@ -127,7 +127,7 @@ func (m *mirror) clone(ctx context.Context) error {
 	}
 	scratch, err := m.scratch()
 	if err != nil {
-		return needsPerson("the mirror cannot be made: "+err.Error(), "Let Daybook write to its cache folder.")
+		return needsOperator("the mirror cannot be made: "+err.Error(), "Let Daybook write to its cache folder.")
 	}
 	defer os.RemoveAll(scratch)
 	m.progress("cloning")

@@ -18,20 +18,20 @@ import (
 // reader keeps what has been read of a repository on disk, and shares it among all who ask.
 type reader struct {
 	source   string
-	cache    string // the folder for saved outlines, if any
+	cache    string // the folder for saved graphs, if any
 	diffs    bool
 	find     func() (folder, error)
 	progress func(status string)
 
 	flights singleflight.Group
-	latest  atomic.Pointer[reading]
+	latest  atomic.Pointer[refresh]
 
 	building sync.Mutex // one span at a time, so that overlapping spans read each commit once
 	commits  commitCache
 }
 
-// reading is the outcome of one look at the refs.
-type reading struct {
+// refresh is the outcome of reading the refs once.
+type refresh struct {
 	began    time.Time
 	stamp    stamp
 	snapshot *snapshot
@@ -42,18 +42,18 @@ type reading struct {
 func (r *reader) current(ctx context.Context) (*snapshot, error) {
 	asked := time.Now()
 	for {
-		// A look that began before the question may have missed a commit made just before it.
-		if last := r.latest.Load(); last != nil && (!last.began.Before(asked) || last.stamp.holds()) {
+		// A refresh that began before this call may have missed a new commit.
+		if last := r.latest.Load(); last != nil && (!last.began.Before(asked) || last.stamp.unchanged()) {
 			return last.snapshot, last.err
 		}
-		if _, err := share(ctx, &r.flights, "refs", r.look); err != nil {
+		if _, err := share(ctx, &r.flights, "refs", r.refresh); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (r *reader) look(ctx context.Context) (*reading, error) {
-	now := &reading{began: time.Now()}
+func (r *reader) refresh(ctx context.Context) (*refresh, error) {
+	now := &refresh{began: time.Now()}
 	previous := &snapshot{}
 	if last := r.latest.Load(); last != nil && last.err == nil {
 		previous = last.snapshot

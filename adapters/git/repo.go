@@ -1,6 +1,6 @@
 // Package git reads people's commits from local repositories and from mirrors of remote ones.
 //
-// The outline of the whole history (graph.go) is read once and then extended as refs move
+// The commit graph (graph.go) is read once and then extended as refs move
 // (snapshot.go). Messages and paths are read only for the spans that someone asks about (span.go),
 // once for the whole team. Sizes and diffs are read last, for the commits that people ask for (size.go).
 package git
@@ -19,7 +19,7 @@ import (
 
 // Options say how remote repositories are reached. The zero value works.
 type Options struct {
-	// Cache is the folder for mirrors and the outlines of long histories;
+	// Cache is the folder for mirrors and the saved graphs of long histories;
 	// by default, daybook/git in the user's cache folder.
 	Cache string
 	// Hosts holds credentials by lower-case host name, with or without a port.
@@ -137,7 +137,7 @@ func (r *repository) read(ctx context.Context, use func(*snapshot) error) error 
 	fetchErr := r.mirror.update(ctx)
 	err := attempt()
 	if err != nil && fetchErr == nil && ctx.Err() == nil {
-		fetchErr = r.mirror.remake(ctx)
+		fetchErr = r.mirror.reclone(ctx)
 		err = attempt()
 	}
 	if fetchErr != nil {

@@ -80,14 +80,14 @@ func parseRequest(subject string, prose []string, body string) (r request) {
 
 func (r request) number() string { return r.ref[1:] }
 
-// arrival finds the request that a commit came in by and the branch that it was written on,
+// requestOf finds the request that a commit came in by and the branch that it was written on,
 // as far as its own message and those of the merges above it tell.
-func (sp span) arrival(i index) (found request, branch string) {
+func (sp span) requestOf(i index) (found request, branch string) {
 	own := sp.commits[i].request
 	if own.forge == unknownForge && strings.HasPrefix(own.ref, "#") && sp.origin.forge() == gitLab {
 		own.ref = "" // on GitLab that is an issue
 	}
-	for depth, m := range sp.brokers(i) {
+	for depth, m := range sp.mergesAbove(i) {
 		merge := sp.commits[m].request
 		if sp.promotes(merge) || depth == 0 && own.ref != "" && merge.ref == "" {
 			break

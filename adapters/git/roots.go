@@ -47,7 +47,7 @@ func repositoriesUnder(ctx context.Context, dir string) (roots []string, err err
 		}
 		visited++
 		if visited > maxFolders {
-			return needsPerson(fmt.Sprintf("%s holds more than %d folders", top, maxFolders), "Name the folder inside it that has the repositories.")
+			return needsOperator(fmt.Sprintf("%s holds more than %d folders", top, maxFolders), "Name the folder inside it that has the repositories.")
 		}
 		if strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" {
 			return fs.SkipDir

@@ -25,7 +25,7 @@ type snapshot struct {
 	graph
 	branches
 	byTime  []index // the commits that are work, by author time
-	lineage string  // tells this repository from others, and is the same in its clones
+	rootID  string  // tells this repository from others, and is the same in its clones
 	spans   cache[window, []piece]
 	authors func() []work.Author
 }
@@ -58,7 +58,7 @@ func (s *snapshot) next(ctx context.Context, f folder, cache string, progress fu
 	n.byTime = slices.DeleteFunc(n.order, func(i index) bool { return n.isMerge(i) || n.nodes[i].author == unread })
 	n.order = nil
 	slices.SortStableFunc(n.byTime, func(a, b index) int { return cmp.Compare(n.nodes[a].at, n.nodes[b].at) })
-	n.lineage, n.authors = n.firstCommit(), sync.OnceValue(n.listAuthors)
+	n.rootID, n.authors = n.firstCommit(), sync.OnceValue(n.listAuthors)
 	return n, nil
 }
 
@@ -70,14 +70,14 @@ func (s *snapshot) grow(ctx context.Context, f folder, r refs, cache string, pro
 	}
 	saved := cache != "" && r.shallow == ""
 	if saved && len(g.nodes) == 0 {
-		g, known = loadOutline(outlineFile(cache, f))
+		g, known = loadGraph(graphFile(cache, f))
 	}
 	if len(tips) > 0 && len(g.nodes) > 0 && len(tips[0]) != len(g.hash(0)) { // another repository, with another kind of hash
 		g = graph{}
 	}
 	grown, err := g.extend(ctx, f, tips, known, progress)
 	if err == nil && saved && len(grown.nodes)-len(g.nodes) >= saveEvery {
-		_ = saveOutline(outlineFile(cache, f), grown, tips) // without it the next start is only slower
+		_ = saveGraph(graphFile(cache, f), grown, tips) // without it the next start is only slower
 	}
 	return grown, err
 }
@@ -119,8 +119,8 @@ func (s *snapshot) project() string {
 	return s.folder.name
 }
 
-// cutOff reports whether a shallow clone lacks the commit's parents.
-func (s *snapshot) cutOff(i index) bool {
+// isShallowBoundary reports whether a shallow clone lacks the commit's parents.
+func (s *snapshot) isShallowBoundary(i index) bool {
 	return s.nodes[i].first == none && strings.Contains(s.refs.shallow, s.hash(i))
 }
 

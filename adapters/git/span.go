@@ -38,7 +38,7 @@ type span struct {
 func readSpan(ctx context.Context, s *snapshot, members []index, cached *commitCache) ([]piece, error) {
 	wanted := slices.Clone(members)
 	for _, i := range members {
-		wanted = append(wanted, s.brokers(i)...)
+		wanted = append(wanted, s.mergesAbove(i)...)
 	}
 	commits, err := cached.read(ctx, s, wanted)
 	if err != nil {
@@ -55,42 +55,42 @@ func readSpan(ctx context.Context, s *snapshot, members []index, cached *commitC
 	return pieces, nil
 }
 
-// act is what a commit keeps through a rebase, a cherry-pick or an amendment.
-type act struct {
+// workKey is what a commit keeps through a rebase, a cherry-pick or an amendment.
+type workKey struct {
 	email string
 	at    uint32
-	gist  string
+	subject  string
 }
 
 // copies are the commits that record one piece of work.
 type copies struct {
-	act
+	workKey
 	serial    int       // tells apart work that a script did in one second under one subject
 	commits   []index   // the one to show comes first
 	squashes  []index   // commits that repeat this work along with more
 	originals []*copies // the work that this repeats, if it is a squash
 }
 
-// maxLookalikes bounds the pieces of one act that a commit is compared with.
-const maxLookalikes = 50
+// maxSameKey bounds the pieces with the same key that a commit is compared with.
+const maxSameKey = 50
 
 func (sp span) groupCopies() []*copies {
 	var groups []*copies
-	byAct := map[act][]*copies{}
+	byKey := map[workKey][]*copies{}
 	for _, i := range sp.members {
-		a := act{sp.signedBy(i).email, sp.nodes[i].at, sp.commits[i].gist}
-		alike := byAct[a][:min(len(byAct[a]), maxLookalikes)]
+		a := workKey{sp.signedBy(i).email, sp.nodes[i].at, sp.commits[i].baseSubject}
+		alike := byKey[a][:min(len(byKey[a]), maxSameKey)]
 		if at := slices.IndexFunc(alike, func(g *copies) bool { return sp.isCopy(i, g) }); at >= 0 {
 			alike[at].commits = append(alike[at].commits, i)
 			continue
 		}
-		g := &copies{act: a, serial: len(byAct[a]), commits: []index{i}}
-		groups, byAct[a] = append(groups, g), append(byAct[a], g)
+		g := &copies{workKey: a, serial: len(byKey[a]), commits: []index{i}}
+		groups, byKey[a] = append(groups, g), append(byKey[a], g)
 	}
 	return groups
 }
 
-// isCopy reports whether a commit with the same act as g is the same work. It is
+// isCopy reports whether a commit with the same key as g is the same work. It is
 // not if it builds on a commit of g, or if they have no file in common.
 func (sp span) isCopy(i index, g *copies) bool {
 	for p := sp.nodes[i].first; p != none && sp.nodes[p].at == g.at; p = sp.nodes[p].first {
@@ -106,12 +106,12 @@ func (sp span) isCopy(i index, g *copies) bool {
 func (sp span) piece(g *copies) piece {
 	i := g.commits[0]
 	c, hash := sp.commits[i], sp.hash(i)
-	_, mergedBranch := sp.arrival(i)
+	_, mergedBranch := sp.requestOf(i)
 	p := piece{Evidence: work.Evidence{
 		Kind: work.Commit, At: sp.writtenAt(i), Title: cmp.Or(c.title, hash[:7]), Detail: c.detail, Tags: c.tags,
 		Ref: hash[:7], URL: sp.origin.commitPage(hash), Project: sp.project(), Branch: sp.unlessTrunk(cmp.Or(mergedBranch, sp.names[sp.rank[i]])),
 	}}
-	if !sp.cutOff(i) {
+	if !sp.isShallowBoundary(i) {
 		p.diffable = hash
 	}
 	for _, same := range slices.Concat(g.commits, g.squashes) {
@@ -119,7 +119,7 @@ func (sp span) piece(g *copies) piece {
 	}
 	// Only one request: a backport's would tie this work to all else that it carried.
 	for _, same := range slices.Concat(g.commits[:1], g.squashes, g.commits[1:]) {
-		if r, _ := sp.arrival(same); r.ref != "" {
+		if r, _ := sp.requestOf(same); r.ref != "" {
 			p.Request = work.Request{Ref: r.ref, URL: sp.origin.requestPage(r), Title: r.title, Branch: sp.unlessTrunk(r.branch)}
 			p.Ties = append(p.Ties, "request:"+p.Project+"#"+r.number())
 			break
@@ -147,7 +147,7 @@ func (sp span) credits(g *copies) (credits []credit) {
 	for n, signed := range signers {
 		person := sp.mailmap.resolve(signed).email
 		if !slices.ContainsFunc(credits, func(c credit) bool { return c.person == person }) {
-			digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %d %q", sp.lineage, g.email, g.at, g.gist, g.serial, signed.email))
+			digest := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %q %d %q", sp.rootID, g.email, g.at, g.subject, g.serial, signed.email))
 			c := credit{id: fmt.Sprintf("git:%x", digest[:10]), person: person, signedAs: signed.email, joint: n > 0}
 			if byAgent {
 				c.login = signed.gitHubLogin()

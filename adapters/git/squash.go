@@ -17,7 +17,7 @@ type change struct{ from, to string }
 
 // linkSquashes finds commits that make the same change as a whole branch with commits in the span.
 func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commitCache) {
-	suspects, ranks := sp.suspects(groups)
+	candidates, ranks := sp.candidates(groups)
 	groupOf := map[index]*copies{}
 	branches := map[change][]index{} // each branch as it stood at each of its commits
 	var changes []change
@@ -35,7 +35,7 @@ func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commi
 	}
 	own := func(g *copies) change { return change{sp.hash(sp.nodes[g.commits[0]].first), sp.hash(g.commits[0])} }
 	wanted := slices.Clone(changes)
-	for _, g := range suspects {
+	for _, g := range candidates {
 		wanted = append(wanted, own(g))
 	}
 	patches := cached.readPatches(ctx, sp.folder, wanted)
@@ -45,7 +45,7 @@ func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commi
 			byPatch[patch] = append(byPatch[patch], branches[whole]...)
 		}
 	}
-	for _, g := range suspects {
+	for _, g := range candidates {
 		for _, i := range byPatch[patches[own(g)]] {
 			original := groupOf[i]
 			if original == nil || original == g || sp.rank[i] == sp.rank[g.commits[0]] || original.at > g.at ||
@@ -57,9 +57,9 @@ func (sp span) linkSquashes(ctx context.Context, groups []*copies, cached *commi
 	}
 }
 
-// suspects are the pieces that touch a file which another, unmerged branch had touched by then.
+// candidates are the pieces that touch a file which another, unmerged branch had touched by then.
 // It also returns those branches. Usually there are none, and no patch is read.
-func (sp span) suspects(groups []*copies) (suspects []*copies, ranks map[int32]bool) {
+func (sp span) candidates(groups []*copies) (candidates []*copies, ranks map[int32]bool) {
 	type touch struct {
 		rank int32
 		at   uint32
@@ -75,19 +75,19 @@ func (sp span) suspects(groups []*copies) (suspects []*copies, ranks map[int32]b
 	}
 	ranks = map[int32]bool{}
 	for _, g := range groups {
-		i, suspect := g.commits[0], false
+		i, candidate := g.commits[0], false
 		for _, file := range sp.commits[i].files {
 			for _, t := range earliest[file] {
 				if t.rank != sp.rank[i] && t.at <= g.at && sp.nodes[i].first != none {
-					ranks[t.rank], suspect = true, true
+					ranks[t.rank], candidate = true, true
 				}
 			}
 		}
-		if suspect {
-			suspects = append(suspects, g)
+		if candidate {
+			candidates = append(candidates, g)
 		}
 	}
-	return suspects, ranks
+	return candidates, ranks
 }
 
 // branchUpTo returns a branch's own commits from end back, and the commit that they build on:

@@ -10,18 +10,18 @@ import (
 // stamp tells, without running git, that a repository's refs have not moved. Git changes a
 // ref by renaming a file into place, which changes the time of the folder that holds it.
 type stamp struct {
-	files   map[string]fs.FileInfo // nil for a file that was absent
-	settled bool
+	files    map[string]fs.FileInfo // nil for a file that was absent
+	reliable bool
 }
 
 func takeStamp(f folder) stamp {
-	s := stamp{files: map[string]fs.FileInfo{}, settled: true}
+	s := stamp{files: map[string]fs.FileInfo{}, reliable: true}
 	now := time.Now()
 	note := func(path string) {
 		info, _ := os.Stat(path)
 		s.files[path] = info
 		if info != nil && now.Sub(info.ModTime()) < clockTick(info) {
-			s.settled = false // a second change in the same tick would leave the same time
+			s.reliable = false // a second change in the same tick would leave the same time
 		}
 	}
 	note(filepath.Join(f.root, ".mailmap"))
@@ -51,9 +51,9 @@ func clockTick(info fs.FileInfo) time.Duration {
 	return 50 * time.Millisecond
 }
 
-// holds reports whether everything is surely as it was.
-func (s stamp) holds() bool {
-	if !s.settled {
+// unchanged is true only if no ref can have moved.
+func (s stamp) unchanged() bool {
+	if !s.reliable {
 		return false
 	}
 	for path, was := range s.files {

@@ -45,7 +45,7 @@ const protocols = "https:http:ssh:git:file"
 
 func (r remote) supported() error {
 	if !slices.Contains(strings.Split(protocols, ":"), r.scheme) || strings.HasPrefix(r.host, "-") {
-		return needsPerson("this is not an https, ssh or file address of a repository", "Copy the address that the forge gives for cloning.")
+		return needsOperator("this is not an https, ssh or file address of a repository", "Copy the address that the forge gives for cloning.")
 	}
 	return nil
 }
@@ -60,14 +60,14 @@ func (t transport) run(ctx context.Context, args ...string) error {
 	} else if t.credential.User != "" {
 		settings = []string{"credential." + site + ".username=" + t.credential.User}
 	}
-	complaint, err := t.attempt(ctx, args, settings)
-	if err != nil && t.credential.Token != "" && strings.Contains(complaint, "returned error: 30") {
-		complaint, err = t.attempt(ctx, args,
+	stderr, err := t.attempt(ctx, args, settings)
+	if err != nil && t.credential.Token != "" && strings.Contains(stderr, "returned error: 30") {
+		stderr, err = t.attempt(ctx, args,
 			[]string{"credential.helper=", "credential." + site + `.helper=!printf 'username=%s\npassword=%s\n' "$DAYBOOK_GIT_USER" "$DAYBOOK_GIT_TOKEN" #`},
 			"DAYBOOK_GIT_USER="+t.credential.User, "DAYBOOK_GIT_TOKEN="+t.credential.Token)
 	}
 	if err != nil {
-		return t.explain(err, complaint)
+		return t.explain(err, stderr)
 	}
 	return nil
 }
@@ -77,7 +77,7 @@ func (t transport) basic() string {
 }
 
 // attempt passes settings through the environment, where other users cannot see them.
-func (t transport) attempt(ctx context.Context, args, settings []string, env ...string) (complaint string, err error) {
+func (t transport) attempt(ctx context.Context, args, settings []string, env ...string) (stderr string, err error) {
 	settings = append(settings, "core.hooksPath="+os.DevNull, "core.fsmonitor=false", "clone.defaultRemoteName=origin",
 		"http.lowSpeedLimit=1", "http.lowSpeedTime=60")
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
@@ -103,28 +103,28 @@ func (t transport) attempt(ctx context.Context, args, settings []string, env ...
 
 // explain names the cause in Daybook's own words where it can. A problem is the remote's
 // or the network's fault; any other error may be the mirror's.
-func (t transport) explain(err error, complaint string) error {
-	lower := strings.ToLower(complaint)
+func (t transport) explain(err error, stderr string) error {
+	lower := strings.ToLower(stderr)
 	says := func(signs ...string) bool {
 		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
 	}
 	host := cmp.Or(t.origin.host, "this machine")
 	switch {
 	case says("authentication failed", "could not read username", "could not read password", "error: 401", "error: 403", "permission denied ("):
-		return needsPerson(host+" refused access to "+t.origin.path, "Give Daybook a token or ssh key that may read the repository.")
+		return needsOperator(host+" refused access to "+t.origin.path, "Give Daybook a token or ssh key that may read the repository.")
 	case says("host key verification failed"):
-		return needsPerson("the ssh key of "+host+" is not known", "Add it to known_hosts for the user who runs Daybook.")
+		return needsOperator("the ssh key of "+host+" is not known", "Add it to known_hosts for the user who runs Daybook.")
 	case says("certificate"):
-		return needsPerson("the certificate of "+host+" is not trusted", "Set ca_file to the authority that signed it.")
+		return needsOperator("the certificate of "+host+" is not trusted", "Set ca_file to the authority that signed it.")
 	case says("' not found", "repository not found", "could not be found", "does not appear to be a git repository"):
-		return needsPerson(host+" has no repository "+t.origin.path, "Check the address, and that the token or key may see it.")
+		return needsOperator(host+" has no repository "+t.origin.path, "Check the address, and that the token or key may see it.")
 	case says("unable to access", "unable to connect", "unable to look up", "could not read from remote", "rpc failed", "early eof"):
 		return problem{host + " could not be reached", "Check the address, the network and the server."}
 	}
 	if t.credential.Token != "" {
-		complaint = strings.NewReplacer(t.credential.Token, "***", t.basic(), "***").Replace(complaint)
+		stderr = strings.NewReplacer(t.credential.Token, "***", t.basic(), "***").Replace(stderr)
 	}
-	return failure(err, complaint)
+	return failure(err, stderr)
 }
 
 // progressWriter reports how much git has received, and keeps the end of all that it says.

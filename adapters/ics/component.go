@@ -70,7 +70,7 @@ func parseComponents(content []byte) ([]*component, error) {
 		p, err := parseProperty(text)
 		switch current := open[len(open)-1]; {
 		case p.name == "":
-			current.noteCompany(text)
+			current.scanForGuests(text)
 		case err != nil:
 			current.problem = err
 		case p.name == "BEGIN":
@@ -90,8 +90,8 @@ func parseComponents(content []byte) ([]*component, error) {
 	}
 }
 
-// noteCompany takes from a line that is not kept any sign that other people take part.
-func (c *component) noteCompany(line string) {
+// scanForGuests takes from a line that is not kept any sign that other people take part.
+func (c *component) scanForGuests(line string) {
 	const enough = 3 // the person, under two addresses, and one other
 	switch name := line[:max(0, strings.IndexAny(line, ";:"))]; strings.ToUpper(name) {
 	case "ATTENDEE":

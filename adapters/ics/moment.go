@@ -59,8 +59,8 @@ func (m moment) at(wall time.Time) moment {
 	return m
 }
 
-// beside reads a time without a zone on the clock of the event that it belongs to.
-func (m moment) beside(start moment) moment {
+// inZoneOf reads a time without a zone on the clock of the event that it belongs to.
+func (m moment) inZoneOf(start moment) moment {
 	if m.zone == nil && !m.utc && !m.date {
 		m.zone, m.utc = start.zone, start.utc
 	}
@@ -126,7 +126,7 @@ func (p period) lasts(reader *time.Location) (days int, length time.Duration) {
 	case p.start.date:
 		return max(1, p.days+int(p.length/day)), 0
 	case !p.end.absent():
-		return 0, max(0, p.end.beside(p.start).instant(reader).Sub(p.start.instant(reader)))
+		return 0, max(0, p.end.inZoneOf(p.start).instant(reader).Sub(p.start.instant(reader)))
 	}
 	return p.days, p.length
 }

@@ -95,7 +95,7 @@ func expand(text string, start moment, walls workday.Span, reader *time.Location
 		if !more || !wall.Before(walls.To) || r.count > 0 && count == r.count || r.ended(start.at(wall), reader) {
 			return found, nil
 		}
-		if !r.admits(wall) {
+		if !r.matches(wall) {
 			continue
 		}
 		count++
@@ -130,7 +130,7 @@ func (r rule) iterator(start time.Time, walls workday.Span) (rrule.Next, error) 
 	}, nil
 }
 
-func (r rule) admits(wall time.Time) bool {
+func (r rule) matches(wall time.Time) bool {
 	among := func(list []int, n int) bool { return len(list) == 0 || slices.Contains(list, n) }
 	return among(r.hours, wall.Hour()) && among(r.minutes, wall.Minute()) && among(r.seconds, wall.Second())
 }
@@ -147,5 +147,5 @@ func (r rule) ended(start moment, reader *time.Location) bool {
 	case start.date:
 		return start.wall.After(until.day())
 	}
-	return start.instant(reader).After(r.until.beside(start).instant(reader))
+	return start.instant(reader).After(r.until.inZoneOf(start).instant(reader))
 }

@@ -57,7 +57,7 @@ func (s series) within(span workday.Span) (found []occurrence, problem error) {
 		if gone.has(p.start, reader) {
 			continue
 		}
-		switch change := s.governing(p.start, reader); {
+		switch change := s.lastFutureChange(p.start, reader); {
 		case change != nil:
 			add(change, p.start, change.from(p.start.at(p.start.wall.Add(s.shift(change, reader))), reader))
 		case p.hasLength():
@@ -99,7 +99,7 @@ func (e *event) starts(walls workday.Span, reader *time.Location) (found []perio
 		if extra.start.date || e.start.date {
 			extra.start = e.start.at(extra.start.day().Add(e.start.wall.Sub(e.start.wall.Truncate(day))))
 		}
-		extra.start = extra.start.beside(e.start)
+		extra.start = extra.start.inZoneOf(e.start)
 		if extra.near(walls).Contains(extra.start.wall) {
 			found = append(found, extra)
 		}
@@ -124,8 +124,8 @@ func (s series) shift(change *event, reader *time.Location) time.Duration {
 	return change.start.instant(reader).Sub(s.original(change.replaces).instant(reader))
 }
 
-// governing is the last "this and future" change before an occurrence, if there is one.
-func (s series) governing(start moment, reader *time.Location) (last *event) {
+// lastFutureChange is the last "this and future" change before an occurrence, if there is one.
+func (s series) lastFutureChange(start moment, reader *time.Location) (last *event) {
 	for _, change := range s.changes {
 		if change.andFuture && s.original(change.replaces).instant(reader).Before(start.instant(reader)) &&
 			(last == nil || change.replaces.wall.After(last.replaces.wall)) {
@@ -143,7 +143,7 @@ func (s series) original(m moment) moment {
 	case s.main.start.date:
 		return moment{wall: m.day(), date: true}
 	}
-	return m.beside(s.main.start)
+	return m.inZoneOf(s.main.start)
 }
 
 // exceptions are the occurrences that were deleted or replaced, by date or by instant.

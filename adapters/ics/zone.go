@@ -44,9 +44,9 @@ func (z *zone) instant(wall time.Time) time.Time {
 
 // zones resolves one calendar's TZIDs, each once.
 type zones struct {
-	defined map[string]*component
-	found   map[string]*zone
-	spelt   int // observances with rules that have been worked out
+	defined       map[string]*component
+	found         map[string]*zone
+	rulesExpanded int // observances with rules that have been worked out
 }
 
 // Real calendars have a few dozen at most.
@@ -82,7 +82,7 @@ func (z *zones) resolve(id string) *zone {
 		return &zone{location: location}
 	}
 	if definition != nil {
-		if changes := z.spell(definition); len(changes) > 0 {
+		if changes := z.clockChanges(definition); len(changes) > 0 {
 			return &zone{changes: changes}
 		}
 	}
@@ -92,15 +92,15 @@ func (z *zones) resolve(id string) *zone {
 	return &zone{problem: fmt.Errorf("its zone, %.60q, is unknown, and the calendar has no usable VTIMEZONE for it", id)}
 }
 
-// spell lists a VTIMEZONE's clock changes, or none if any part of it cannot be read.
-func (z *zones) spell(definition *component) (changes []clockChange) {
+// clockChanges lists a VTIMEZONE's clock changes, or none if any part of it cannot be read.
+func (z *zones) clockChanges(definition *component) (changes []clockChange) {
 	years := workday.Span{From: time.Unix(0, 0).UTC(), To: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)}
 	for _, observance := range definition.children {
 		before, okBefore := parseOffset(observance.first("TZOFFSETFROM").value)
 		after, okAfter := parseOffset(observance.first("TZOFFSETTO").value)
 		e := readEvent(observance, newZones(&component{}))
-		z.spelt += len(e.rules) + len(e.exceptRules)
-		if !okBefore || !okAfter || e.problem != nil || z.spelt > maxObservanceRules {
+		z.rulesExpanded += len(e.rules) + len(e.exceptRules)
+		if !okBefore || !okAfter || e.problem != nil || z.rulesExpanded > maxObservanceRules {
 			return nil
 		}
 		onsets, err := e.starts(years, time.FixedZone("", int(before.Seconds())))

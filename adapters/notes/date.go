@@ -16,13 +16,13 @@ import (
 
 const monthNames = `(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`
 
-// A spelling of a date. Its order names its groups; "x" is a day or a month.
-type spelling struct {
+// A dateFormat is one way to write a date. Its order names its groups; "x" is a day or a month.
+type dateFormat struct {
 	order   string
 	pattern *regexp.Regexp
 }
 
-var spellings = sync.OnceValue(func() (all []spelling) {
+var dateFormats = sync.OnceValue(func() (all []dateFormat) {
 	const year, number, nth = `((?:19|20)\d\d)`, `(\d\d?)`, `(\d\d?)(?:st|nd|rd|th)?`
 	for _, s := range [][2]string{
 		{"ymd", year + ` ?[-/._年] ?` + number + ` ?[-/._月] ?` + number + `(?: ?[日号])?`},
@@ -34,7 +34,7 @@ var spellings = sync.OnceValue(func() (all []spelling) {
 		{"md", `\b` + monthNames + `[-_ ]` + nth + `\b`},
 		{"dm", nth + `[-_ ]` + monthNames + `\b`},
 	} {
-		all = append(all, spelling{s[0], regexp.MustCompile(`(?i)(?:^|\D)(` + s[1] + `)(?:\D|$)`)})
+		all = append(all, dateFormat{s[0], regexp.MustCompile(`(?i)(?:^|\D)(` + s[1] + `)(?:\D|$)`)})
 	}
 	return all
 })
@@ -45,23 +45,23 @@ func readDate(text string, year int) (w when, before, after string) {
 	if !strings.ContainsAny(narrow, "0123456789") {
 		return w, text, ""
 	}
-	for _, s := range spellings() {
+	for _, s := range dateFormats() {
 		at := s.pattern.FindStringSubmatchIndex(narrow)
 		if at == nil {
 			continue
 		}
 		part := func(i int) string { return narrow[at[2*i+4]:at[2*i+5]] }
 		for _, order := range []string{strings.Replace(s.order, "xx", "md", 1), strings.Replace(s.order, "xx", "dm", 1)} {
-			if date := assemble(order, part, year); date != "" && !slices.Contains(w.maybe, date) {
-				w.maybe = append(w.maybe, date)
+			if date := assemble(order, part, year); date != "" && !slices.Contains(w.candidates, date) {
+				w.candidates = append(w.candidates, date)
 			}
 		}
-		if len(w.maybe) == 0 {
+		if len(w.candidates) == 0 {
 			continue
 		}
 		w.written = narrow[at[2]:at[3]]
-		if len(w.maybe) == 1 && w.maybe[0][0] != '-' {
-			w.date, w.maybe = workday.Date(w.maybe[0]), nil
+		if len(w.candidates) == 1 && w.candidates[0][0] != '-' {
+			w.date, w.candidates = workday.Date(w.candidates[0]), nil
 		}
 		runes, start := []rune(text), len([]rune(narrow[:at[2]]))
 		return w, string(runes[:start]), string(runes[start+len([]rune(w.written)):])

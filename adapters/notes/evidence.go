@@ -42,9 +42,9 @@ func (f *Folder) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			people := f.asked(n, q)
-			if len(people) > 0 && n.when.unclear() && n.when.mayBeIn(q.Span) {
-				problems = append(problems, fmt.Errorf("%s: %w", file.path, n.when.doubt()))
+			people := f.matchingPeople(n, q)
+			if len(people) > 0 && n.when.ambiguous() && n.when.mayBeIn(q.Span) {
+				problems = append(problems, fmt.Errorf("%s: %w", file.path, n.when.ambiguityError()))
 			}
 			for _, p := range people {
 				found = append(found, f.evidence(file.path, n, p, q, closed)...)
@@ -64,8 +64,8 @@ func (f *file) mayBeIn(span workday.Span) bool {
 	return span.Contains(f.modified) || len(f.notes) == 0 || f.notes[0].when.mayBeIn(span)
 }
 
-// asked lists the people of a note whom the query is about. The zero person is a personal folder's owner.
-func (f *Folder) asked(n note, q work.Query) []person {
+// matchingPeople lists the people of a note whom the query is about. The zero person is a personal folder's owner.
+func (f *Folder) matchingPeople(n note, q work.Query) []person {
 	if !n.named && f.options.Personal {
 		return []person{{}}
 	}

@@ -176,7 +176,7 @@ func (f *Folder) Check(ctx context.Context) []work.Check {
 	}
 	var problems []error
 	for _, file := range files {
-		if err := f.fault(file); err != nil {
+		if err := f.problemWith(file); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", file.path, err))
 		}
 	}
@@ -190,12 +190,12 @@ func (f *Folder) Check(ctx context.Context) []work.Check {
 		Fix: `Name notes like "2026-03-10 Design review.md", and give each an "Attendees:" or "Author:" line.`}}
 }
 
-func (f *Folder) fault(file *file) error {
+func (f *Folder) problemWith(file *file) error {
 	for _, n := range file.notes {
 		switch {
 		case file.problem != nil:
-		case n.when.unclear():
-			return n.when.doubt()
+		case n.when.ambiguous():
+			return n.when.ambiguityError()
 		case n.when.date == "":
 			return errors.New("it has no date")
 		case !n.named && !f.options.Personal:

@@ -54,5 +54,5 @@ func flatten(node *yaml.Node) string {
 	if node.Tag == "!!null" {
 		return ""
 	}
-	return tidy(node.Value)
+	return collapseSpaces(node.Value)
 }

@@ -98,5 +98,5 @@ func withoutDate(title string) string {
 		return title
 	}
 	before, after = dateTrimmings().ReplaceAllString(before, ""), dateTrimmings().ReplaceAllString(after, "")
-	return tidy(strings.TrimRight(before, marks+opening) + " " + strings.TrimLeft(after, marks+closing))
+	return collapseSpaces(strings.TrimRight(before, marks+opening) + " " + strings.TrimLeft(after, marks+closing))
 }

@@ -20,10 +20,10 @@ func (p person) is(who work.Identity) bool {
 	if p.email != "" && len(who.Emails) > 0 {
 		return who.Uses(p.email)
 	}
-	return p.name != "" && squeezed(p.name) == squeezed(who.Name)
+	return p.name != "" && nameKey(p.name) == nameKey(who.Name)
 }
 
-func squeezed(name string) string { return strings.ReplaceAll(normalize(name), " ", "") }
+func nameKey(name string) string { return strings.ReplaceAll(normalize(name), " ", "") }
 
 type peoplePatterns struct{ entry, email, aside, absent, owner *regexp.Regexp }
 
@@ -47,7 +47,7 @@ func readPeople(text string) (people []person) {
 		}
 		email := patterns().email.FindString(entry)
 		name := patterns().aside.ReplaceAllString(entry, " ")
-		name = strings.Trim(tidy(strings.Replace(name, email, "", 1)), `@[]"'.。 `)
+		name = strings.Trim(collapseSpaces(strings.Replace(name, email, "", 1)), `@[]"'.。 `)
 		// Chinese names have no space inside, so there a space separates.
 		if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, notChineseName) {
 			for _, word := range words {
@@ -90,7 +90,7 @@ func (p person) unaddressed(item string) string {
 	label, task, _ := strings.Cut(strings.Replace(item, "：", ":", 1), ":")
 	first, _, _ := strings.Cut(p.name, " ")
 	task = strings.TrimSpace(task)
-	if task != "" && p.name != "" && slices.Contains([]string{squeezed(p.name), squeezed(first)}, squeezed(label)) {
+	if task != "" && p.name != "" && slices.Contains([]string{nameKey(p.name), nameKey(first)}, nameKey(label)) {
 		return task
 	}
 	return item

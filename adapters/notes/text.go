@@ -12,9 +12,9 @@ import (
 const maxTitle, maxOpening, maxItem, maxLine = 200, 300, 500, 20_000
 
 // normalize is text without its case, width or extra spaces.
-func normalize(text string) string { return tidy(textutil.Fold(text)) }
+func normalize(text string) string { return collapseSpaces(textutil.Fold(text)) }
 
-func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
+func collapseSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]]*)\]\]|!?\[([^\]]*)\]\((?:mailto:([^)]*)|[^)]*)\)|\*\*|__|` + "`")
@@ -31,7 +31,7 @@ func plain(text string) string {
 			return m[1] + m[2]
 		})
 	}
-	return tidy(text)
+	return collapseSpaces(text)
 }
 
 type kind int

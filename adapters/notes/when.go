@@ -13,9 +13,9 @@ import (
 // A when is what a note says of its date and time.
 type when struct {
 	date workday.Date
-	// maybe lists what an unclear date could mean: "2026-03-04", or "-03-04" in any year.
-	maybe   []string
-	written string
+	// candidates lists what an unclear date could mean: "2026-03-04", or "-03-04" in any year.
+	candidates []string
+	written    string
 
 	timed       bool
 	open, close workday.Clock
@@ -38,16 +38,16 @@ func readWhen(text string, year int) when {
 	return w
 }
 
-func (w when) found() bool   { return w.written != "" }
-func (w when) unclear() bool { return len(w.maybe) > 0 }
+func (w when) found() bool     { return w.written != "" }
+func (w when) ambiguous() bool { return len(w.candidates) > 0 }
 
-func (w when) doubt() error {
+func (w when) ambiguityError() error {
 	return fmt.Errorf("the date %q could mean more than one day: write it like 2026-03-10", w.written)
 }
 
 func (w when) mayBeIn(span workday.Span) bool {
 	for date := range (workday.Days{First: workday.DateOf(span.From), Last: workday.DateOf(span.To)}).Each() {
-		if date == w.date || slices.ContainsFunc(w.maybe, func(maybe string) bool { return strings.HasSuffix(string(date), maybe) }) {
+		if date == w.date || slices.ContainsFunc(w.candidates, func(maybe string) bool { return strings.HasSuffix(string(date), maybe) }) {
 			if span.Contains((when{date: date}).place(span.From).From) {
 				return true
 			}

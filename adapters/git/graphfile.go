@@ -13,12 +13,12 @@ import (
 	"daybook/store/atomicfile"
 )
 
-// saveEvery is how many newly read commits make an outline worth saving.
+// saveEvery is how many newly read commits make a graph worth saving.
 const saveEvery = 2_000
 
-// outline is a graph as it is saved, so that the next process need not walk a long history again.
+// savedGraph is a graph as it is saved, so that the next process need not walk a long history again.
 // Commits never change, so it cannot go stale. It holds no message and no path.
-type outline struct {
+type savedGraph struct {
 	Tips          []string
 	Nodes         []uint32 // four numbers a node
 	Hashes        []byte
@@ -27,20 +27,20 @@ type outline struct {
 	Roots         map[index]string
 }
 
-// outlineFile is where a repository's outline is kept. The suffix names the format.
-func outlineFile(cache string, f folder) string {
+// graphFile is where a repository's graph is kept. The suffix names the format.
+func graphFile(cache string, f folder) string {
 	digest := sha256.Sum256([]byte(f.common))
 	return filepath.Join(cache, fmt.Sprintf("%x.outline1", digest[:12]))
 }
 
-// loadOutline returns a saved graph and its tips, or nothing if the file is absent or damaged.
-func loadOutline(file string) (g graph, tips []string) {
+// loadGraph returns a saved graph and its tips, or nothing if the file is absent or damaged.
+func loadGraph(file string) (g graph, tips []string) {
 	packed, _ := os.ReadFile(file)
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return graph{}, nil
 	}
-	var o outline
+	var o savedGraph
 	if err := gob.NewDecoder(unpacker).Decode(&o); err != nil {
 		return graph{}, nil
 	}
@@ -58,8 +58,8 @@ func loadOutline(file string) (g graph, tips []string) {
 	return g, o.Tips
 }
 
-func saveOutline(file string, g graph, tips []string) error {
-	o := outline{Tips: tips, Nodes: make([]uint32, 0, 4*len(g.nodes)), Hashes: g.hashes, Octopus: g.octopus, Roots: g.roots}
+func saveGraph(file string, g graph, tips []string) error {
+	o := savedGraph{Tips: tips, Nodes: make([]uint32, 0, 4*len(g.nodes)), Hashes: g.hashes, Octopus: g.octopus, Roots: g.roots}
 	for _, n := range g.nodes {
 		o.Nodes = append(o.Nodes, n.at, uint32(n.author), uint32(n.first), uint32(n.second))
 	}

@@ -12,8 +12,8 @@ import (
 // What is kept of one note.
 const maxPeople, maxItems = 500, 200
 
-// A reading is what some lines say of themselves.
-type reading struct {
+// A parser gathers a note from its lines.
+type parser struct {
 	note
 	heading   string
 	levels    []int // of its headings
@@ -24,8 +24,8 @@ type reading struct {
 	year      int
 }
 
-func read(all []line, headerLines, year int) reading {
-	r := reading{year: year}
+func read(all []line, headerLines, year int) parser {
+	r := parser{year: year}
 	awaited, listed := unlabelled, false // a label whose values are on the next lines
 	for i, l := range all {
 		if i == headerLines {
@@ -59,7 +59,7 @@ func read(all []line, headerLines, year int) reading {
 	return r
 }
 
-func (r *reading) take(what label, value string) {
+func (r *parser) take(what label, value string) {
 	switch what {
 	case titleLabel:
 		r.title = cmp.Or(r.title, value)
@@ -78,7 +78,7 @@ func (r *reading) take(what label, value string) {
 	}
 }
 
-func (r *reading) add(l line) {
+func (r *parser) add(l line) {
 	if (l.kind == checked || l.kind == cancelled) && len(r.closed) < maxItems {
 		r.closed = append(r.closed, textutil.Clip(l.text, maxItem))
 	}
@@ -101,7 +101,7 @@ func (r *reading) add(l line) {
 }
 
 // under completes a section from the top of its file.
-func (r reading) under(top reading) reading {
+func (r parser) under(top parser) parser {
 	r.when = firstDate(readWhen(r.heading, r.year), r.when)
 	r.title = cmp.Or(r.title, withoutDate(r.heading), top.title, top.heading)
 	// Those listed at the top of a series need not have come to a meeting that lists its own.
@@ -112,7 +112,7 @@ func (r reading) under(top reading) reading {
 	return r
 }
 
-func (r reading) finish(stem string, fromName when) note {
+func (r parser) finish(stem string, fromName when) note {
 	n := r.note
 	fromHeading := readWhen(r.heading, r.year)
 	if w, before, after := readDate(r.firstLine, r.year); r.heading == "" && w.found() && (withoutDate(before+after) == "" || n.meeting) {
