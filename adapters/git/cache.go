@@ -5,7 +5,7 @@ import "sync"
 // cacheBudget is roughly how many commits a cache holds: weeks of a busy repository.
 const cacheBudget = 2_000
 
-// cache remembers values until their weights pass the budget, and then starts afresh.
+// cache is emptied whenever the total weight of its values passes cacheBudget.
 type cache[K comparable, V any] struct {
 	mu     sync.RWMutex
 	values map[K]V
@@ -22,7 +22,8 @@ func (c *cache[K, V]) get(key K) (V, bool) {
 func (c *cache[K, V]) put(key K, value V, weight int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.weight += weight; c.values == nil || c.weight > cacheBudget {
+	c.weight += weight
+	if c.values == nil || c.weight > cacheBudget {
 		c.values, c.weight = map[K]V{}, weight
 	}
 	c.values[key] = value

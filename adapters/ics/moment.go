@@ -42,7 +42,8 @@ func parseMoment(text string) (m moment, ok bool) {
 	text = strings.ToUpper(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(text), "-", ""), ":", ""))
 	text, utc := strings.CutSuffix(text, "Z")
 	layout := "20060102T150405"
-	if m.date = len(text) == len("20060102"); m.date {
+	m.date = len(text) == len("20060102")
+	if m.date {
 		layout = "20060102"
 	}
 	wall, err := time.Parse(layout, text)
@@ -58,8 +59,8 @@ func (m moment) at(wall time.Time) moment {
 	return m
 }
 
-// beside reads a time without a zone on the clock of the event that it belongs to.
-func (m moment) beside(start moment) moment {
+// inZoneOf reads a time without a zone on the clock of the event that it belongs to.
+func (m moment) inZoneOf(start moment) moment {
 	if m.zone == nil && !m.utc && !m.date {
 		m.zone, m.utc = start.zone, start.utc
 	}
@@ -125,7 +126,7 @@ func (p period) lasts(reader *time.Location) (days int, length time.Duration) {
 	case p.start.date:
 		return max(1, p.days+int(p.length/day)), 0
 	case !p.end.absent():
-		return 0, max(0, p.end.beside(p.start).instant(reader).Sub(p.start.instant(reader)))
+		return 0, max(0, p.end.inZoneOf(p.start).instant(reader).Sub(p.start.instant(reader)))
 	}
 	return p.days, p.length
 }

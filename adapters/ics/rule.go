@@ -43,7 +43,8 @@ func parseRule(text string) (r rule, err error) {
 		case value == "", strings.HasPrefix(name, "X-"), part == "RSCALE=GREGORIAN":
 		case name == "UNTIL":
 			var ok bool
-			if r.until, ok = parseMoment(value); !ok {
+			r.until, ok = parseMoment(value)
+			if !ok {
 				return r, errBadRule
 			}
 		default:
@@ -94,11 +95,13 @@ func expand(text string, start moment, walls workday.Span, reader *time.Location
 		if !more || !wall.Before(walls.To) || r.count > 0 && count == r.count || r.ended(start.at(wall), reader) {
 			return found, nil
 		}
-		if !r.admits(wall) {
+		if !r.matches(wall) {
 			continue
 		}
-		if count++; walls.Contains(wall) {
-			if found = append(found, wall); len(found) > maxPerDay && wall.Sub(found[len(found)-1-maxPerDay]) < day {
+		count++
+		if walls.Contains(wall) {
+			found = append(found, wall)
+			if len(found) > maxPerDay && wall.Sub(found[len(found)-1-maxPerDay]) < day {
 				return nil, errTooOften
 			}
 		}
@@ -127,7 +130,7 @@ func (r rule) iterator(start time.Time, walls workday.Span) (rrule.Next, error) 
 	}, nil
 }
 
-func (r rule) admits(wall time.Time) bool {
+func (r rule) matches(wall time.Time) bool {
 	among := func(list []int, n int) bool { return len(list) == 0 || slices.Contains(list, n) }
 	return among(r.hours, wall.Hour()) && among(r.minutes, wall.Minute()) && among(r.seconds, wall.Second())
 }
@@ -144,5 +147,5 @@ func (r rule) ended(start moment, reader *time.Location) bool {
 	case start.date:
 		return start.wall.After(until.day())
 	}
-	return start.instant(reader).After(r.until.beside(start).instant(reader))
+	return start.instant(reader).After(r.until.inZoneOf(start).instant(reader))
 }

@@ -17,7 +17,7 @@ const (
 )
 
 func labelOf(name string) label {
-	switch strings.Join(strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune(" _-()", r) }), "") {
+	switch strings.Join(strings.FieldsFunc(normalize(name), func(r rune) bool { return strings.ContainsRune(" _-()", r) }), "") {
 	case "title", "subject", "标题", "主题", "会议主题", "会议名称":
 		return titleLabel
 	case "date", "meetingdate", "日期", "会议日期":
@@ -47,7 +47,7 @@ func (l line) label() (label, string) {
 	} else if l.kind != heading && l.kind != prose {
 		return unlabelled, ""
 	}
-	if len(name) > longestLabel || l.kind == unchecked {
+	if len(name) > longestLabel || l.kind == unchecked || l.kind == cancelled {
 		return unlabelled, ""
 	}
 	return labelOf(name), value

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"daybook/bot/work"
+
+	"golang.org/x/text/width"
 )
 
 // A person is someone as a note names them.
@@ -18,10 +20,10 @@ func (p person) is(who work.Identity) bool {
 	if p.email != "" && len(who.Emails) > 0 {
 		return who.Uses(p.email)
 	}
-	return p.name != "" && squeezed(p.name) == squeezed(who.Name)
+	return p.name != "" && nameKey(p.name) == nameKey(who.Name)
 }
 
-func squeezed(name string) string { return strings.ReplaceAll(fold(name), " ", "") }
+func nameKey(name string) string { return strings.ReplaceAll(normalize(name), " ", "") }
 
 type peoplePatterns struct{ entry, email, aside, absent, owner *regexp.Regexp }
 
@@ -37,7 +39,7 @@ var patterns = sync.OnceValue(func() peoplePatterns {
 
 // readPeople reads a list of names and addresses, without those marked absent.
 func readPeople(text string) (people []person) {
-	text = strings.Map(narrowed, text)
+	text = width.Fold.String(text)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, " and ", ","), " @", ",")
 	for _, entry := range patterns().entry.FindAllString(strings.ReplaceAll(text, "> ", ">,"), maxPeople) {
 		if patterns().absent.MatchString(entry) {
@@ -45,7 +47,7 @@ func readPeople(text string) (people []person) {
 		}
 		email := patterns().email.FindString(entry)
 		name := patterns().aside.ReplaceAllString(entry, " ")
-		name = strings.Trim(tidy(strings.Replace(name, email, "", 1)), `@[]"'.。 `)
+		name = strings.Trim(collapseSpaces(strings.Replace(name, email, "", 1)), `@[]"'.。 `)
 		// Chinese names have no space inside, so there a space separates.
 		if words := strings.Fields(name); len(words) > 1 && !slices.ContainsFunc(words, notChineseName) {
 			for _, word := range words {
@@ -66,7 +68,7 @@ func notChineseName(word string) bool {
 // owns reports whether an action item is p's: it names them as its owner or,
 // in a note that is theirs alone, hands it to nobody.
 func (n note) owns(p person, item string) bool {
-	item = fold(item)
+	item = normalize(item)
 	// Where a name would stand: "@mei", "owner: Mei", "(Mei)", "Mei: …", "… - Mei".
 	var places []string
 	handed := false
@@ -87,7 +89,8 @@ func (n note) owns(p person, item string) bool {
 func (p person) unaddressed(item string) string {
 	label, task, _ := strings.Cut(strings.Replace(item, "：", ":", 1), ":")
 	first, _, _ := strings.Cut(p.name, " ")
-	if task = strings.TrimSpace(task); task != "" && p.name != "" && slices.Contains([]string{squeezed(p.name), squeezed(first)}, squeezed(label)) {
+	task = strings.TrimSpace(task)
+	if task != "" && p.name != "" && slices.Contains([]string{nameKey(p.name), nameKey(first)}, nameKey(label)) {
 		return task
 	}
 	return item
@@ -98,7 +101,7 @@ func (p person) unaddressed(item string) string {
 func (n note) opensWith(text string) (found person) {
 	longest := 0
 	for _, p := range n.people {
-		name := fold(p.name)
+		name := normalize(p.name)
 		first, _, _ := strings.Cut(name, " ")
 		for _, word := range []string{name, first, strings.ToLower(p.email)} {
 			rest, ok := strings.CutPrefix(text, word)
@@ -106,7 +109,7 @@ func (n note) opensWith(text string) (found person) {
 			case !ok || word == "" || continuesWord(word, rest):
 			case len(word) > longest:
 				found, longest = p, len(word)
-			case len(word) == longest && name != fold(found.name):
+			case len(word) == longest && name != normalize(found.name):
 				found = person{}
 			}
 		}

@@ -5,33 +5,16 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/width"
+	"daybook/bot/textutil"
 )
 
 // Lengths in characters.
 const maxTitle, maxOpening, maxItem, maxLine = 200, 300, 500, 20_000
 
-// narrowed turns a full-width letter, digit or mark into its ordinary form.
-func narrowed(r rune) rune {
-	if folded := width.LookupRune(r).Folded(); folded != 0 {
-		return folded
-	}
-	return r
-}
+// normalize is text without its case, width or extra spaces.
+func normalize(text string) string { return collapseSpaces(textutil.Fold(text)) }
 
-// fold is text without its case, width or extra spaces.
-func fold(text string) string { return strings.ToLower(tidy(strings.Map(narrowed, text))) }
-
-func tidy(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func clip(text string, length int) string {
-	for i := range text {
-		if length--; length < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
+func collapseSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var markup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\[\[(?:[^\]|]*\|)?([^\]]*)\]\]|!?\[([^\]]*)\]\((?:mailto:([^)]*)|[^)]*)\)|\*\*|__|` + "`")
@@ -48,7 +31,7 @@ func plain(text string) string {
 			return m[1] + m[2]
 		})
 	}
-	return tidy(text)
+	return collapseSpaces(text)
 }
 
 type kind int
@@ -59,6 +42,8 @@ const (
 	heading
 	bullet
 	unchecked
+	checked
+	cancelled
 )
 
 // A line is a line of Markdown, without its markers.
@@ -69,10 +54,10 @@ type line struct {
 }
 
 var marker = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(#{1,6})(?:\s+|([^\x00-\x7f]))|(?:[-*+•]|\d+[.)])\s+(\[[ 　xX]?\]\s)?|\d+、|(\[ \]\s))`)
+	return regexp.MustCompile(`^(?:(#{1,6})(?:\s+|([^\x00-\x7f]))|(?:[-*+•]|\d+[.)])\s+(\[[ 　xX-]?\](?:\s|$)|(?:TODO|DONE|CANCELL?ED)\s)?|\d+、|(\[[ xX]\](?:\s|$)))`)
 })
 
-// lines splits text, leaving out code blocks and comments.
+// lines splits text, leaving out code blocks, comments and what the app wrote.
 func lines(text string) (all []line) {
 	closer := ""
 	for raw := range strings.Lines(text) {
@@ -91,6 +76,11 @@ func lines(text string) (all []line) {
 			if !strings.Contains(raw, "-->") {
 				closer = "-->"
 			}
+		case strings.HasPrefix(raw, "%%"), strings.HasPrefix(raw, "<%"): // Obsidian's comments, Templater's code
+			if end := strings.Replace(raw[:2], "<%", "%>", 1); !strings.Contains(raw[2:], end) {
+				closer = end
+			}
+		case isAppText(raw):
 		case strings.HasPrefix(raw, "===") && last >= 0 && all[last].kind == prose:
 			all[last].kind, all[last].level = heading, 1
 		case strings.Trim(raw, "-=*|: ") == "":
@@ -103,7 +93,7 @@ func lines(text string) (all []line) {
 }
 
 func readLine(raw string) line {
-	raw = clip(raw, maxLine)
+	raw = textutil.Clip(raw, maxLine)
 	m := marker().FindStringSubmatch(raw)
 	if m == nil {
 		if cells, ok := strings.CutPrefix(raw, "|"); ok { // a table's row may be a label and its value
@@ -112,9 +102,14 @@ func readLine(raw string) line {
 		return line{text: plain(raw)}
 	}
 	l := line{kind: bullet, text: plain(m[2] + raw[len(m[0]):])}
-	if box := m[3] + m[4]; m[1] != "" {
+	switch box := strings.TrimSpace(m[3] + m[4]); {
+	case m[1] != "":
 		l.kind, l.level = heading, len(m[1])
-	} else if box != "" && !strings.ContainsAny(box, "xX") {
+	case box == "[x]", box == "[X]", box == "DONE":
+		l.kind = checked
+	case box == "[-]", strings.HasPrefix(box, "CANCEL"):
+		l.kind = cancelled
+	case box != "":
 		l.kind = unchecked
 	}
 	return l

@@ -9,14 +9,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"daybook/store/atomicfile"
 )
 
-// saveEvery is how many newly read commits make an outline worth saving.
+// saveEvery is how many newly read commits make a graph worth saving.
 const saveEvery = 2_000
 
-// outline is a graph as it is saved, so that the next process need not walk a long history again.
+// savedGraph is a graph as it is saved, so that the next process need not walk a long history again.
 // Commits never change, so it cannot go stale. It holds no message and no path.
-type outline struct {
+type savedGraph struct {
 	Tips          []string
 	Nodes         []uint32 // four numbers a node
 	Hashes        []byte
@@ -25,20 +27,20 @@ type outline struct {
 	Roots         map[index]string
 }
 
-// outlineFile is where a repository's outline is kept. The suffix names the format.
-func outlineFile(cache string, f folder) string {
+// graphFile is where a repository's graph is kept. The suffix names the format.
+func graphFile(cache string, f folder) string {
 	digest := sha256.Sum256([]byte(f.common))
 	return filepath.Join(cache, fmt.Sprintf("%x.outline1", digest[:12]))
 }
 
-// loadOutline returns a saved graph and its tips, or nothing if the file is absent or damaged.
-func loadOutline(file string) (g graph, tips []string) {
+// loadGraph returns a saved graph and its tips, or nothing if the file is absent or damaged.
+func loadGraph(file string) (g graph, tips []string) {
 	packed, _ := os.ReadFile(file)
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return graph{}, nil
 	}
-	var o outline
+	var o savedGraph
 	if err := gob.NewDecoder(unpacker).Decode(&o); err != nil {
 		return graph{}, nil
 	}
@@ -56,8 +58,8 @@ func loadOutline(file string) (g graph, tips []string) {
 	return g, o.Tips
 }
 
-func saveOutline(file string, g graph, tips []string) error {
-	o := outline{Tips: tips, Nodes: make([]uint32, 0, 4*len(g.nodes)), Hashes: g.hashes, Octopus: g.octopus, Roots: g.roots}
+func saveGraph(file string, g graph, tips []string) error {
+	o := savedGraph{Tips: tips, Nodes: make([]uint32, 0, 4*len(g.nodes)), Hashes: g.hashes, Octopus: g.octopus, Roots: g.roots}
 	for _, n := range g.nodes {
 		o.Nodes = append(o.Nodes, n.at, uint32(n.author), uint32(n.first), uint32(n.second))
 	}
@@ -65,7 +67,7 @@ func saveOutline(file string, g graph, tips []string) error {
 		o.Names, o.Emails = append(o.Names, s.name), append(o.Emails, s.email)
 	}
 	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // for its checksum, which also catches a torn write
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.NoCompression) // for its checksum
 	if err := gob.NewEncoder(packer).Encode(o); err != nil {
 		return err
 	}
@@ -75,5 +77,5 @@ func saveOutline(file string, g graph, tips []string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(file, packed.Bytes(), 0o600)
+	return atomicfile.WriteBytes(file, packed.Bytes())
 }
