@@ -156,7 +156,8 @@ func TestOnePersonsFloodHoldsUpNobodyElse(t *testing.T) {
 		started.Add(1)
 		flood.Go(func() {
 			started.Done()
-			_, _ = r.Say("mei", "again") // on a busy machine its ack may be late
+			_, err := r.Say("mei", "again")
+			assert.NoError(t, err)
 		})
 	}
 	started.Wait()
@@ -167,7 +168,7 @@ func TestOnePersonsFloodHoldsUpNobodyElse(t *testing.T) {
 	}
 	close(release)
 	flood.Wait()
-	assert.Eventually(t, func() bool { return len(r.heard()) == 720 }, time.Minute, time.Millisecond)
+	assert.Len(t, r.heard(), 720)
 }
 
 func TestTheConnectionComesBack(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"daybook/adapters/feishu/openapi"
 	"daybook/bot/chat"
+	"daybook/bot/textutil"
 )
 
 const (
@@ -143,15 +144,11 @@ func printable(content string) string {
 	}, content)
 }
 
+var wideBrackets = strings.NewReplacer("<", "＜", ">", "＞", "](", "]（")
+
 // preview is the line in notifications. It has no documented escapes, so brackets become full-width.
 func preview(content string) string {
 	const longest = 80
 	line, _, _ := strings.Cut(strings.TrimSpace(printable(content)), "\n")
-	if runes := []rune(line); len(runes) > longest {
-		line = string(runes[:longest]) + "…"
-	}
-	for _, pair := range [][2]string{{"<", "＜"}, {">", "＞"}, {"](", "]（"}} {
-		line = strings.ReplaceAll(line, pair[0], pair[1])
-	}
-	return line
+	return wideBrackets.Replace(textutil.Clip(line, longest))
 }

@@ -55,7 +55,7 @@ func (t *Tenant) Catalog() (catalog work.Catalog) {
 func (t *Tenant) Check(ctx context.Context) (checks []work.Check) {
 	granted, err := t.api.Scopes(ctx, openapi.AsUser)
 	if err != nil {
-		return []work.Check{{Subject: "Feishu sources", Problem: err.Error(), Fix: "Mend the Feishu credentials first.", Warning: true}}
+		return []work.Check{{Subject: "Feishu sources", Problem: err.Error(), Fix: "Fix the Feishu credentials first.", Warning: true}}
 	}
 	for _, s := range t.sources {
 		if s.shared {

@@ -28,7 +28,7 @@ const (
 // Outcomes that callers act on, besides those of package chat.
 var (
 	ErrScope     = errors.New("a scope is missing; `daybook doctor` names it")
-	ErrUserToken = errors.New("the user's token has lapsed")
+	ErrUserToken = errors.New("the user's token has expired")
 )
 
 // Error is Feishu's refusal of a call.

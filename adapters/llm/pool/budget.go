@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	budgetKey store.Key = "models"
-	budgetRow           = "today"
+	budgetKey = store.Key("models")
+	budgetRow = "today"
 )
 
 var budgetRows = store.Declare[tokenUse]("token_budget", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
