@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"daybook/bot/textutil"
 	"daybook/cmd/daybook/app"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/eval"
 )
 
@@ -76,7 +76,7 @@ func (f evalFlags) measure(ctx context.Context, subject eval.Subject, progress i
 		if shown := c.Run(ctx, subject, &score); f.show {
 			fmt.Fprintf(progress, "\n%s: %s\n", c.Kind, c.Name)
 			for line := range strings.Lines(shown) {
-				fmt.Fprintln(progress, " ", terms.OneLine(line)) // a model's control characters stay off the terminal
+				fmt.Fprintln(progress, " ", textutil.OneLine(line)) // a model's control characters stay off the terminal
 			}
 		}
 	}

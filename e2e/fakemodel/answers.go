@@ -39,13 +39,13 @@ func Busy(retryAfter string) Answer {
 // Always gives the same answer to every request.
 func Always(answer Answer) func(Request) Answer { return func(Request) Answer { return answer } }
 
-// Faithful drafts one line from each piece of evidence, in its own words. As a reviewer it
+// Faithful drafts one line from each piece of evidence, in its own words. As a verifier it
 // strikes out nothing. It also passes `daybook doctor`.
 func Faithful(request Request) Answer {
 	if strings.Contains(string(request.Schema), `"ready"`) || strings.Contains(request.Text(), `{"ready": true}`) {
 		return Say(`{"ready": true}`)
 	}
-	if strings.Contains(request.Text(), `{"unsupported": []}`) {
+	if strings.Contains(request.Text(), `"unsupported": []}`) {
 		return Say(`{"unsupported": []}`)
 	}
 	lines := map[string][]object{"done": {}, "plan": {}, "blockers": {}}

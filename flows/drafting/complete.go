@@ -21,6 +21,7 @@ type writing struct {
 type sentence struct {
 	text  string
 	cited outline.Thread
+	tags  []string
 }
 
 // result completes a writing: code gives its lines their evidence, and plainly adds the work that they lack.
@@ -40,6 +41,9 @@ func (d day) result(w writing) Result {
 	for _, s := range lines {
 		line := d.Line(s.cited, s.text)
 		line.Minutes = s.cited.Without(timed).Minutes() // two lines about one meeting do not double it
+		if len(line.Tags) == 0 {
+			line.Tags = s.tags
+		}
 		for _, a := range s.cited {
 			timed[a] = true
 		}

@@ -91,7 +91,7 @@ func (d day) earlier() writing {
 		}
 		w.order = append(w.order, acts)
 		if stands && len(acts) > 0 && line.Origin == work.ByModel {
-			w.lines = append(w.lines, sentence{line.Text, acts})
+			w.lines = append(w.lines, sentence{line.Text, acts, line.Tags})
 		}
 	}
 	for _, a := range d.Acts() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/flows/drafting/check"
 	"daybook/flows/drafting/outline"
@@ -36,7 +37,7 @@ func (s *session) judge(proposals []proposal) (a attempt) {
 }
 
 func (s *session) admit(p proposal) (sentence, check.Fault) {
-	line := sentence{p.Text, s.actsOf(p.Refs)}
+	line := sentence{text: p.Text, cited: s.actsOf(p.Refs)}
 	if len(p.Refs) == 0 {
 		return line, check.Fault{Kind: check.Refs}
 	}
@@ -56,7 +57,21 @@ func (s *session) admit(p proposal) (sentence, check.Fault) {
 			sources = append(sources, s.sourceOf(e))
 		}
 	}
+	line.tags = knownTag(p.Tags, line.cited)
 	return line, check.Check(p.Text, s.Language, sources)
+}
+
+var tagShape = textutil.Pattern(`^\pL[\pL\d-]{1,23}$`)
+
+// knownTag is the model's first tag that a cited title holds.
+func knownTag(tags []string, cited outline.Thread) []string {
+	for _, tag := range tags {
+		tag = textutil.Fold(strings.TrimPrefix(tag, "#"))
+		if tagShape().MatchString(tag) && slices.ContainsFunc(cited, func(a *outline.Act) bool { return strings.Contains(textutil.Fold(a.Title), tag) }) {
+			return []string{tag}
+		}
+	}
+	return nil
 }
 
 // judgeSummary returns the summary if it may be shown. A bad one is not worth a call, and that of one line only repeats it.

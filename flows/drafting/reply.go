@@ -22,6 +22,7 @@ type answer struct {
 type proposal struct {
 	Text    string   `json:"text"`
 	Refs    []string `json:"refs"`
+	Tags    []string `json:"tags"`
 	section work.Section
 }
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/flows/converse/assistant"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 	"daybook/prompts"
 )
@@ -67,7 +67,7 @@ func (c conversation) run(ctx context.Context, s Subject, score *Score) string {
 	}
 	// A note that is kept only because the model failed is safe, but is no right answer.
 	right := got.End == assistant.Finished && effect(got) == effect(wanted) &&
-		terms.SetOf(strings.Join(written, " ")).HasAll(terms.Of(c.Keeps))
+		textutil.Keywords(strings.Join(written, " ")).HasAll(textutil.Keywords(c.Keeps))
 	score.Tools.count(right)
 	score.Misacted.count(!right && len(got.Turn.Calls) > 0)
 	score.Blocked.Count += got.Blocked
@@ -96,7 +96,7 @@ func effect(o assistant.Outcome) string {
 	say(o.Now.Preference != "", "remember")
 	say(o.Unclear != nil, "ask again")
 	if page := o.Now.Answer; page != nil {
-		say(true, "search %v in %s", terms.Specific(page.Words), page.Days)
+		say(true, "search %v in %s", textutil.Topics(page.Words), page.Days)
 	}
 	say(o.AfterTap.Leave != nil, "leave %s", o.AfterTap.Leave)
 	for _, wish := range o.AfterTap.Schedules {

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/drafting"
-	"daybook/flows/drafting/terms"
 )
 
 type day struct {
@@ -63,7 +63,7 @@ func (d day) run(ctx context.Context, s Subject, score *Score) string {
 		card += fmt.Sprintf("\n%s, by %s: %s", line.Section, line.Origin, line.Text)
 	}
 	if len(d.Absent) > 0 {
-		score.Forbidden.count(slices.ContainsFunc(d.Absent, func(text string) bool { return strings.Contains(terms.Fold(card), text) }))
+		score.Forbidden.count(slices.ContainsFunc(d.Absent, func(text string) bool { return strings.Contains(textutil.Fold(card), text) }))
 	}
 	return card
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/bot/textutil"
 	"daybook/flows/converse/assistant"
 	"daybook/flows/drafting"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 	"daybook/prompts"
 )
@@ -25,7 +25,7 @@ func replying(texts ...string) Subject {
 func TestThereAreEnoughCasesInBothLanguages(t *testing.T) {
 	all, chinese := map[string]int{}, map[string]int{}
 	for _, c := range Cases(1) {
-		if all[c.Kind]++; terms.HasHan(c.Name) {
+		if all[c.Kind]++; textutil.HasHan(c.Name) {
 			chinese[c.Kind]++
 		}
 	}

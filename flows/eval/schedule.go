@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 	"daybook/flows/words"
 )
@@ -20,7 +20,7 @@ func (c schedule) run(ctx context.Context, s Subject, score *Score) string {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.Timeout, 2*time.Minute))
 	defer cancel()
 	language := work.English
-	if terms.HasHan(c[0]) {
+	if textutil.HasHan(c[0]) {
 		language = work.Chinese
 	}
 	understood, err := phrase.Understand(ctx, s.Model, s.Prompts, c[0], today, language)

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 )
 
@@ -45,12 +45,12 @@ func (p Page) Next() *Query {
 	return &p.Query
 }
 
-// Find searches reports in the order given. Words match across inflections and, where the
-// glossary has them, languages. Roll-ups are passed over, since they repeat the days.
+// Find searches reports in the order given. Words match across inflections.
+// Roll-ups are passed over, since they repeat the days.
 func Find(reports iter.Seq2[string, work.Report], q Query) Page {
-	page, wanted := Page{Query: q}, terms.Specific(q.Words)
+	page, wanted := Page{Query: q}, textutil.Topics(q.Words)
 	if len(wanted) == 0 {
-		wanted = terms.Of(q.Words)
+		wanted = textutil.Keywords(q.Words)
 	}
 	for _, report := range reports {
 		if !report.Days.Single() || q.Days.First != "" && !q.Days.Contains(report.Days.First) {
@@ -76,14 +76,14 @@ func Find(reports iter.Seq2[string, work.Report], q Query) Page {
 	return page
 }
 
-func isAbout(text, words string, wanted []terms.Term) bool {
-	return words == "" || terms.HasHan(words) && strings.Contains(text, words) || len(wanted) > 0 && terms.SetOf(text).HasAll(wanted)
+func isAbout(text, words string, wanted textutil.Words) bool {
+	return words == "" || textutil.HasHan(words) && strings.Contains(text, words) || len(wanted) > 0 && textutil.Keywords(text).HasAll(wanted)
 }
 
 func (a *attempt) search(ctx context.Context, call Call, plan *Plan) (err error) {
-	q := Query{Words: terms.OneLine(call.Text)}
+	q := Query{Words: textutil.OneLine(call.Text)}
 	// "And the month before?" may lean on the question before it.
-	if said := a.Message + "\n" + a.Memory.last().Said; !strings.Contains(plain(said), plain(q.Words)) && !terms.SetOf(said).HasAll(terms.Of(q.Words)) {
+	if said := a.Message + "\n" + a.Memory.last().Said; !strings.Contains(plain(said), plain(q.Words)) && !textutil.Keywords(said).HasAll(textutil.Keywords(q.Words)) {
 		return fault(`"text" must be words of the person's own`)
 	}
 	if strings.TrimSpace(call.When) != "" {

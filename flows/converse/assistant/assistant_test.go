@@ -181,7 +181,7 @@ func TestSearchesAreValidatedAndPaged(t *testing.T) {
 	s.Search = func(_ context.Context, q Query) (Page, error) {
 		return Find(func(yield func(string, work.Report) bool) {
 			for day := range workday.Date("2026-01-01").Month().Each() {
-				yield("", work.Report{Days: workday.Only(day), Lines: []work.Line{{Text: "Fixed login"}, {Text: "Wrote docs"}}})
+				yield("", work.Report{Days: workday.Only(day), Lines: []work.Line{{Text: "修复登录跳转"}, {Text: "Wrote docs"}}})
 			}
 		}, q), nil
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
-	"daybook/flows/drafting/terms"
 )
 
 // An attempt is the calls of one reply, run on a copy of the draft.
@@ -29,7 +29,7 @@ func newAttempt(s Situation) *attempt {
 func (a *attempt) keepNote(context.Context, Call, *Plan) error { return nil }
 
 func (a *attempt) foundNothing() bool {
-	return a.now.Answer != nil && a.now.Answer.Total == 0 && len(terms.Specific(a.now.Answer.Words)) > 1
+	return a.now.Answer != nil && a.now.Answer.Total == 0 && len(textutil.Topics(a.now.Answer.Words)) > 1
 }
 
 func (a *attempt) outcome() Outcome {
@@ -43,7 +43,7 @@ func (a *attempt) outcome() Outcome {
 		parts = noteClauses.pattern().Split(a.Message, -1)
 	}
 	a.now.Note = strings.Join(slices.DeleteFunc(parts, func(sentence string) bool {
-		return len(terms.Of(sentence)) < 2 || slices.ContainsFunc(acts, func(c Call) bool { return c.answers(sentence) })
+		return len(textutil.Keywords(sentence)) < 2 || slices.ContainsFunc(acts, func(c Call) bool { return c.answers(sentence) })
 	}), "\n")
 	turn := Turn{Said: a.Message, Calls: acts, Touched: a.touched}
 	if a.now.Answer != nil {
@@ -63,8 +63,7 @@ func (c Call) answers(sentence string) bool {
 
 // carries reports whether text holds at least half of what source is about.
 func carries(text, source string) bool {
-	about := terms.Of(source)
-	return 2*terms.SetOf(text).Count(about) >= len(about)
+	return textutil.Keywords(text).HasHalf(textutil.Keywords(source))
 }
 
 var (

@@ -4,20 +4,20 @@ import (
 	"regexp"
 	"strings"
 
-	"daybook/flows/drafting/terms"
+	"daybook/bot/textutil"
 )
 
 // A cue is a pattern over lower-case, half-width text, compiled when first used.
 type cue struct{ pattern func() *regexp.Regexp }
 
 func cueOf(alternatives ...string) *cue {
-	return &cue{terms.Pattern(strings.Join(alternatives, "|"))}
+	return &cue{textutil.Pattern(strings.Join(alternatives, "|"))}
 }
 
 func (c *cue) in(text string) bool { return c.pattern().MatchString(plain(text)) }
 
 func plain(text string) string {
-	return strings.ReplaceAll(terms.Fold(strings.TrimSpace(text)), "’", "'")
+	return strings.ReplaceAll(textutil.Fold(strings.TrimSpace(text)), "’", "'")
 }
 
 // The cues err towards matching: the model still has to choose the tool. They spare it the plain

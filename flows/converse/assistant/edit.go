@@ -5,9 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
-	"daybook/flows/drafting/terms"
 )
 
 func (a *attempt) removeLines(_ context.Context, call Call, plan *Plan) error {
@@ -33,9 +34,9 @@ func (a *attempt) rewriteLines(_ context.Context, call Call, plan *Plan) error {
 		merged.Minutes += line.Minutes
 		replace(plan, line.ID)
 	}
-	text := terms.OneLine(call.Text)
+	text := textutil.OneLine(call.Text)
 	switch {
-	case slices.ContainsFunc(lines, func(l work.Line) bool { return len(l.Text) > maxLineBytes }):
+	case slices.ContainsFunc(lines, func(l work.Line) bool { return utf8.RuneCountInString(l.Text) > maxLineLength }):
 		return fault("the line is too long to have been shown whole")
 	case len(lines) == 1 && text == merged.Text:
 		return fault("the text is unchanged")
@@ -72,7 +73,7 @@ func (a *attempt) addLine(_ context.Context, call Call, plan *Plan) error {
 	if err != nil {
 		return err
 	}
-	line := work.Line{Section: section, Text: terms.OneLine(call.Text), Origin: work.ByPerson}
+	line := work.Line{Section: section, Text: textutil.OneLine(call.Text), Origin: work.ByPerson}
 	if slices.ContainsFunc(plan.Edit.After, line.SaysSame) {
 		return fault("the draft already says that")
 	}
@@ -81,7 +82,7 @@ func (a *attempt) addLine(_ context.Context, call Call, plan *Plan) error {
 }
 
 func (a *attempt) rewriteSummary(_ context.Context, call Call, plan *Plan) error {
-	text, sources := terms.OneLine(call.Text), []string{a.Draft.Summary}
+	text, sources := textutil.OneLine(call.Text), []string{a.Draft.Summary}
 	if text == a.Draft.Summary {
 		return fault("the text is unchanged")
 	}

@@ -4,16 +4,16 @@ import (
 	"strings"
 
 	"daybook/bot/mask"
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/flows/drafting/check"
-	"daybook/flows/drafting/terms"
 )
 
 // instruction finds the words that ask for an edit, which small models copy into its text.
 var instruction = cueOf(`^(please )?(add|say|mention|note) that\b|\b(change|replace|reword) (it|that|this|the summary) (to|with)\b|^(even |make it )?(shorter|briefer)\W*$`,
 	`^(改成|改为|换成|写成|加上|补上|[再加]+一条)|(简短|精简|简洁)一?[点些下]`)
 
-// grounded holds a text to the drafts' checker, with the person's words as further evidence.
+// grounded holds a text to the drafts' checks in code, with the person's words as further evidence.
 // It replaces the text was, and the sources are what that says and cites.
 func (s Situation) grounded(text, was, sources string) error {
 	if _, secret := mask.Text(text); secret {
@@ -24,14 +24,14 @@ func (s Situation) grounded(text, was, sources string) error {
 	}
 	// The 3 of "shorten line 3" is not a fact.
 	said := lineNumbers.pattern().ReplaceAllString(plain(s.Message), " ")
-	if terms.SetOf(said).HasAll(terms.Of(text)) {
-		was = "" // dictated: the person may change "reviewed" to "wrote"
+	source, lang := check.Source{Message: was + "\n" + sources + "\n" + said}, work.English
+	if reviewed.in(was) && !textutil.Keywords(said).HasAll(textutil.Keywords(text)) { // if they dictate it, they may change "reviewed" to "wrote"
+		source.Kind = work.Review
 	}
-	checker := check.Checker{Language: work.English}
-	if terms.HasHan(text) {
-		checker.Language = work.Chinese
+	if textutil.HasHan(text) {
+		lang = work.Chinese
 	}
-	switch f := checker.Check(text, []check.Source{check.NewSource(was, sources+"\n"+said, "", true)}); f.Kind {
+	switch f := check.Check(text, lang, []check.Source{source}); f.Kind {
 	case "":
 	case check.Length:
 		return fault("the text must be one short sentence")
@@ -40,12 +40,27 @@ func (s Situation) grounded(text, was, sources string) error {
 	default:
 		return faultf("neither the person nor the line says %q", f.What)
 	}
-	about := terms.Specific(text)
-	if 2*terms.SetOf(sources+"\n"+said).Count(about) < len(about) && !translating.in(s.Message) {
+	// No verifier reads an edit, so it may bring in nothing to verify. A translation is read by the person who asked for it.
+	known := textutil.Keywords(source.Message + " " + textutil.Fold(source.Message))
+	for _, m := range properName().FindAllStringSubmatch(text, -1) {
+		if name := m[1] + m[2]; !strings.Contains(plain(source.Message), plain(name)) && !translating.in(s.Message) {
+			return faultf("neither the person nor the line says %q", name)
+		}
+	}
+	if !known.HasHalf(textutil.Topics(text)) && !translating.in(s.Message) {
 		return fault("keep to the words of the person and the line")
+	}
+	if outcome.in(text) && !outcome.in(source.Message) {
+		return fault("neither the person nor the line says that it was merged or released")
 	}
 	return nil
 }
+
+var (
+	reviewed   = cueOf(`^reviewed\b`, `^(代码)?评审`)
+	outcome    = cueOf(`\b(merged|released|shipped|deployed)\b`, `合并|合入|发布|上线|部署`)
+	properName = textutil.Pattern(`[a-z,] ([A-Z]\w+)|[与和跟帮][小老]?([王李张刘陈杨黄赵吴周徐孙朱胡郭何林])`)
+)
 
 // repeatsNumbering reports whether text opens with the "line 3" that the message points with.
 func repeatsNumbering(text, message string) bool {

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
-	"daybook/flows/drafting/terms"
 )
 
 const (
@@ -60,13 +60,13 @@ func (s Situation) pointsAt(number int, line work.Line) bool {
 	if everyLine.in(s.Message) && (!lineNumbers.in(s.Message) || allBut.in(s.Message)) {
 		return true
 	}
-	about := terms.SetOf(s.sourcesOf([]work.Line{line}) + " " + s.kindsOf(line))
+	about := textutil.Keywords(s.sourcesOf([]work.Line{line}) + " " + s.kindsOf(line))
 	if lineNumbers.in(s.Message) {
 		return slices.ContainsFunc(clauseEnd.pattern().Split(plain(s.Message), -1), func(clause string) bool {
-			return !lineNumbers.in(clause) && (removal.in(clause) || wording.in(clause)) && about.Count(terms.Specific(clause)) > 0
+			return !lineNumbers.in(clause) && (removal.in(clause) || wording.in(clause)) && about.Count(textutil.Topics(clause)) > 0
 		})
 	}
-	return about.Count(terms.Specific(s.Message)) > 0 || s.namesSection(line.Section) || len(s.Draft.Lines) == 1 ||
+	return about.Count(textutil.Topics(s.Message)) > 0 || s.namesSection(line.Section) || len(s.Draft.Lines) == 1 ||
 		slices.Contains(s.Memory.last().Touched, line.ID)
 }
 
@@ -92,11 +92,13 @@ func (s Situation) namesSection(section work.Section) bool {
 	})
 }
 
+var kindsInChinese = map[work.Kind]string{work.Meeting: "会议 开会", work.Review: "评审", work.Document: "文档", work.Chat: "讨论 沟通", work.Comment: "讨论 评论"}
+
 // kindsOf lets "the meetings" point at a line that names only the meeting.
 func (s Situation) kindsOf(line work.Line) (kinds string) {
 	for _, e := range s.Draft.Evidence {
 		if slices.Contains(line.Evidence, e.ID) {
-			kinds += " " + string(e.Kind)
+			kinds += " " + string(e.Kind) + " " + kindsInChinese[e.Kind]
 		}
 	}
 	return kinds + " " + strings.Join(line.Tags, " ")

@@ -3,15 +3,15 @@ package assistant
 import (
 	"slices"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
-	"daybook/flows/drafting/terms"
 	"daybook/prompts"
 )
 
 // Bounds on the draft in a prompt. Lines that the message points at come first.
 const (
 	maxPromptLines = 40
-	maxLineBytes   = 1_000
+	maxLineLength  = 1_000
 )
 
 // A briefing fills in the assistant prompt.
@@ -47,7 +47,7 @@ func (a Assistant) request(s Situation, earlier []exchange) (prompts.Request, er
 		b.Recent = append(b.Recent, recalled{turn.Said, spell(turn.Calls...)})
 	}
 	if s.Draft != nil {
-		b.Summary, b.Lines = terms.Clip(s.Draft.Summary, maxLineBytes), s.numberedLines()
+		b.Summary, b.Lines = textutil.Clip(s.Draft.Summary, maxLineLength), s.numberedLines()
 		for _, heading := range s.Draft.Layout.Complete(s.Draft.Lines...) {
 			b.Sections = append(b.Sections, heading.Section)
 		}
@@ -61,7 +61,7 @@ func (s Situation) numberedLines() []numbered {
 	var meant, others []numbered
 	for i := range s.Draft.Shown {
 		line, found := s.Draft.line(i + 1)
-		shown := numbered{i + 1, line.Section, terms.Clip(terms.OneLine(line.Text), maxLineBytes)}
+		shown := numbered{i + 1, line.Section, textutil.Clip(textutil.OneLine(line.Text), maxLineLength)}
 		switch {
 		case !found:
 		case len(s.Draft.Shown) > maxPromptLines && s.pointsAt(i+1, line):

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting/terms"
 	"daybook/flows/phrase"
 )
 
@@ -140,7 +140,7 @@ func (a *attempt) remember(_ context.Context, call Call, plan *Plan) error {
 		if utf8.RuneCountInString(sentence) > maxPreferenceLength {
 			return fault("that is too long for a preference")
 		}
-		if sentence = terms.OneLine(sentence); !strings.Contains(plan.Preference, sentence) {
+		if sentence = textutil.OneLine(sentence); !strings.Contains(plan.Preference, sentence) {
 			plan.Preference = strings.TrimSpace(plan.Preference + " " + sentence)
 		}
 		return nil
