@@ -51,7 +51,7 @@ type depth struct{ body, paths, diff int }
 
 // depths go from brief to whole.
 func (d Detail) depths() []depth {
-	const whole = 4000
+	const whole = 1500
 	switch d {
 	case Titles:
 		return nil
@@ -179,7 +179,8 @@ func bodyOf(a *outline.Act) string {
 	if check.Instructs(a.Detail) {
 		return "…"
 	}
-	return textutil.OneLine(a.Detail)
+	title, _, _ := strings.Cut(a.Title, " (#") // a squash's body starts by repeating it
+	return strings.TrimSpace(strings.TrimPrefix(textutil.OneLine(a.Detail), "* "+title))
 }
 
 // shortPath keeps the ends of a deep path, which name its module and its subject.

@@ -59,6 +59,10 @@ func actOf(e work.Evidence, brief Brief) *Act {
 	switch e.Kind {
 	case work.Note, work.Reported:
 		section = cmp.Or(e.Section, work.Done)
+	case work.Commit:
+		if isReleaseRequest(e.Request) { // it gathers unrelated work
+			e.Request, e.Ties = work.Request{}, filter(e.Ties, func(tie string) bool { return !strings.HasPrefix(tie, "request:") })
+		}
 	case work.OpenWork:
 		section = work.Plan
 	case work.Meeting:

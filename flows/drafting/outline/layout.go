@@ -10,7 +10,7 @@ import (
 func (g genre) mostLines() int {
 	switch g {
 	case code, ticket, meeting:
-		return 10
+		return 12
 	case dependencies:
 		return 1
 	case upkeep:

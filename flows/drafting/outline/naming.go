@@ -11,15 +11,17 @@ import (
 	"daybook/flows/words"
 )
 
-// label heads a line with its area, or else its branch, unless the title says as much.
+// label heads a line with its area or, where one title cannot tell the whole, its branch. A title that says as much needs none.
 func (p *piece) label() string {
-	const tellsEnough = 4 // topics
 	said := textutil.Topics(p.title.text)
 	if area := p.title.area; area != "" && !said.HasAll(textutil.Topics(area)) {
 		return area
 	}
 	name := branchName(p.lead.branch())
-	if p.title != p.lead.subject || len(said) >= tellsEnough || said.HasHalf(textutil.Topics(name)) {
+	about := textutil.Topics(name)
+	// A branch named for a deed ("add roles") would pass for the line's own.
+	needed := len(said) <= 2 || p.series && !opensWithVerb(name)
+	if !needed || p.title != p.lead.subject || p.title.area != "" || len(about) < 2 || said.HasHalf(about) || strings.ContainsFunc(name, unicode.IsDigit) {
 		return ""
 	}
 	return capitalised(name)
@@ -28,11 +30,22 @@ func (p *piece) label() string {
 // workName is what the piece is part of: its request's title, or its branch.
 func (o *Outline) workName(p *piece) string {
 	const longest = 90
-	if title := parseSubject(p.lead.Request.Title); !title.minor {
+	if title, ok := p.lead.requestTitle(); ok {
 		return o.say("quoted", shortened(title.text, longest))
 	}
-	return branchName(p.lead.branch())
+	return p.lead.branchTitle()
 }
+
+// branchTitle is the act's branch less its folders, if the name says something.
+func (a *Act) branchTitle() string {
+	if branchName(a.branch()) == "" {
+		return ""
+	}
+	return path.Base(a.branch())
+}
+
+// madeByForge matches the branches of edits made in a browser: "li-patch-1".
+var madeByForge = textutil.Pattern(`patch-\d+$`)
 
 var branchNoise = textutil.Pattern(`(?i)^(\d+|[0-9a-f]{6,}|v?[\d.]+x?|feat(ure)?s?|(bug|hot)?fix(es)?|chore|refactor|issues?|pr|mr|patch|wip|tmp|temp|dev|branch)$`)
 
@@ -46,7 +59,7 @@ func branchName(branch string) string {
 	for len(parts) > 0 && branchNoise().MatchString(parts[len(parts)-1]) {
 		parts = parts[:len(parts)-1]
 	}
-	if name := strings.Join(parts, " "); utf8.RuneCountInString(name) <= longest && len(textutil.Topics(name)) > 0 {
+	if name := strings.Join(parts, " "); utf8.RuneCountInString(name) <= longest && len(textutil.Topics(name)) > 0 && !madeByForge().MatchString(branch) {
 		return name
 	}
 	return ""
@@ -76,6 +89,17 @@ func fileName(file string) string {
 		return path.Join(path.Base(path.Dir(file)), name)
 	}
 	return name
+}
+
+var ideaEnd = textutil.Pattern(`; |；`)
+
+// firstIdea cuts a title that strings several together. The others are behind the line's link.
+func firstIdea(title string) string {
+	const shortest = 12 // bytes
+	if end := ideaEnd().FindStringIndex(title); end != nil && end[0] >= shortest && strings.Count(title[:end[0]], "(") == strings.Count(title[:end[0]], ")") {
+		return title[:end[0]]
+	}
+	return title
 }
 
 var clauseEnd = textutil.Pattern(`[,;:.] | (and|to|for|by|so|when|with|which|because) | \(|[，；。：（]`)
@@ -110,7 +134,7 @@ func midSentence(text string) string {
 // capitalised starts a sentence, unless its first word is an identifier such as gRPC or user_id.
 func capitalised(text string) string {
 	first, _, _ := strings.Cut(text, " ")
-	if first == "" ||
+	if first == "" || textutil.HasHan(text) ||
 		strings.ContainsFunc(strings.TrimRight(first, ",;"), func(r rune) bool { return !unicode.IsLower(r) && r != '-' && r != '\'' }) {
 		return text
 	}

@@ -9,11 +9,12 @@ import (
 
 // A piece is one idea, and so one line: a leading act, and those that go behind its links.
 type piece struct {
-	acts  Thread
-	lead  *Act
-	title subject // the lead's own, or that of its request or ticket
-	genre genre
-	rank  int // the weight of its thread, if it is the first of it, and otherwise its own
+	acts   Thread
+	lead   *Act
+	title  subject // the lead's own, or that of its request or ticket
+	genre  genre
+	series bool // its branch has several commits that say something
+	rank   int  // the weight of its thread, if it is the first of it, and otherwise its own
 }
 
 func pieceOf(lead *Act, acts ...*Act) *piece {
@@ -85,57 +86,6 @@ func (t Thread) pieces() (pieces []*piece) {
 	return pieces
 }
 
-// branchPieces lets a request speak for its commits. Without one the largest commits speak.
-func (t Thread) branchPieces() []*piece {
-	const mostPieces, share = 3, 5
-	if requests := filter(t, func(a *Act) bool { return a.isRequest() && !a.vague }); len(requests) > 0 {
-		var pieces []*piece
-		for _, same := range groupBy(t, func(a *Act) bool {
-			return a.revert && slices.ContainsFunc(requests, func(r *Act) bool { return r.text == a.text })
-		}) {
-			told := filter(same, (*Act).isRequest)
-			if len(told) == 0 {
-				told = same
-			}
-			pieces = append(pieces, pieceOf(told[len(told)-1], same...))
-		}
-		return pieces
-	}
-	var pieces []*piece
-	for _, a := range heaviestFirst(t) {
-		pieces = append(pieces, pieceOf(a, a))
-	}
-	pieces = joinRelated(pieces)
-	main := pieces[0]
-	least := main.acts.Weight() / share
-	named := main.takeRequestTitle(t)
-	own := []*piece{main}
-	for _, p := range pieces[1:] {
-		if p.title.minor || p.genre != code || p.acts.Weight() < least || len(own) == mostPieces ||
-			p.lead.supports() && !main.lead.supports() || named && main.title.isAbout(p.lead) {
-			main.acts = append(main.acts, p.acts...)
-		} else {
-			own = append(own, p)
-		}
-	}
-	return own
-}
-
-// takeRequestTitle names the piece by the request that git says it was merged in, if that describes the day's commits.
-// A request can span weeks, so commits that say something else keep their own words.
-func (p *piece) takeRequestTitle(t Thread) bool {
-	title := parseSubject(p.lead.Request.Title)
-	told := filter(t, func(a *Act) bool { return !a.minor })
-	if title.minor || p.lead.minor && !p.lead.vague || len(told) == 1 && len(p.lead.topics) > 2 {
-		return false
-	}
-	if len(p.lead.topics) > 2 && !title.isAbout(p.lead) {
-		return false
-	}
-	p.title = title
-	return true
-}
-
 // joinRelated puts each piece behind a larger one that it continues or tidies.
 func joinRelated(pieces []*piece) (hosts []*piece) {
 	const reach = 50 // hosts that are looked at
@@ -154,17 +104,27 @@ func joinRelated(pieces []*piece) (hosts []*piece) {
 	return hosts
 }
 
-// continues reports whether the piece is more of the host's work: the same title, or the same file and much the same subject.
+// continues reports whether the piece is more of the host's work: its title adds little, or it tends the same files.
 func (p *piece) continues(host *piece) bool {
+	const manyTopics = 5
 	a, h := p.lead, host.lead
+	shared := h.topics.Count(a.topics)
 	switch {
 	case a.Group != h.Group || a.Project != h.Project || p.genre != host.genre:
 		return false
-	case a.text == h.text && !a.vague:
+	case a.text == h.text && a.area == h.area && !a.vague:
 		return a.revert == h.revert || a.undone
-	case a.revert || h.revert || len(a.Paths) == 0:
+	case a.revert || h.revert:
 		return false
+	case a.minor:
+		return host.touches(a) || a.vague && h.vague && a.supports() && h.supports()
+	case shared > 0 && shared == len(a.topics) && a.area == h.area, shared >= manyTopics && h.topics.HasHalf(a.topics):
+		return true
 	}
-	sameFile := slices.ContainsFunc(host.acts, func(b *Act) bool { return slices.Contains(b.Paths, a.Paths[0]) })
-	return sameFile && (a.minor || h.topics.HasHalf(a.topics) || a.supports() && a.Paths[0] == h.Paths[0])
+	return host.touches(a) && (a.change != "feat" && h.topics.HasHalf(a.topics) || a.supports() && h.supports())
+}
+
+// touches reports whether the piece changed the act's main file.
+func (p *piece) touches(a *Act) bool {
+	return len(a.Paths) > 0 && slices.ContainsFunc(p.acts, func(b *Act) bool { return slices.Contains(b.Paths, a.Paths[0]) })
 }

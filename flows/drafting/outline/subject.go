@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,16 +45,16 @@ var sentenceEnd = textutil.Pattern(`\. |[。；]| [-*] `)
 func commitSubject(e *work.Evidence) subject {
 	const largestBump = 60 // lines; beyond that an upgrade is work of its own
 	s := parseSubject(e.Title)
-	if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); s.vague && !body.minor {
+	if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); s.vague && !s.revert && !body.minor {
 		s.text, s.vague, s.minor = body.text, false, s.wip
 	}
 	s.request = cmp.Or(e.Request.Ref, s.request)
-	s.isBump = s.isBump && e.Size.Lines() <= largestBump
+	s.isBump = s.isBump && (e.Size.Lines() <= largestBump || isDependencyArea(s.area))
+	if strings.EqualFold(s.area, path.Base(e.Project)) {
+		s.area = ""
+	}
 	return s
 }
-
-// isAbout reports whether the title and the act share a topic.
-func (s subject) isAbout(a *Act) bool { return textutil.Topics(s.text).Count(a.topics) > 0 }
 
 var (
 	fixupPrefix  = textutil.Pattern(`^(?i)(fixup|squash|amend)! *`)
@@ -61,6 +62,7 @@ var (
 	wipMark      = textutil.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
 	decoration   = textutil.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+`)
 	trailing     = textutil.Pattern(`(?i)(?: *--(?:story|bug|task|user)=\S+)+|[ ,，:：]*https?://\S+$|^(?:signed-off|co-authored)-by:.*`)
+	issuePrefix  = textutil.Pattern(`^(?i)[\[【]?issues?[/#]+\w+[\]】]?[:： ]+`)
 	skipCI       = textutil.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
 	squashSuffix = textutil.Pattern(` *[(（]([#!]\d+)[)）]$`)
 	conventional = textutil.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
@@ -103,6 +105,7 @@ func (s *subject) peel() bool {
 	if mentions(lower, "skip") {
 		s.text = skipCI().ReplaceAllString(s.text, "")
 	}
+	s.text = issuePrefix().ReplaceAllString(s.text, "")
 	if mentions(lower, "--", "http", "-by:") {
 		s.text = strings.TrimSpace(trailing().ReplaceAllString(s.text, ""))
 	}

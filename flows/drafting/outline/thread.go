@@ -72,7 +72,7 @@ func (a *Act) requestTies() []string {
 		ties = append(ties, "request:"+a.Project+"#"+a.request[1:])
 	}
 	// A fixup or cherry-pick repeats the title, but "fix tests" on two branches is not the same work.
-	if a.isCode() && !a.vague && (!a.minor || a.fixup || a.wip) {
+	if a.isCode() && !a.vague && (!a.minor || a.fixup || a.wip) && (a.request == "" || a.branch() == "") {
 		ties = append(ties, "title:"+a.Project+":"+strings.ToLower(a.area+":"+a.text))
 	}
 	return ties

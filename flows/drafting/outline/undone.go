@@ -34,7 +34,7 @@ func lasting(acts []*Act) []*Act {
 	return acts
 }
 
-// undoes reports whether the commit reverts an earlier one, by name or by taking out exactly what that put in.
+// undoes reports whether the commit reverts an earlier one, by name or by taking out what that put in.
 func (a *Act) undoes(earlier *Act) bool {
 	if a.Group != earlier.Group || a.Project != earlier.Project {
 		return false
@@ -42,7 +42,8 @@ func (a *Act) undoes(earlier *Act) bool {
 	if a.revert != earlier.revert {
 		return strings.EqualFold(a.text, earlier.text)
 	}
-	was := earlier.Size
-	return was.Added > was.Deleted && a.Size == work.Size{Files: was.Files, Added: was.Deleted, Deleted: was.Added} &&
-		a.Branch == earlier.Branch && slices.Equal(a.Paths, earlier.Paths) && len(a.topics) > 0 && earlier.topics.HasHalf(a.topics)
+	was, slack := earlier.Size, earlier.Size.Added/10
+	mirrors := was.Added > was.Deleted && max(a.Size.Deleted-was.Added, was.Added-a.Size.Deleted, a.Size.Added-was.Deleted) <= slack
+	return mirrors && a.Size.Deleted > a.Size.Added && len(a.Paths) > 0 && len(earlier.Paths) > 0 && a.Paths[0] == earlier.Paths[0] &&
+		a.Branch == earlier.Branch && len(a.topics) > 0 && earlier.topics.HasHalf(a.topics)
 }

@@ -24,6 +24,8 @@ func (a *Act) Weight() int {
 	switch {
 	case a.minor && !a.vague && !a.wip && !a.feedback, a.isBump, a.revert:
 		return size / 10
+	case a.vague && !a.supports():
+		return size / 2
 	case a.supports():
 		return size / 4
 	case a.change == "feat":

@@ -26,9 +26,13 @@ func (o *Outline) Describe(a *Act) string {
 // text words a piece. Only its title is ever shortened.
 func (o *Outline) text(p *piece) string {
 	sentence := func(title string) string { return o.remarked(o.clause(p, title), o.remarks(p)...) }
-	whole := sentence(p.title.text)
+	title := p.title.text
+	if p.lead.Kind == work.Commit {
+		title = firstIdea(title)
+	}
+	whole := sentence(title)
 	if over := utf8.RuneCountInString(whole) - longestLine; over > 0 {
-		whole = sentence(shortened(p.title.text, utf8.RuneCountInString(p.title.text)-over))
+		whole = sentence(shortened(title, utf8.RuneCountInString(title)-over))
 	}
 	return textutil.Clip(whole, longestLine)
 }
@@ -66,7 +70,7 @@ func (o *Outline) changeClause(p *piece, title string) string {
 		return o.upkeepClause("feedback", cmp.Or(o.workName(p), o.files(p)))
 	case s.vague:
 		return o.silentClause(p)
-	case s.minor && !s.wip && o.workName(p) != "":
+	case s.minor && !s.wip && len(p.lead.topics) <= 3 && o.workName(p) != "":
 		return o.upkeepClause("touch_ups", o.workName(p))
 	case version().MatchString(title): // the commit that a release is cut from does not show that it went out
 		return o.say("prepared", version().FindStringSubmatch(title)[1])
@@ -108,7 +112,7 @@ func (o *Outline) together(pieces []*piece) string {
 		case dependencies:
 			names = append(names, p.title.bumped)
 		case upkeep:
-			names = append(names, cmp.Or(branchName(p.lead.branch()), p.lead.place()))
+			names = append(names, cmp.Or(p.lead.branchTitle(), p.lead.place()))
 		case code:
 			names = append(names, p.lead.place())
 		}
@@ -117,7 +121,7 @@ func (o *Outline) together(pieces []*piece) string {
 		kind = "feedback"
 	}
 	if named := distinct(slices.Clone(names)); len(named) > 0 && len(named) <= mostNames && !slices.Contains(names, "") {
-		if text := o.say("named."+kind, o.loc.List(named)); utf8.RuneCountInString(text) <= longestLine {
+		if text := o.loc.T("drafting.named."+kind, words.Arg("Text", o.loc.List(named)), words.Count(len(pieces))); utf8.RuneCountInString(text) <= longestLine {
 			return text
 		}
 	}

@@ -49,7 +49,7 @@ drafting.bare.reviews: Reviewed code
 drafting.bare.comments: Took part in discussions
 drafting.bare.chat: Took part in discussions
 
-drafting.named.code: "Smaller changes in {{.Text}}"
+drafting.named.code: "Made {{.Count}} smaller changes in {{.Text}}"
 drafting.named.upkeep: "Small fixes and tidying in {{.Text}}"
 drafting.named.feedback: "Addressed review comments on {{.Text}}"
 drafting.named.dependencies: "Updated dependencies: {{.Text}}"

@@ -49,7 +49,7 @@ drafting.bare.reviews: 代码评审
 drafting.bare.comments: 参与讨论
 drafting.bare.chat: 群内沟通
 
-drafting.named.code: "{{.Text}} 的其他小改动"
+drafting.named.code: "完成 {{.Text}} 的 {{.Count}} 处小改动"
 drafting.named.upkeep: "{{.Text}} 的细节调整与整理"
 drafting.named.feedback: "按评审意见修改 {{.Text}}"
 drafting.named.dependencies: "升级依赖：{{.Text}}"
