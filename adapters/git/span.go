@@ -57,9 +57,9 @@ func readSpan(ctx context.Context, s *snapshot, members []index, cached *commitC
 
 // workKey is what a commit keeps through a rebase, a cherry-pick or an amendment.
 type workKey struct {
-	email string
-	at    uint32
-	subject  string
+	email   string
+	at      uint32
+	subject string
 }
 
 // copies are the commits that record one piece of work.
