@@ -12,11 +12,26 @@ import (
 	"daybook/e2e/scenario"
 )
 
+// withChat restricts a scenario that reads channels.
+var withChat = scenario.Only("nobody writes in the terminal's channels", scenario.Slack, scenario.Feishu)
+
 // listChat makes the platform team list its own channel, and adds one that it does not list.
 func listChat(w *scenario.World) {
 	team := &w.Config.Org.Teams[0]
 	team.Chat = []work.ChannelID{team.Channel}
 	w.Screen.AddChannel("random", "mei")
+}
+
+// makesPrivate makes the team's channel private, as every Feishu group is.
+func makesPrivate(w *scenario.World) {
+	if slack, ok := w.Screen.(*fakeslack.Workspace); ok {
+		slack.MakePrivate("platform")
+	}
+}
+
+// unheard plays acts whose events never reach the bot.
+func unheard(w *scenario.World, acts func()) {
+	w.Screen.(interface{ LoseEvents(func()) }).LoseEvents(acts)
 }
 
 func writesIn(w *scenario.World, channel, user, thread, text string) (id string) {
@@ -77,7 +92,7 @@ func TestOnlyConsentedMessagesInListedChannelsAreKept(t *testing.T) {
 		writesIn(w, "platform", "mei", "", "Off the record")
 		require.Empty(w, tablesHolding(w, "Rolled the cache back"))
 		require.Empty(w, tablesHolding(w, "Off the record"))
-	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
+	}, withChat)
 }
 
 func TestChatFollowsEditsAndIsDroppedAfterTwoWeeks(t *testing.T) {
@@ -91,34 +106,28 @@ func TestChatFollowsEditsAndIsDroppedAfterTwoWeeks(t *testing.T) {
 		require.NoError(w, w.Screen.(*fakeslack.Workspace).EditPost(thread, "Migrated the billing tables"))
 		mei.Says("/report")
 		mei.Sees("billing tables").Without("payroll")
-		mei.Taps("Confirm")
-		mei.Sees("Confirmed")
-		w.Team.Sees("billing tables")
+		confirms(w, mei, "billing tables").Without("payroll")
 		w.Pass(13 * 24 * time.Hour)
 		require.Contains(w, tablesHolding(w, "Row counts"), "chatlog")
 		w.Pass(2 * 24 * time.Hour)
 		require.Empty(w, tablesHolding(w, "Row counts"))
-		w.Team.News()
-	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
+	}, scenario.Only("Feishu sends no event for an edit", scenario.Slack))
 }
 
 func TestALineFromAPrivateChannelStaysOutOfThePost(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei := w.Person("mei")
 		listChat(w)
+		makesPrivate(w)
 		startConnected(w)
 		turnsOnChat(w, mei)
 		writesIn(w, "platform", "mei", "", "Agreed the acquisition terms")
-		mei.Says("/checkin Fixed the build")
-		mei.News()
+		mei.Notes("/checkin Fixed the build")
 		mei.Says("/report")
 		mei.Sees("acquisition")
-		mei.Taps("Confirm")
-		mei.Sees("Confirmed")
-		w.Team.News()
-		require.Contains(w, w.Team.Shown(), "Fixed the build")
+		confirms(w, mei, "Fixed the build")
 		require.NotContains(w, w.Team.Shown(), "acquisition")
-	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
+	}, withChat)
 }
 
 func TestChatCatchesUpAfterDowntime(t *testing.T) {
@@ -130,7 +139,7 @@ func TestChatCatchesUpAfterDowntime(t *testing.T) {
 		regretted := writesIn(w, "platform", "mei", "", "Soon regretted")
 		writesIn(w, "platform", "mei", "", "Still stands")
 		w.Stop()
-		w.Screen.(*fakefeishu.Workspace).LoseEvents(func() {
+		unheard(w, func() {
 			deletesPost(w, regretted)
 			writesIn(w, "platform", "mei", "", "Written meanwhile")
 		})
@@ -139,7 +148,7 @@ func TestChatCatchesUpAfterDowntime(t *testing.T) {
 		for _, text := range []string{"Still stands", "Written meanwhile"} {
 			require.Equal(w, []string{"chatlog"}, tablesHolding(w, text))
 		}
-	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
+	}, withChat)
 }
 
 func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
@@ -149,14 +158,14 @@ func TestADraftFindsMessagesWhoseEventsWereLost(t *testing.T) {
 		startConnected(w)
 		turnsOnChat(w, mei)
 		regretted := writesIn(w, "platform", "mei", "", "Soon regretted")
-		w.Screen.(*fakefeishu.Workspace).LoseEvents(func() {
+		unheard(w, func() {
 			deletesPost(w, regretted)
 			writesIn(w, "platform", "mei", "", "Traced the checkout outage")
 		})
 		w.Pass(time.Hour)
 		mei.Says("/report")
 		mei.Sees("checkout outage").Without("regretted")
-	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
+	}, withChat)
 }
 
 func TestAModelsSummaryGoesWithThePrivateLineThatItDrewOn(t *testing.T) {
@@ -164,23 +173,20 @@ func TestAModelsSummaryGoesWithThePrivateLineThatItDrewOn(t *testing.T) {
 		mei, model := w.Person("mei"), w.UseModel()
 		w.Config.Drafter.Model = nil
 		listChat(w)
+		makesPrivate(w)
 		startConnected(w)
 		turnsOnChat(w, mei)
 		writesIn(w, "platform", "mei", "", "Agreed the acquisition terms")
-		mei.Says("/checkin Fixed the build")
-		mei.News()
+		mei.Notes("/checkin Fixed the build")
 		mei.Says("/report")
-		mei.Sees("1. Discussed", "2. Fixed the build")
+		_, private := lineWith(w, mei.Sees("Draft."), "acquisition")
 		model.Next(calls(`{"tool": "rewrite_summary", "text": "Fixed the build and discussed acquisition terms"}`))
 		mei.Says("make the summary shorter")
 		mei.Sees("Fixed the build and discussed acquisition terms")
-		model.Next(calls(`{"tool": "remove_lines", "lines": [1]}`))
-		mei.Says("drop the first line")
-		mei.News()
-		mei.Taps("Confirm")
-		mei.Sees("Confirmed")
-		w.Team.News()
-		require.Contains(w, w.Team.Shown(), "Fixed the build")
+		model.Next(calls(`{"tool": "remove_lines", "lines": [` + private + `]}`))
+		mei.Says("drop line " + private)
+		mei.Sees("Fixed the build").Without("acquisition")
+		confirms(w, mei, "Fixed the build")
 		require.NotContains(w, w.Team.Shown(), "acquisition")
-	}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
+	}, withChat)
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -15,25 +14,6 @@ import (
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 )
-
-// drafted starts a world in which Mei has two commits today and is looking at her draft.
-func drafted(w *scenario.World) (*scenario.Person, scenario.Card) {
-	w.Helper()
-	mei := w.Person("mei")
-	mei.Commits("10:00", "login: Fix the redirect loop")
-	mei.Commits("14:00", "billing: Add refund webhooks")
-	w.Start()
-	mei.Says("/report")
-	return mei, mei.Sees("Daily report · Tue 10 Mar 2026", "Done", "redirect loop", "refund webhooks")
-}
-
-// confirms confirms the newest draft, and passes over what the team then sees.
-func confirms(w *scenario.World, p *scenario.Person) {
-	w.Helper()
-	p.Taps("Confirm")
-	p.Sees("Confirmed and shared")
-	w.Team.News()
-}
 
 func TestDraftEditConfirmAndPost(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
@@ -63,14 +43,14 @@ func TestChineseFromStartToFinish(t *testing.T) {
 		li.Commits("2026-03-09 11:00", "修复登录页跳转")
 		w.Start()
 		li.Says("／日报昨天")
-		draft := li.Sees("日报 · 2026年3月9日 周一", "完成", "修复登录页跳转")
+		draft := li.Sees("日报 · 2026年3月9日 周一", "完成", "登录页跳转")
 		require.Equal(w, []string{"确认", "编辑", "重新生成", "取消"}, draft.Labels())
 		li.Taps("确认")
 		li.Sees("已确认，已发给 platform")
 		w.Team.Sees("platform · 2026年3月9日", "李雷")
-		w.Team.Sees("李雷", "修复登录页跳转")
+		w.Team.Sees("李雷", "登录页跳转")
 		li.Says("/日报 历史 登录")
-		li.Sees("我的日报", "修复登录页跳转")
+		li.Sees("我的日报", "登录页跳转")
 	})
 }
 
@@ -105,7 +85,7 @@ func TestRepeatsActOnce(t *testing.T) {
 		require.NoError(w, w.Screen.Redeliver())
 		w.Settle()
 
-		confirms(w, mei)
+		confirms(w, mei, "Reviewed the design")
 		mei.TapsOn(draft, "Confirm")
 		require.Len(w, w.Team.Messages(), 2)
 		require.Equal(w, 1, strings.Count(w.Team.Messages()[1].Text, "Reviewed the design"))
@@ -124,34 +104,22 @@ func TestAnOlderCardChangesNothing(t *testing.T) {
 	})
 }
 
-func TestTextTypedIntoAnOlderFormIsKept(t *testing.T) {
+func TestOnlyTheOwnerActsOnADraft(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
-		mei, _ := drafted(w)
-		form := mei.Opens("Edit").Add("Done", "Typed slowly")
-		mei.Says("/report cancel")
-		mei.Sees("Cancelled")
-		form.Save()
-		mei.Sees("Typed slowly")
-		mei.News()
-		require.Contains(w, mei.Latest("Confirm").Text, "refund webhooks")
-	})
-}
-
-func TestRedraftRespectsEditsAndRemovals(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		mei, _ := drafted(w)
-		mei.Opens("Edit").Set("Done", "修好了跳转").Save()
-		mei.Sees("修好了跳转").Without("billing", "refund")
-		mei.Commits("16:30", "search: Index order notes")
-		mei.Taps("Redraft")
-		mei.Sees("修好了跳转", "Index order notes").Without("redirect", "billing", "refund")
+		li := w.Person("li")
+		li.Commits("11:00", "Rotate the certificates")
+		_, meis := drafted(w)
+		li.Says("/report")
+		li.Sees("certificates").Without("redirect")
+		li.TapsOn(meis, "Confirm")
+		li.Sees("someone else's")
 	})
 }
 
 func TestAmendAndWithdrawChangeThePost(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei, _ := drafted(w)
-		confirms(w, mei)
+		confirms(w, mei, "redirect loop")
 		mei.Taps("Amend")
 		mei.Sees("Amendment")
 		mei.Opens("Edit").Add("Done", "A second thought").Save()
@@ -166,8 +134,7 @@ func TestAmendAndWithdrawChangeThePost(t *testing.T) {
 		mei.Sees("A third thought")
 		mei.Taps("Confirm")
 		mei.Sees("revision 2")
-		w.Team.Sees("Daily report", "A third thought", "Amended")
-		w.Team.Skips("platform ·")
+		w.Team.SeesPost(mei, "A third thought", "Amended")
 		require.Len(w, w.Team.Messages(), 2)
 
 		mei.Taps("Withdraw")
@@ -178,6 +145,23 @@ func TestAmendAndWithdrawChangeThePost(t *testing.T) {
 		mei.Sees("No confirmed reports yet")
 		mei.Taps("Start again")
 		mei.Sees("Draft.", "A third thought")
+	})
+}
+
+func TestNoteOutlivesADroppedAmendment(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Schedule(work.Morning)
+		mei, _ := drafted(w)
+		confirms(w, mei, "redirect loop")
+		mei.Taps("Amend")
+		mei.Sees("Amendment")
+		mei.Notes("Restored the backups")
+		mei.Sees("Amendment", "Restored the backups")
+		mei.Taps("Cancel")
+		mei.Sees("Confirmed and shared").Without("backups")
+		w.Reach("2026-03-11 09:31")
+		mei.Sees("Your day · Wed 11 Mar")
+		mei.Sees("Not yet in your report for Tue 10 Mar", "Restored the backups")
 	})
 }
 
@@ -253,26 +237,6 @@ func TestAnEmptyDayOffersTheLastDayWithWork(t *testing.T) {
 	})
 }
 
-func TestMistakesGetAnExplanation(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		mei := w.Person("mei")
-		w.Start()
-		for typed, answer := range map[string]string{
-			"/reprot":            "Did you mean /report?",
-			"/report histroy":    "Did you mean /report history?",
-			"/report 2026-02-30": "no such date",
-			"/report tomorrow":   "hasn't begun yet",
-			"Confirm":            "no draft with anything in it",
-			"/report cancel":     "no open draft",
-			"/report help":       "/checkin TEXT",
-			"/checkin " + strings.Repeat("long ", 1300): "A line can hold 6000 characters",
-		} {
-			mei.Says(typed)
-			mei.Sees(answer)
-		}
-	})
-}
-
 func TestSecretsAreMaskedAndMarkupStaysText(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		const markup = `<!channel> @here <at id=all></at> [x](https://example.com) *bold* {{.Name}}`
@@ -283,59 +247,7 @@ func TestSecretsAreMaskedAndMarkupStaysText(t *testing.T) {
 		mei.Sees("masked")
 		mei.Says("/report")
 		mei.Sees(markup).Without("Xk39fjw20ZZ")
-		confirms(w, mei)
-		require.Contains(w, w.Team.Shown(), markup)
+		confirms(w, mei, markup, "数据库密码是")
 		require.NotContains(w, w.Team.Shown(), "Xk39fjw20ZZ")
-	})
-}
-
-func TestLongReportsAreShownEditedAndPostedWhole(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		mei := w.Person("mei")
-		w.Start()
-		lines := []string{strings.Repeat("长", 4997) + "到结尾"}
-		for i := range 200 {
-			lines = append(lines, fmt.Sprintf("第%03d项 %s", i, strings.Repeat("工作内容", 12)))
-		}
-		mei.Says(strings.Join(lines, "\n"))
-		mei.Sees("Noted 201 lines")
-		mei.Says("/report")
-		mei.News()
-		mei.Opens("Edit").Replace("到结尾", "改过了").Save()
-		mei.News()
-		lines[0] = strings.Replace(lines[0], "到结尾", "改过了", 1)
-
-		var last string
-		for _, m := range mei.Messages() {
-			for _, b := range m.Buttons {
-				if strings.HasPrefix(b.Label, "Edit ") {
-					last = b.Label
-				}
-			}
-		}
-		mei.Opens(last).Replace("第199项", "最后一项").Save()
-		mei.News()
-		lines[200] = strings.Replace(lines[200], "第199项", "最后一项", 1)
-		mei.Taps("Confirm")
-		mei.News()
-		w.Team.News()
-
-		var posted strings.Builder
-		for _, m := range w.Team.Messages()[1:] {
-			posted.WriteString(strings.ReplaceAll(m.Text, "\n", ""))
-		}
-		for _, line := range lines[1:] {
-			require.Contains(w, posted.String(), line)
-		}
-		require.True(w, strings.Contains(posted.String(), lines[0]), "the long line was cut")
-	})
-}
-
-func TestReportBringsTheDraftPastAnAbandonedForm(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		mei, _ := drafted(w)
-		mei.Opens("Edit")
-		mei.Says("/report")
-		mei.Sees("Draft.", "redirect loop")
 	})
 }

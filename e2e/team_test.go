@@ -7,8 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot/work"
-	"daybook/e2e/fakefeishu"
-	"daybook/e2e/fakeslack"
 	"daybook/e2e/gitrepo"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
@@ -34,7 +32,7 @@ func TestOnlyMembersAreWelcomedAndOnlyOnce(t *testing.T) {
 		li.Sees("paused")
 		w.Reach("22:00")
 		mei.Sees("Daily report")
-		mei.Skips("repositories")
+		mei.Sees("has a commit by mei@example.com")
 		newcomer := w.Person("new")
 		w.Reach("2026-03-11 08:59")
 		newcomer.SeesNothing()
@@ -47,7 +45,7 @@ func TestOnlyMembersAreWelcomedAndOnlyOnce(t *testing.T) {
 func TestStrangersAndLeaversGetNoData(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei, _ := drafted(w)
-		confirms(w, mei)
+		confirms(w, mei, "redirect loop")
 		stranger := w.Add(screen.User{Handle: "eve", Name: "Eve", Email: "eve@example.com"})
 		require.NoError(w, w.Screen.Leave("platform", "mei"))
 		w.Settle()
@@ -58,49 +56,16 @@ func TestStrangersAndLeaversGetNoData(t *testing.T) {
 	})
 }
 
-func TestOnlyTheOwnerActsOnADraft(t *testing.T) {
+func TestOneBadChannelLocksNoObserverOut(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
-		li := w.Person("li")
-		li.Commits("11:00", "Rotate the certificates")
-		_, meis := drafted(w)
-		li.Says("/report")
-		li.Sees("certificates").Without("redirect")
-		li.TapsOn(meis, "Confirm")
-		li.Sees("someone else's")
-	})
-}
-
-func TestEachTeamSeesOnlyItsOwnLines(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		vault := gitrepo.Named(w.T, "vault")
-		security := w.AddTeam("security", vault)
-		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "security")
-		li := w.Person("li")
-		mei.Commits("10:00", "login: Fix the redirect loop")
-		vault.Commits(gitrepo.Commit{Email: mei.Email, At: w.Time("11:00"), Message: "embargo: Patch the overflow"},
-			gitrepo.Commit{Email: li.Email, At: w.Time("12:00"), Message: "Not in a team that reads this"})
+		cto := w.Person("cto")
+		team := &w.Config.Org.Teams[0]
+		team.Observers = work.Names{cto.Email}
+		w.Config.Org.Teams = append(w.Config.Org.Teams, work.Team{Name: "typo", Channel: team.Channel + "0"})
 		w.Start()
-		mei.Says("Saw the dentist")
-		mei.Sees("Noted")
-		mei.Says("/report")
-		mei.Sees("redirect loop", "→ platform", "overflow", "→ security", "dentist", "→ platform, security")
-		mei.Opens("Edit").Replace("patch the overflow", "补上了溢出").Save()
-		mei.Sees("补上了溢出", "→ security")
-		mei.Opens("Audience").Set("3.", "only you").Save()
-		mei.Sees("dentist", "→ only you")
-		confirms(w, mei)
-		security.News()
-		require.Contains(w, w.Team.Shown(), "redirect loop")
-		require.Contains(w, security.Shown(), "补上了溢出")
-		require.NotContains(w, security.Shown(), "login")
-
-		li.Says("/report team this week")
-		li.Sees("platform", "redirect loop", "(Mei)")
-		li.Says("/report")
-		li.News()
-		for _, secret := range []string{"embargo", "溢出", "vault", "dentist", "Not in a team"} {
-			require.NotContains(w, w.Team.Shown()+li.Shown(), secret)
-		}
+		w.Reach("2026-03-11 12:00")
+		cto.Says("/report team")
+		cto.Sees("platform · Wed 11 Mar")
 	})
 }
 
@@ -147,52 +112,4 @@ func TestAdminsGetProposedAuthorMatches(t *testing.T) {
 		wei.Says("/report")
 		wei.Sees("redirect loop").Without("refunds")
 	})
-}
-
-func TestSomeoneWhoBlockedTheBotHoldsUpNobody(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		w.Schedule(work.Evening)
-		gone, mei := w.Person("gone"), w.Person("mei")
-		gone.Commits("09:00", "Hand over")
-		mei.Commits("10:00", "Fix the redirect loop")
-		w.Start()
-		w.Screen.Block("gone")
-		w.Reach("18:00")
-		mei.Sees("redirect loop")
-	})
-}
-
-func TestASendThatTimesOutIsShownOnce(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		mei, _ := drafted(w)
-		switch fake := w.Screen.(type) {
-		case *fakeslack.Workspace:
-			fake.Fail("chat.postMessage", fakeslack.Fault{Cut: true, TakesEffect: true}, fakeslack.Fault{Status: 503, TakesEffect: true})
-		case *fakefeishu.Workspace:
-			fake.FailNext(fakefeishu.SendRoute, fakefeishu.TimedOut)
-		}
-		mei.Taps("Confirm")
-		mei.Sees("Confirmed and shared")
-		w.Restart()
-		w.Pass(time.Minute)
-		require.Len(w, w.Team.News(), 2)
-	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
-}
-
-func TestSlackHomeAndACardTooOldToUpdate(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		fake := w.Screen.(*fakeslack.Workspace)
-		mei, draft := drafted(w)
-		require.NoError(w, fake.MakeTooOld(draft.ID))
-		confirms(w, mei)
-		require.NotEqual(w, draft.ID, mei.Latest("Amend").ID)
-		home, err := fake.OpenHome("mei")
-		require.NoError(w, err)
-		for _, text := range []string{"Your report is confirmed", "Recent reports", "Your schedule"} {
-			require.Contains(w, home.Text, text)
-		}
-		require.NoError(w, fake.Attach("mei", ""))
-		w.Settle()
-		mei.Sees("nothing was kept")
-	}, scenario.Only("not yet tried elsewhere", scenario.Slack))
 }

@@ -67,12 +67,23 @@ func (w *Workspace) connected() {
 // notify is emit for things that also happen before any bot has started.
 func (w *Workspace) notify(subscription string, event any) error {
 	w.mu.Lock()
-	used := w.link.used
+	heard := w.link.used && !w.losing
 	w.mu.Unlock()
-	if !used {
+	if !heard {
 		return nil
 	}
 	return w.emit(subscription, event)
+}
+
+// LoseEvents plays acts in channels of which the bot is never told.
+func (w *Workspace) LoseEvents(acts func()) {
+	set := func(losing bool) {
+		defer w.lock()()
+		w.losing = losing
+	}
+	set(true)
+	defer set(false)
+	acts()
 }
 
 // emit sends an event if the manifest subscribes to it.

@@ -66,6 +66,7 @@ type Workspace struct {
 
 	mu       sync.Mutex
 	serial   int
+	losing   bool             // events are being lost
 	users    map[string]*user // by handle and by id
 	roster   []*user
 	channels map[string]*channel // by name and by id

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +17,7 @@ import (
 type Person struct {
 	*Viewer
 	ID    work.PersonID
+	Name  string
 	Email string
 }
 
@@ -26,7 +29,7 @@ func (w *World) Person(handle string) *Person {
 // Add adds a user to the workspace and to the teams' channels.
 func (w *World) Add(user screen.User, teams ...string) *Person {
 	w.Helper()
-	p := &Person{w.viewer(user.Handle), w.Screen.AddUser(user), user.Email}
+	p := &Person{w.viewer(user.Handle), w.Screen.AddUser(user), user.Name, user.Email}
 	for _, team := range teams {
 		require.NoError(w, w.Screen.Join(team, user.Handle))
 	}
@@ -44,17 +47,36 @@ func (p *Person) act(do func() (screen.Ack, error)) screen.Ack {
 	p.SeesNothing()
 	ack, err := do()
 	require.NoError(p.w, err)
-	if p.toasts = nil; ack.Toast != "" {
+	p.readAck(ack)
+	p.toasts = nil
+	if ack.Toast != "" {
 		p.toasts = []string{ack.Toast}
 	}
 	p.w.Settle()
 	return ack
 }
 
+func (p *Person) readAck(ack screen.Ack) {
+	p.read[ack.Toast], p.read[ack.Invalid] = true, true
+	if ack.Form != nil {
+		p.read[ack.Form.Title] = true
+		for _, field := range ack.Form.Fields {
+			p.read[fmt.Sprint(field.Label, " ", field.Value, " ", field.Options)] = true
+		}
+	}
+}
+
 // Says types a message or a command.
 func (p *Person) Says(text string) {
 	p.w.Helper()
 	p.act(func() (screen.Ack, error) { return p.w.Screen.Say(p.name, text) })
+}
+
+// Notes types a note, and expects to hear that it was kept.
+func (p *Person) Notes(text string) {
+	p.w.Helper()
+	p.Says(text)
+	p.Sees("Noted")
 }
 
 // Latest is the newest message with a button of that label.
@@ -137,6 +159,19 @@ func (f *Form) Replace(old, replacement string) *Form {
 		}
 	}
 	f.by.w.Fatalf("the form does not hold %q: %v", old, f.Fields)
+	return f
+}
+
+// Rewrite replaces the whole line that holds a text, in the last input that has one.
+func (f *Form) Rewrite(holding, line string) *Form {
+	f.by.w.Helper()
+	whole := regexp.MustCompile(".*" + regexp.QuoteMeta(holding) + ".*")
+	for _, field := range slices.Backward(f.Fields) {
+		if old := whole.FindString(field.Value); old != "" {
+			return f.Replace(old, line)
+		}
+	}
+	f.by.w.Fatalf("the form does not hold %q: %v", holding, f.Fields)
 	return f
 }
 

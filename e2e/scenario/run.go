@@ -34,6 +34,8 @@ func Run(t *testing.T, play func(*World), only ...Restriction) {
 			play(w)
 			w.Quiet()
 			require.Empty(t, w.Screen.Faults(), "the platform's rules were broken")
+			w.checkWording()
+			w.checkTables()
 		})
 	}
 }

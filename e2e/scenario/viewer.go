@@ -19,6 +19,8 @@ type Viewer struct {
 	// toasts are passing remarks, which only some platforms show. A scenario may look at them, and need not.
 	toasts []string
 	inForm string // the message that a form stands in for
+	// read is every text that was ever on show, including those since replaced.
+	read map[string]bool
 }
 
 // Card is a message that the scenario has looked at.
@@ -28,13 +30,19 @@ type Card struct {
 }
 
 func (w *World) viewer(name string) *Viewer {
-	v := &Viewer{w: w, name: name, seen: map[string]string{}}
+	v := &Viewer{w: w, name: name, seen: map[string]string{}, read: map[string]bool{}}
 	w.viewers = append(w.viewers, v)
 	return v
 }
 
 // Messages is all that the conversation shows.
-func (v *Viewer) Messages() []screen.Message { return v.w.Screen.Messages(v.name) }
+func (v *Viewer) Messages() []screen.Message {
+	messages := v.w.Screen.Messages(v.name)
+	for _, m := range messages {
+		v.read[content(m)] = true
+	}
+	return messages
+}
 
 func content(m screen.Message) string { return m.Text + fmt.Sprint(Card{Message: m}.Labels()) }
 
@@ -43,17 +51,13 @@ func (v *Viewer) unseen() []screen.Message {
 }
 
 // News returns the messages that are new or changed, and counts them as looked at.
+// A test fails for a scenario that discards the result.
 func (v *Viewer) News() []screen.Message {
 	news := v.unseen()
 	for _, m := range news {
 		v.seen[m.ID] = content(m)
 	}
 	return news
-}
-
-// Ignore stops watching the conversation.
-func (v *Viewer) Ignore() {
-	v.w.viewers = slices.DeleteFunc(v.w.viewers, func(other *Viewer) bool { return other == v })
 }
 
 // Skips counts as looked at any message with one of the texts.
@@ -68,9 +72,14 @@ func (v *Viewer) Skips(texts ...string) {
 // Sees expects a new or changed message, or a toast, with the texts in this order.
 func (v *Viewer) Sees(texts ...string) Card {
 	v.w.Helper()
+	return v.sees(texts, func(screen.Message) bool { return true })
+}
+
+func (v *Viewer) sees(texts []string, fits func(screen.Message) bool) Card {
+	v.w.Helper()
 	for deadline := time.Now().Add(timeout); ; time.Sleep(time.Millisecond) {
 		for _, m := range v.unseen() {
-			if holds(m.Text, texts) {
+			if fits(m) && holds(m.Text, texts) {
 				v.seen[m.ID] = content(m)
 				return Card{m, v.w}
 			}
@@ -83,6 +92,36 @@ func (v *Viewer) Sees(texts ...string) Card {
 		if !v.w.waiting || time.Now().After(deadline) {
 			v.w.Fatalf("%s was to see %q at %s, but has toasts %q and:\n%s", v.name, texts, v.w.Now().In(v.w.Zone), v.toasts, describe(v.unseen()))
 		}
+	}
+}
+
+// SeesPost expects a person's new or changed report with the texts, in the thread of a digest that names them.
+func (v *Viewer) SeesPost(author *Person, texts ...string) Card {
+	v.w.Helper()
+	post := v.sees(append([]string{author.Name}, texts...), func(m screen.Message) bool { return m.Thread != "" })
+	messages := v.Messages()
+	i := slices.IndexFunc(messages, func(m screen.Message) bool { return m.ID == post.Thread })
+	require.GreaterOrEqual(v.w, i, 0, "the post is under no digest:\n%s", describe(messages))
+	digest := messages[i]
+	reported, _, _ := strings.Cut(digest.Text, "Still to come")
+	require.Contains(v.w, reported, author.Name, "the digest leaves the author out")
+	v.seen[digest.ID] = content(digest)
+	return post
+}
+
+// SeesInParts expects the texts, in this order, in all the new or changed messages
+// read as one. It is for a card so long that a platform may split it anywhere.
+func (v *Viewer) SeesInParts(texts ...string) {
+	v.w.Helper()
+	var whole strings.Builder
+	for _, m := range v.News() {
+		whole.WriteString(strings.ReplaceAll(m.Text, "\n", ""))
+	}
+	rest := whole.String()
+	for _, text := range texts {
+		var found bool
+		_, rest, found = strings.Cut(rest, text)
+		require.True(v.w, found, "%s was to see %.80q in %.500q", v.name, text, whole.String())
 	}
 }
 

@@ -84,12 +84,8 @@ func TestADayInEverySourceIsThreeToSevenLines(t *testing.T) {
 				listChat(w)
 				startConnectedWithSources(w, host)
 				turnsOnChat(w, mei)
-				mei.Opens("Add a calendar link").Set("ICS link", address).Save()
-				mei.News()
-				for _, label := range []string{"Connect Feishu documents", "Connect Feishu calendar"} {
-					answerInvitation(w, mei, label, "mei", true)
-					mei.News()
-				}
+				addsCalendar(mei, address)
+				connectsFeishu(w, mei)
 				writesIn(w, "platform", "mei", "", "Traced the checkout outage to the cache")
 
 				mei.Says("/report")
@@ -108,7 +104,7 @@ func TestADayInEverySourceIsThreeToSevenLines(t *testing.T) {
 				// The line from a private channel is for its author alone.
 				shared := slices.DeleteFunc(work.In(work.Done, draft.Lines), func(l work.Line) bool { return len(l.Audience) == 0 })
 				require.InDelta(w, 5, len(shared), 2, card.Text)
-			}, scenario.Only("not yet tried elsewhere", scenario.Feishu))
+			}, scenario.Only("only Feishu has documents, tasks and minutes to connect", scenario.Feishu))
 		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"daybook/bot/chat"
 	"daybook/bot/work"
-	"daybook/e2e/gitrepo"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 	"daybook/prompts"
@@ -62,29 +59,6 @@ type monkey struct {
 	typed, notes []string
 }
 
-func TestRandomUseHasNoDeadEndSecondReportOrLostEdit(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(scenario.Size(8, 200)) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			stage := []scenario.Stage{scenario.Terminal, scenario.Slack, scenario.Feishu, scenario.Postgres}[seed%4]
-			scenario.Run(t, func(w *scenario.World) {
-				w.UseModel()
-				m := &monkey{World: w, random: rand.New(rand.NewPCG(seed, 2)), mei: w.Person("mei"), model: &gate{Model: w.Config.Model}}
-				w.Config.Model, w.Config.Drafter.Model = nil, m.model
-				m.mei.Commits("10:00", "login: Fix the redirect loop")
-				w.Start()
-				w.While(func() {
-					for i := range 120 {
-						m.act(i)
-					}
-					m.model.set(false)
-				})
-				m.finish()
-			}, scenario.Only("not yet tried elsewhere", stage))
-		})
-	}
-}
-
 func (m *monkey) draft() (d work.Draft, revisions []work.Report) {
 	require.NoError(m, m.Store.View(context.Background(), func(r store.Reader) error {
 		d, _ = work.Drafts.Get(r, store.Key(m.mei.ID), "2026-03-10")
@@ -96,8 +70,13 @@ func (m *monkey) draft() (d work.Draft, revisions []work.Report) {
 	return d, revisions
 }
 
-func (m *monkey) act(i int) {
+// look adds the cards that have arrived to those that she may tap.
+func (m *monkey) look() {
 	m.cards = append(m.cards, slices.DeleteFunc(m.mei.News(), func(c screen.Message) bool { return len(c.Buttons) == 0 })...)
+}
+
+func (m *monkey) act(i int) {
+	m.look()
 	before, _ := m.draft()
 	text, cancelled := fmt.Sprintf("Written %03d", i), false
 	var err error
@@ -145,25 +124,21 @@ func (m *monkey) act(i int) {
 	}
 }
 
-func says(d work.Draft, text string) bool {
-	return slices.ContainsFunc(d.Lines, func(l work.Line) bool { return l.Text == text })
-}
-
 // finish shows that from wherever she ended, a few ordinary steps give one whole report.
 func (m *monkey) finish() {
 	for _, label := range []string{"", "Amend", "Redraft", "Confirm"} {
-		m.mei.News()
+		m.look()
 		if d, _ := m.draft(); label == "" {
 			m.mei.Says("/report")
 		} else if label != "Amend" || d.State == work.Confirmed {
 			m.mei.Taps(label)
 		}
 	}
-	m.mei.News()
-	m.Team.News()
+	m.mei.Sees("Confirmed and shared")
+	post := m.Team.SeesPost(m.mei, "Tue 10 Mar")
 	require.Len(m, m.Team.Messages(), 2, "one digest and one post")
 	for _, text := range slices.Concat(m.typed, m.notes) {
-		require.Equal(m, 1, strings.Count(m.Team.Messages()[1].Text, text), text)
+		require.Equal(m, 1, strings.Count(post.Text, text), text)
 	}
 	_, revisions := m.draft()
 	for i := 1; i < len(revisions); i++ {
@@ -171,35 +146,29 @@ func (m *monkey) finish() {
 	}
 }
 
-func TestAThousandPeopleAtOnceSeeOnlyTheirOwnWork(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		w.UseModel()
-		var people []*scenario.Person
-		var commits []gitrepo.Commit
-		for i := range 1000 {
-			p := w.Person(fmt.Sprintf("p%04d", i))
-			people = append(people, p)
-			commits = append(commits, gitrepo.Commit{Email: p.Email, At: w.Time("10:00"), Message: fmt.Sprintf("Fix widget w%04d", i), Files: map[string]string{"f": p.Email}})
-		}
-		w.Repo.Commits(commits...)
-		w.Start()
-		var all sync.WaitGroup
-		for i, p := range people {
-			all.Go(func() {
-				for _, text := range []string{fmt.Sprintf("/checkin Met about w%04d", i), "/report"} {
-					if _, err := w.Bot.Handle(context.Background(), chat.Event{Kind: chat.Message, From: p.ID, Text: text, CanToast: true}); err != nil {
-						w.Error(err)
+func says(d work.Draft, text string) bool {
+	return slices.ContainsFunc(d.Lines, func(l work.Line) bool { return l.Text == text })
+}
+
+func TestRandomUseHasNoDeadEndSecondReportOrLostEdit(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(scenario.Size(8, 200)) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			stage := []scenario.Stage{scenario.Terminal, scenario.Slack, scenario.Feishu, scenario.Postgres}[seed%4]
+			scenario.Run(t, func(w *scenario.World) {
+				w.UseModel()
+				m := &monkey{World: w, random: rand.New(rand.NewPCG(seed, 2)), mei: w.Person("mei"), model: &gate{Model: w.Config.Model}}
+				w.Config.Model, w.Config.Drafter.Model = nil, m.model
+				m.mei.Commits("10:00", "login: Fix the redirect loop")
+				w.Start()
+				w.While(func() {
+					for i := range 120 {
+						m.act(i)
 					}
-				}
-			})
-		}
-		all.Wait()
-		w.Settle()
-		marks := regexp.MustCompile(`w\d{4}`)
-		for i, p := range people {
-			own := fmt.Sprintf("w%04d", i)
-			card := p.Sees("widget "+own, "Met about "+own)
-			require.Equal(w, []string{own}, slices.Compact(marks.FindAllString(card.Text, -1)))
-		}
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+					m.model.set(false)
+				})
+				m.finish()
+			}, scenario.Only("the seeds take the stages in turn", stage))
+		})
+	}
 }

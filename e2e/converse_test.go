@@ -39,10 +39,7 @@ func TestEditingByConversationWithUndo(t *testing.T) {
 		mei.Says("add that I helped with the release")
 		mei.Sees("redirect loop", "refund webhooks", "Helped with the release")
 		w.Team.SeesNothing()
-		mei.Taps("Confirm")
-		mei.Sees("Confirmed and shared")
-		w.Team.Sees("Helped with the release")
-		w.Team.News()
+		confirms(w, mei, "refund webhooks", "Helped with the release")
 
 		var tools []trace.Entry
 		require.NoError(w, w.Bot.Update(w.Context(), "test", func(s *bot.Step) {
@@ -72,7 +69,7 @@ func TestAnInstructionAndANoteInOneMessage(t *testing.T) {
 		mei.Taps("Undo")
 		mei.Sees("Undone")
 		mei.Sees("refund webhooks", "Interviewed a backend candidate")
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+	})
 }
 
 func TestAMessageThatCannotBeHandledIsANote(t *testing.T) {
@@ -94,9 +91,8 @@ func TestAMessageThatCannotBeHandledIsANote(t *testing.T) {
 				mei.Says("undo")
 				mei.Sees("refund webhooks").Without("shorten")
 				mei.Taps("Redraft")
-				mei.News()
-				require.NotContains(w, mei.Latest("Confirm").Text, "shorten")
-			}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+				require.Contains(w, mei.Latest("Confirm").Without("shorten").Text, "refund webhooks")
+			})
 		})
 	}
 }
@@ -110,7 +106,7 @@ func TestPlainNotesNeverReachTheModel(t *testing.T) {
 			mei.Sees("Noted")
 		}
 		require.Empty(w, model.Requests())
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+	})
 }
 
 func TestMessagesSurviveARestartAndKeepTheirOrder(t *testing.T) {
@@ -126,10 +122,9 @@ func TestMessagesSurviveARestartAndKeepTheirOrder(t *testing.T) {
 		})
 		w.Boot()
 		w.Pass(time.Minute)
-		mei.News()
-		card := mei.Latest("Confirm").Without("redirect", "webhooks")
-		require.Regexp(w, `(?s)Added refunds.*write the runbook`, card.Text)
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
+		mei.Sees("Noted")
+		mei.Sees("Added refunds", "Plan", "write the runbook").Without("redirect", "webhooks")
+	})
 }
 
 func TestALateReplyOverridesNothing(t *testing.T) {
@@ -154,16 +149,20 @@ func TestALateReplyOverridesNothing(t *testing.T) {
 					close(answer)
 				})
 				late := mei.Sees("The report changed before I got to “drop line 2”")
-				mei.News()
-				w.Team.News()
-				require.Equal(w, name != "cancel", strings.Contains(mei.Shown(), "refund webhooks"))
 				require.Equal(w, name == "edit", len(late.Labels()) == 2)
-				if name == "edit" {
+				switch name {
+				case "confirm":
+					mei.Sees("Confirmed and shared", "refund webhooks")
+					w.Team.SeesPost(mei, "refund webhooks")
+				case "cancel":
+					mei.Sees("Cancelled").Without("refund")
+				case "edit":
+					mei.Sees("endless redirect", "refund webhooks")
 					mei.Taps("Try again")
 					mei.Sees("Trying again")
 					mei.Sees("endless redirect").Without("refund")
 				}
-			}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+			})
 		})
 	}
 }
@@ -176,9 +175,9 @@ func TestQuestionsAreAnsweredFromOnesOwnArchive(t *testing.T) {
 		for i := range 22 {
 			notes = append(notes, fmt.Sprintf("Login test %c", 'A'+i))
 		}
-		mei.Says("/checkin " + strings.Join(notes, "\n"))
-		mei.News()
-		confirms(w, mei)
+		mei.Notes("/checkin " + strings.Join(notes, "\n"))
+		mei.Sees("Login test A", "Login test V")
+		confirms(w, mei, "redirect loop", "Login test V")
 		w.SetClock("2026-04-02 10:00")
 		model.AnswerWith(fakemodel.Always(calls(`{"tool": "search_reports", "text": "login", "when": "last month", "person": "mei"}`)))
 
@@ -191,7 +190,7 @@ func TestQuestionsAreAnsweredFromOnesOwnArchive(t *testing.T) {
 		for _, request := range model.Requests() {
 			require.NotContains(w, request.Text(), "redirect")
 		}
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
+	})
 }
 
 func TestLeaveAndSchedulesWaitForATap(t *testing.T) {
@@ -220,7 +219,7 @@ func TestLeaveAndSchedulesWaitForATap(t *testing.T) {
 		mei.Taps("Keep as a note")
 		mei.Sees("is a note")
 		mei.Sees("Noted")
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
+	})
 }
 
 func TestPreferencesLastUntilDeleted(t *testing.T) {
@@ -242,5 +241,5 @@ func TestPreferencesLastUntilDeleted(t *testing.T) {
 		mei.Sees("Settings").Without("dependency")
 		mei.Taps("Redraft")
 		mei.Sees("lodash")
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Slack, scenario.Feishu))
+	})
 }
