@@ -10,10 +10,12 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"os/user"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,11 +49,29 @@ type operation interface {
 	run(ctx context.Context, o operator) error
 }
 
-func operations() []operation {
-	return []operation{
-		&statusOperation{}, &jobsOperation{}, &jobActionOperation{}, &resetOperation{}, &traceOperation{}, &statsOperation{}, &auditOperation{},
-		&exportOperation{}, &backupOperation{}, &forgetOperation{},
+// operations are keyed by their names on the control socket.
+func operations() map[string]operation {
+	return map[string]operation{
+		"status":     &statusOperation{},
+		"jobs":       &jobsOperation{},
+		"job-action": &jobActionOperation{},
+		"reset":      &resetOperation{},
+		"trace":      &traceOperation{},
+		"stats":      &statsOperation{},
+		"audit":      &auditOperation{},
+		"export":     &exportOperation{},
+		"backup":     &backupOperation{},
+		"forget":     &forgetOperation{},
 	}
+}
+
+func nameOf(op operation) string {
+	for name, listed := range operations() {
+		if reflect.TypeOf(listed) == reflect.TypeOf(op) {
+			return name
+		}
+	}
+	panic(fmt.Sprintf("operations lacks %T", op))
 }
 
 // installation is a bot and its configuration. Unless it is Running, the jobs
@@ -85,7 +105,7 @@ func operate(command *cobra.Command, op operation, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	request := control.Request{Name: reflect.TypeOf(op).String(), Args: args, Who: operatorName()}
+	request := control.Request{Name: nameOf(op), Args: args, Who: operatorName()}
 	c, err := operatedConfig(command)
 	if err != nil {
 		return err
@@ -102,14 +122,7 @@ func operate(command *cobra.Command, op operation, out io.Writer) error {
 func dispatch(ctx context.Context, c *config.Config, request control.Request, out, errs io.Writer) error {
 	if !config.IsRemote(c.Store) {
 		if conn, err := control.Dial(ctx, c.Store); err == nil {
-			outcome, err := control.Call(ctx, conn, request, out, errs)
-			switch {
-			case outcome.Refused:
-				return refused(errors.New(outcome.Error))
-			case outcome.Error != "":
-				return errors.New(outcome.Error)
-			}
-			return err
+			return callBot(ctx, conn, request, out, errs)
 		}
 		switch _, err := os.Stat(filepath.Join(c.Store, bolt.FileName)); {
 		case errors.Is(err, fs.ErrNotExist):
@@ -125,6 +138,18 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
 	return installation{Config: c, Bot: b, Flows: flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
+}
+
+func callBot(ctx context.Context, conn net.Conn, request control.Request, out, errs io.Writer) error {
+	outcome, err := control.Call(ctx, conn, request, out)
+	fmt.Fprint(errs, outcome.Stderr)
+	switch {
+	case outcome.Refused:
+		return refused(errors.New(outcome.Error))
+	case outcome.Error != "":
+		return errors.New(outcome.Error)
+	}
+	return err
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.
@@ -146,22 +171,20 @@ func operatedConfig(command *cobra.Command) (*config.Config, error) {
 }
 
 func (i installation) perform(ctx context.Context, request control.Request, out, errs io.Writer) error {
-	for _, op := range operations() {
-		if reflect.TypeOf(op).String() != request.Name {
-			continue
-		}
-		if err := json.Unmarshal(request.Args, op); err != nil {
+	op, known := operations()[request.Name]
+	if !known {
+		return errors.New("the running bot is another version, which lacks this command; restart it")
+	}
+	if err := json.Unmarshal(request.Args, op); err != nil {
+		return err
+	}
+	if _, anyFormat := op.(*backupOperation); !anyFormat {
+		if err := migrate.Check(ctx, i.Bot.Store); err != nil {
 			return err
 		}
-		if _, anyFormat := op.(*backupOperation); !anyFormat {
-			if err := migrate.Check(ctx, i.Bot.Store); err != nil {
-				return err
-			}
-		}
-		buffered := bufio.NewWriterSize(out, 64<<10)
-		return cmp.Or(op.run(ctx, operator{i, request.Who, buffered, errs}), buffered.Flush())
 	}
-	return errors.New("the running bot is another version, which lacks this command; restart it")
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	return cmp.Or(op.run(ctx, operator{i, request.Who, buffered, errs}), buffered.Flush())
 }
 
 // serveOperators answers operators' commands until ctx ends. A database server needs no such help.
@@ -171,17 +194,22 @@ func (i installation) serveOperators(ctx context.Context) {
 	}
 	socket, err := control.Listen(i.Config.Store)
 	if err == nil {
-		err = control.Serve(ctx, socket, func(ctx context.Context, request control.Request, out, errs io.Writer) (outcome control.Outcome) {
-			if err := i.perform(ctx, request, out, errs); err != nil {
-				_, outcome.Refused = errors.AsType[refusal](err)
-				outcome.Error = err.Error()
-			}
-			return outcome
-		})
+		err = control.Serve(ctx, socket, i.answer)
 	}
 	if err != nil {
 		i.Bot.Log.WarnContext(ctx, "operator commands will work only while the bot is stopped", "error", err)
 	}
+}
+
+func (i installation) answer(ctx context.Context, request control.Request, out io.Writer) control.Outcome {
+	var stderr strings.Builder
+	err := i.perform(ctx, request, out, &stderr)
+	outcome := control.Outcome{Stderr: stderr.String()}
+	if err != nil {
+		_, outcome.Refused = errors.AsType[refusal](err)
+		outcome.Error = err.Error()
+	}
+	return outcome
 }
 
 // operatorName is the account behind the command, through sudo too.

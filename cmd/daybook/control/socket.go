@@ -1,4 +1,5 @@
-// Package control carries an operator's command to the bot that holds the store, and its output back.
+// Package control carries an operator's command to the bot that holds the store, and its output back,
+// by HTTP on a socket in the store's folder.
 package control
 
 import (
@@ -23,7 +24,7 @@ func Listen(storeDir string) (net.Listener, error) {
 	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 		return nil, err
 	}
-	socket, err := reach(dir, func(address string) (*net.UnixListener, error) {
+	socket, err := withAddress(dir, func(address string) (*net.UnixListener, error) {
 		return net.ListenUnix("unix", &net.UnixAddr{Name: address})
 	})
 	if err != nil {
@@ -42,13 +43,13 @@ func (l listener) Close() error { return errors.Join(l.Listener.Close(), os.Remo
 
 // Dial reaches the bot that runs on a store's folder.
 func Dial(ctx context.Context, storeDir string) (net.Conn, error) {
-	return reach(filepath.Join(storeDir, folderName), func(address string) (net.Conn, error) {
+	return withAddress(filepath.Join(storeDir, folderName), func(address string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", address)
 	})
 }
 
-// reach gives use the socket's address, by way of a passing link if its path is too long for one.
-func reach[T any](dir string, use func(address string) (T, error)) (none T, err error) {
+// withAddress calls use with the socket's address. A path that is too long for one goes through a temporary symlink.
+func withAddress[T any](dir string, use func(address string) (T, error)) (none T, err error) {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return none, err
 	}
