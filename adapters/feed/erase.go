@@ -74,9 +74,9 @@ func Erase(ctx context.Context, db store.Store, who work.Identity) error {
 		for _, email := range who.Emails {
 			marks[hashed(email)] = true
 		}
-		for kind, handle := range map[store.Key]string{"github": who.GitHub, "gitlab": who.GitLab, "jira": who.Jira} {
+		for kind, handle := range who.AllAccounts() {
 			if handle != "" {
-				marks[accountMark(kind, handle)], marks[hashed(handle)] = true, true // it may be an address
+				marks[accountMark(store.Key(kind), handle)], marks[hashed(handle)] = true, true // it may be an address
 			}
 		}
 		for key, e := range accountRows.All(tx) {

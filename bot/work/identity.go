@@ -2,6 +2,7 @@
 package work
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -23,12 +24,29 @@ const (
 
 // Identity is how sources know a person.
 type Identity struct {
-	ID     PersonID `json:"id,omitempty" yaml:"-"`
-	Name   string   `json:"name,omitempty" yaml:"name"`
-	Emails []string `json:"emails,omitempty" yaml:"emails"`
-	GitHub string   `json:"github,omitempty" yaml:"github"`
-	GitLab string   `json:"gitlab,omitempty" yaml:"gitlab"`
-	Jira   string   `json:"jira,omitempty" yaml:"jira"`
+	ID     PersonID `json:"id,omitempty"`
+	Name   string   `json:"name,omitempty"`
+	Emails []string `json:"emails,omitempty"`
+	// Accounts are the handles that the operator set, by the forge's name in lower case.
+	Accounts map[string]string `json:"accounts,omitempty"`
+
+	// These repeat three of the Accounts. Store format 1 has them alone.
+	GitHub string `json:"github,omitempty"`
+	GitLab string `json:"gitlab,omitempty"`
+	Jira   string `json:"jira,omitempty"`
+}
+
+// WithAccounts is the identity with those accounts.
+func (i Identity) WithAccounts(accounts map[string]string) Identity {
+	i.Accounts, i.GitHub, i.GitLab, i.Jira = accounts, accounts["github"], accounts["gitlab"], accounts["jira"]
+	return i
+}
+
+// AllAccounts includes those of an identity that was stored in format 1.
+func (i Identity) AllAccounts() map[string]string {
+	all := map[string]string{"github": i.GitHub, "gitlab": i.GitLab, "jira": i.Jira}
+	maps.Copy(all, i.Accounts)
+	return all
 }
 
 // Uses reports whether address is one of the person's, whole and ignoring case.

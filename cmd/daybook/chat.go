@@ -94,7 +94,7 @@ func converse(ctx context.Context, c *config.Config, conversation *terminal.Chat
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return runBot(ctx, a, nil) })
+	group.Go(func() error { return withOperators(ctx, a, a.Run) })
 	chatErr := conversation.Run(ctx)
 	stop()
 	return cmp.Or(group.Wait(), chatErr)

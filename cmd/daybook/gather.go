@@ -57,7 +57,7 @@ func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
 	if err != nil {
 		return gathered{}, err
 	}
-	if len(who.Emails) == 0 && len(c.Own.Git)+len(c.Own.Teams) > 0 && !f.everyone {
+	if len(who.Emails) == 0 && len(c.Own.Git)+len(c.Own.Projects) > 0 && !f.everyone {
 		return gathered{}, refusedf("git has no user.email, so your commits cannot be told from others'; pass --email ADDRESS")
 	}
 	screen := terminal.Chat{Err: command.ErrOrStderr()}

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/adapters/feishu/feishudriver"
+	slackadapter "daybook/adapters/slack"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
 	"daybook/e2e/fakefeishu"
@@ -39,7 +41,7 @@ func TestInitAsksItsWayToASlackConfiguration(t *testing.T) {
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
 	c, err := config.Load("")
 	require.NoError(t, err)
-	assert.Equal(t, fakeslack.BotToken, c.Slack.BotToken)
+	assert.Equal(t, fakeslack.BotToken, c.Platforms["slack"].(*slackadapter.Config).BotToken)
 	assert.Equal(t, work.Names{string(admin)}, c.Admins)
 	assert.Equal(t, work.Settings{Zone: "Asia/Shanghai", Language: work.English, Holidays: "CN"}, c.Org.Defaults)
 	assert.Equal(t, []config.Team{{Name: "platform", Channel: channel, Git: []string{repo.Dir}}}, c.Teams)
@@ -68,7 +70,7 @@ func TestInitSetsUpFeishuInChinese(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, work.Names{string(admin)}, c.Admins)
 	assert.Equal(t, "平台: ${一组}", c.Teams[0].Name)
-	assert.Equal(t, fakefeishu.AppSecret, c.Feishu.AppSecret)
+	assert.Equal(t, fakefeishu.AppSecret, c.Platforms["feishu"].(*feishudriver.Config).AppSecret)
 }
 
 func TestInitForScriptsOverwritesNothingUnasked(t *testing.T) {

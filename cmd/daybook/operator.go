@@ -21,7 +21,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"daybook/bot"
-	"daybook/bot/work"
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
 	"daybook/cmd/daybook/control"
@@ -166,7 +165,8 @@ func operatedConfig(command *cobra.Command) (*config.Config, error) {
 		return c, err
 	}
 	settings, err := new(soloFlags).settings(c.Org.Defaults)
-	c.Store, c.Teams, c.Slack, c.Feishu, c.Org = dir, nil, nil, nil, work.Org{Solo: true, Defaults: settings}
+	c = c.Solo(settings, config.OwnSources{})
+	c.Store = dir
 	return c, err
 }
 

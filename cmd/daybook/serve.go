@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"net"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
+	"daybook/cmd/daybook/registry"
 )
 
 func serveCommand() *cobra.Command {
@@ -23,8 +25,8 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.Slack == nil && c.Feishu == nil {
-				return refusedf("neither slack nor feishu is configured; run daybook init, pass --config FILE, or try daybook chat")
+			if len(c.Platforms) == 0 {
+				return refusedf("neither %s is configured; run daybook init, pass --config FILE, or try daybook chat", strings.Join(registry.PlatformNames(), " nor "))
 			}
 			return unlessStopped(command.Context(), serve(command, c))
 		},
@@ -56,17 +58,17 @@ func serve(command *cobra.Command, c *config.Config) (err error) {
 	}
 	log.InfoContext(ctx, "serving", about...)
 	defer log.InfoContext(ctx, "stopped")
-	return runBot(ctx, a, listener)
+	return withOperators(ctx, a, func(ctx context.Context) error { return a.Serve(ctx, listener) })
 }
 
-// runBot runs a started bot, which meanwhile answers operators' commands.
-func runBot(ctx context.Context, a *app.App, listener net.Listener) error {
+// withOperators answers operators' commands for as long as run runs.
+func withOperators(ctx context.Context, a *app.App, run func(context.Context) error) error {
 	var operators sync.WaitGroup
 	defer operators.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	operators.Go(func() { installation{Config: a.Config, Bot: a.Bot, Flows: a.Flows, Running: true}.serveOperators(ctx) })
-	return a.Run(ctx, listener)
+	return run(ctx)
 }
 
 // unlessStopped drops the error of work that a signal interrupted, since that is how a bot ends.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,8 +39,8 @@ func (f *soloFlags) register(command *cobra.Command) {
 	offer(command, "lang", "en", "zh")
 }
 
-// load makes the one-person installation. Of the file it keeps the models, the tokens, the defaults,
-// the person's accounts and, if no flag names a source, the teams' forges and trackers.
+// load makes the one-person installation, which has no store yet. The person's accounts come
+// from the file, and so do the forges' projects if no flag names a source.
 func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity, error) {
 	c, err := loadConfig(command)
 	if err != nil {
@@ -56,14 +57,14 @@ func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity,
 	if err := errors.Join(settingsErr, sourcesErr, whoErr); err != nil {
 		return nil, who, refused(err)
 	}
-	for _, known := range c.People {
+	accounts := map[string]string{}
+	for _, known := range c.Org.People {
 		if slices.ContainsFunc(who.Emails, known.Uses) {
-			who.GitHub, who.GitLab, who.Jira = cmp.Or(known.GitHub, who.GitHub), cmp.Or(known.GitLab, who.GitLab), cmp.Or(known.Jira, who.Jira)
+			maps.Copy(accounts, known.Accounts)
 		}
 	}
-	c.Own, c.Teams, c.Slack, c.Feishu = own, nil, nil, nil
-	c.Org = work.Org{Solo: true, Defaults: settings, People: map[work.PersonID]work.Identity{who.ID: who}}
-	return c, who, nil
+	who = who.WithAccounts(accounts)
+	return c.Solo(settings, own, who), who, nil
 }
 
 func (f *soloFlags) settings(s work.Settings) (work.Settings, error) {
@@ -92,12 +93,12 @@ func (f *soloFlags) locate(ctx context.Context, c *config.Config) (own config.Ow
 		return own, err
 	}
 	if len(f.sources.Git)+len(f.sources.ICS)+len(f.sources.Notes) == 0 {
+		own.Projects = c.Projects()
 		if root, err := git.Root(ctx, here); err == nil {
 			own.Git = []string{root}
-		} else if len(c.Forges) == 0 {
+		} else if len(own.Projects) == 0 {
 			return own, errors.New("this folder is not in a git repository; run daybook in one, or pass --repo, --ics or --notes")
 		}
-		own.Teams = c.Teams
 		return own, nil
 	}
 	var problems []error

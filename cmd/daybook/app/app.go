@@ -9,10 +9,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"daybook/adapters/driver"
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
+	"daybook/flows/admin"
 	"daybook/flows/engine"
 	"daybook/flows/eval"
 	"daybook/store"
@@ -27,7 +29,7 @@ type App struct {
 	Config    *config.Config
 	Bot       *bot.Bot
 	Flows     *engine.Engine
-	Platforms []Platform
+	Platforms []driver.Client
 	Models    Models
 
 	drift   *eval.Watch
@@ -84,15 +86,26 @@ func (a *App) Start(ctx context.Context) error {
 	return errors.Join(a.Bot.Start(ctx), a.drift.Start(ctx))
 }
 
-// Run serves until ctx ends, and then drains. With a listener it serves the webhooks and /healthz too.
-func (a *App) Run(ctx context.Context, listener net.Listener) error {
+// Run works until ctx ends, and then drains.
+func (a *App) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return a.Bot.Run(ctx) })
 	group.Go(func() error {
 		a.relayOutages(ctx)
 		return nil
 	})
-	group.Go(func() error { return a.watch(ctx) })
+	return group.Wait()
+}
+
+// Serve is Run on a server. It also watches for stuck work, and answers monitors and webhooks. listener may be nil.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return a.Run(ctx) })
+	group.Go(func() error { return a.serveMetrics(ctx) })
+	group.Go(func() error {
+		admin.Watch(ctx, a.Flows)
+		return nil
+	})
 	if listener != nil {
 		routes := webhooks(a.Platforms...)
 		a.probes(routes, a.Config.Listen)

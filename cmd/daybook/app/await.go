@@ -6,13 +6,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"daybook/adapters/driver"
 	"daybook/bot/chat"
 )
 
 // Await runs a platform without the bot until the wanted event comes, and calls answer while still
 // connected. Any other event goes unacknowledged, so that the platform can offer it to the bot later.
 // With an address in listen, it takes webhooks too.
-func Await(ctx context.Context, p Platform, listen string, wanted func(chat.Event) bool, answer func(context.Context, chat.Event) error) error {
+func Await(ctx context.Context, p driver.Client, listen string, wanted func(chat.Event) bool, answer func(context.Context, chat.Event) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)

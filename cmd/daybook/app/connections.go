@@ -3,8 +3,7 @@ package app
 import (
 	"time"
 
-	"daybook/adapters/feishu"
-	"daybook/adapters/feishu/evidence"
+	"daybook/adapters/driver"
 	"daybook/adapters/ics"
 	"daybook/bot/vault"
 	"daybook/bot/work"
@@ -29,26 +28,20 @@ func Vault(c *config.Config, db store.Store) (*vault.Vault, error) {
 }
 
 // connections makes the sources that people turn on themselves.
-func connections(c *config.Config, db store.Store, platforms []Platform) (engine.Connections, work.Catalog, error) {
+func connections(c *config.Config, db store.Store, platforms []driver.Client) (engine.Connections, work.Catalog, error) {
 	secrets, err := Vault(c, db)
 	if secrets == nil {
 		return engine.Connections{}, nil, err
 	}
 	calendars := ics.NewPersonal(secrets, c.CalendarHosts)
-	made := engine.Connections{Vault: secrets, Calendars: calendars}
+	made := engine.Connections{Vault: secrets, Calendars: calendars, DeviceFlows: map[string]vault.DeviceFlow{}}
 	catalog := work.Catalog{{Source: calendars, Needs: work.CalendarConsent}}
 	for _, p := range platforms {
-		if tenant := Tenant(p, secrets); tenant != nil {
-			made.DeviceFlows, catalog = map[string]vault.DeviceFlow{p.Name(): tenant}, append(catalog, tenant.Catalog()...)
+		if provider, ok := p.(driver.SourceProvider); ok {
+			sources := provider.PersonalSources(secrets)
+			made.DeviceFlows[p.Name()] = sources
+			catalog = append(catalog, sources.Catalog()...)
 		}
 	}
 	return made, catalog, nil
-}
-
-// Tenant is a platform's own sources, if it is Feishu. Checking them needs no vault.
-func Tenant(p Platform, secrets *vault.Vault) *evidence.Tenant {
-	if lark, ok := p.(*feishu.Platform); ok {
-		return evidence.New(lark.API(), secrets, time.Now)
-	}
-	return nil
 }

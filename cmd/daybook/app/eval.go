@@ -33,7 +33,7 @@ func (m Models) Subjects(c *config.Config, db store.Store) (subjects []eval.Subj
 }
 
 func (a *App) newWatch() *eval.Watch {
-	if !a.Config.DailyEval || a.Config.Org.Solo {
+	if !a.Config.DailyEval {
 		return eval.NewWatch(a.Bot, a.Flows)
 	}
 	return eval.NewWatch(a.Bot, a.Flows, a.Models.Subjects(a.Config, a.Bot.Store)...)

@@ -6,6 +6,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"daybook/adapters/driver"
 )
 
 // drainTime is how long requests in flight have to finish.
@@ -20,10 +22,12 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func webhooks(platforms ...Platform) *http.ServeMux {
+func webhooks(platforms ...driver.Client) *http.ServeMux {
 	routes := http.NewServeMux()
 	for _, p := range platforms {
-		routes.Handle("POST /"+p.Name()+"/events", p)
+		if handler, ok := p.(http.Handler); ok {
+			routes.Handle("POST /"+p.Name()+"/events", handler)
+		}
 	}
 	return routes
 }

@@ -1,10 +1,14 @@
 package app
 
 import (
+	"maps"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"daybook/adapters/feed"
 	"daybook/adapters/git"
@@ -15,58 +19,95 @@ import (
 	"daybook/store"
 )
 
-// Progress hears what a slow source is doing, and then the empty text.
+// Progress is told what a slow source is doing, and is given the empty text when it has finished.
 type Progress func(text string)
 
 // Sources lists every source of a configuration. It does no I/O; db and progress may be nil.
 func Sources(c *config.Config, db store.Store, progress Progress) work.Catalog {
 	options := gitOptions(c, progress)
 	repo := openOnce(func(location string) work.Source { return git.New(location, options) })
-	s := shelf{places: map[shelfKey]int{}}
+	b := catalogBuilder{index: map[sourceKey]int{}}
 	for _, team := range c.Teams {
-		s.add("git", team.Git, work.Audience{team.Name}, repo)
-		s.add("notes", team.Notes, work.Audience{team.Name}, func(dir string) work.Source {
+		b.add("git", team.Git, work.Audience{team.Name}, repo)
+		b.add("notes", team.Notes, work.Audience{team.Name}, func(dir string) work.Source {
 			return notes.New(dir, notes.Options{Name: filepath.Base(dir)})
 		})
 	}
-	s.addForges(c, db, repo)
-	s.add("own git", c.Own.Git, nil, repo)
-	s.add("own notes", c.Own.Notes, nil, func(dir string) work.Source {
-		return notes.New(dir, notes.Options{Name: s.name("notes"), Personal: true})
+	b.addForges(c, db, repo)
+	b.add("own git", c.Own.Git, nil, repo)
+	b.add("own notes", c.Own.Notes, nil, func(dir string) work.Source {
+		return notes.New(dir, notes.Options{Name: b.name("notes"), Personal: true})
 	})
-	s.add("own ics", c.Own.ICS, nil, func(location string) work.Source {
-		return ics.New(location, ics.Options{Name: s.name("calendar")})
+	b.add("own ics", c.Own.ICS, nil, func(location string) work.Source {
+		return ics.New(location, ics.Options{Name: b.name("calendar")})
 	})
-	return s.catalog
+	return b.catalog
 }
 
-// shelf opens each location once, however many teams list it.
-type shelf struct {
+// catalogBuilder lists each location once, however many teams name it.
+type catalogBuilder struct {
 	catalog work.Catalog
-	places  map[shelfKey]int
+	index   map[sourceKey]int
 }
 
-type shelfKey struct{ kind, location string }
+type sourceKey struct{ kind, location string }
 
-func (s *shelf) add(kind string, locations []string, teams work.Audience, open func(location string) work.Source) {
+type opener func(location string) work.Source
+
+func (b *catalogBuilder) add(kind string, locations []string, teams work.Audience, open opener) {
 	for _, location := range locations {
-		key := shelfKey{kind, location}
-		if config.IsRemote(location) {
-			key.location = strings.TrimSuffix(strings.TrimRight(location, "/"), ".git")
-		}
-		if place, listed := s.places[key]; listed {
-			s.catalog[place].Teams = s.catalog[place].Teams.With(teams)
+		key := sourceKey{kind, canonical(location)}
+		if i, listed := b.index[key]; listed {
+			b.catalog[i].Teams = b.catalog[i].Teams.With(teams)
 			continue
 		}
-		s.places[key] = len(s.catalog)
-		s.catalog = append(s.catalog, work.Listing{Source: open(location), Teams: teams})
+		b.index[key] = len(b.catalog)
+		b.catalog = append(b.catalog, work.Listing{Source: open(location), Teams: teams})
+	}
+}
+
+func (b *catalogBuilder) addForges(c *config.Config, db store.Store, repo opener) {
+	options := feed.Options{Now: time.Now, Store: db, People: slices.Collect(maps.Values(c.Org.People)), Commits: repo}
+	projects := c.Projects()
+	for _, forge := range c.Forges {
+		if forge.Tracker {
+			options.Tickets = slices.Concat(options.Tickets, projects[forge.Name], c.Own.Projects[forge.Name])
+		}
+	}
+	for _, forge := range c.Forges {
+		if forge.Service == nil {
+			continue
+		}
+		instance := feed.New(forge.Service, options)
+		open := func(name string) work.Source { return instance.Source(name) }
+		for _, team := range c.Teams {
+			b.add(forge.Name, team.Projects[forge.Name], work.Audience{team.Name}, open)
+		}
+		b.add(forge.Name, c.Own.Projects[forge.Name], nil, open)
+	}
+}
+
+// canonical is the same for a remote with and without a final slash or .git.
+func canonical(location string) string {
+	if config.IsRemote(location) {
+		return strings.TrimSuffix(strings.TrimRight(location, "/"), ".git")
+	}
+	return location
+}
+
+// openOnce gives a repository one source, and so one mirror, whether a team lists it, a forge finds it, or both.
+func openOnce(open opener) opener {
+	var opened sync.Map
+	return func(location string) work.Source {
+		source, _ := opened.LoadOrStore(canonical(location), open(location))
+		return source.(work.Source)
 	}
 }
 
 // name numbers the sources of a kind from the second on, so that a gap tells which one failed.
-func (s *shelf) name(kind string) string {
+func (b *catalogBuilder) name(kind string) string {
 	name, count := kind, 1
-	for _, listing := range s.catalog {
+	for _, listing := range b.catalog {
 		if listing.Source.Name() == name {
 			count++
 			name = kind + " " + strconv.Itoa(count)
@@ -77,16 +118,9 @@ func (s *shelf) name(kind string) string {
 
 func gitOptions(c *config.Config, progress Progress) git.Options {
 	options := git.Options{Hosts: map[string]git.Credential{}}
-	for _, forge := range []*config.Service{c.GitHub, c.GitLab} {
-		if forge == nil {
-			continue
-		}
-		if address, err := url.Parse(forge.URL); err == nil {
-			host := strings.ToLower(address.Host)
-			if host == "api.github.com" {
-				host = "github.com"
-			}
-			options.Hosts[host] = git.Credential{Token: forge.Token, CAFile: forge.CAFile}
+	for _, forge := range c.Forges {
+		if address, err := url.Parse(forge.URL); err == nil && forge.GitHost != nil {
+			options.Hosts[forge.GitHost(strings.ToLower(address.Host))] = git.Credential{Token: forge.Token, CAFile: forge.CAFile}
 		}
 	}
 	if progress != nil {

@@ -1,14 +1,14 @@
 // Package config reads daybook.yaml.
 //
 // This file lists the keys. To add one, add a field here and a row to docs/configuration.md.
+// The keys of platforms and forges come from the registry; see drivers.go.
 package config
 
 import (
 	"log/slog"
 
-	"daybook/adapters/feishu"
+	"daybook/adapters/driver"
 	"daybook/adapters/llm"
-	"daybook/adapters/slack"
 	"daybook/bot/work"
 )
 
@@ -24,13 +24,10 @@ type Config struct {
 	SecretKey     string   `yaml:"secret_key"`
 	CalendarHosts []string `yaml:"calendar_hosts"`
 
-	Defaults Settings                        `yaml:",inline"`
-	Admins   work.Names                      `yaml:"admins"`
-	People   map[work.PersonID]work.Identity `yaml:"people"`
-	Teams    []Team                          `yaml:"teams"`
-
-	Slack  *slack.Config  `yaml:"slack"`
-	Feishu *feishu.Config `yaml:"feishu"`
+	Defaults Settings                 `yaml:",inline"`
+	Admins   work.Names               `yaml:"admins"`
+	People   map[work.PersonID]Person `yaml:"people"`
+	Teams    []Team                   `yaml:"teams"`
 
 	// Model is the usual way to name one. Once loaded it is the first of Models.
 	Model       *Model  `yaml:"model"`
@@ -40,18 +37,18 @@ type Config struct {
 	Prompts     string  `yaml:"prompts"`
 	DailyEval   bool    `yaml:"daily_eval"`
 
-	GitHub *Service `yaml:"github"`
-	GitLab *Service `yaml:"gitlab"`
-	Jira   *Jira    `yaml:"jira"`
-
 	// Path is the file that was read, if there was one.
 	Path string `yaml:"-"`
 	// Org is the people, teams and settings above, as the flows take them.
 	Org work.Org `yaml:"-"`
-	// Forges are those of GitHub, GitLab and Jira that teams read.
+	// Platforms are the platforms' sections, by name.
+	Platforms map[string]driver.PlatformConfig `yaml:"-"`
+	// Forges are those that have a section, in the registry's order.
 	Forges []Forge `yaml:"-"`
 	// Own is what the command line's flags add, for one person with no team.
 	Own OwnSources `yaml:"-"`
+
+	forgeSections map[string]driver.ForgeConfig
 }
 
 // Settings are the keys that the top level and a team share, as phrases.
@@ -82,12 +79,19 @@ type Team struct {
 	Sections      []Section      `yaml:"sections"`
 	MorningDigest string         `yaml:"morning_digest"`
 
-	Git    []string         `yaml:"git"`
-	GitHub []string         `yaml:"github"`
-	GitLab []string         `yaml:"gitlab"`
-	Jira   []string         `yaml:"jira"`
-	Notes  []string         `yaml:"notes"`
-	Chat   []work.ChannelID `yaml:"chat"`
+	Git   []string         `yaml:"git"`
+	Notes []string         `yaml:"notes"`
+	Chat  []work.ChannelID `yaml:"chat"`
+	// Projects are the organisations, groups, repositories or projects that it lists, by forge.
+	Projects map[string][]string `yaml:"-"`
+}
+
+// Person is one entry of people.
+type Person struct {
+	Name   string   `yaml:"name"`
+	Emails []string `yaml:"emails"`
+	// Accounts are by forge.
+	Accounts map[string]string `yaml:"-"`
 }
 
 // Section is a part of a team's reports.
@@ -109,16 +113,9 @@ type Model struct {
 	Reviewer bool `yaml:"reviewer"`
 }
 
-// Service is a forge or a tracker.
-type Service struct {
-	URL    string `yaml:"url"`
-	Token  string `yaml:"token"`
-	CAFile string `yaml:"ca_file"`
-}
-
 // OwnSources are the locations that one person names on the command line.
 type OwnSources struct {
 	Git, ICS, Notes []string
-	// Teams are those whose GitHub, GitLab and Jira the person reads, when they name no source.
-	Teams []Team
+	// Projects are those of every team, by forge, when the person names no source.
+	Projects map[string][]string
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"daybook/adapters/driver"
+	"daybook/adapters/feishu/feishudriver"
+	"daybook/adapters/slack"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 )
@@ -74,11 +77,11 @@ func TestAFullConfiguration(t *testing.T) {
 		Days:      map[workday.Date]bool{"2026-12-24": false, "2026-12-25": false, "2026-12-26": true},
 		Schedules: map[work.Routine]workday.Schedule{work.Weekly: workday.LastWorkdayOfWeek(workday.ClockAt(17, 0)), work.Monthly: {}},
 	}, c.Org.Defaults)
-	assert.Equal(t, "li", c.Org.People["feishu:ou_7d8a"].GitLab)
+	assert.Equal(t, "li", c.Org.People["feishu:ou_7d8a"].Accounts["gitlab"])
 	require.Len(t, c.Models, 2)
 	assert.Equal(t, 5*time.Second, c.Models[0].Timeout)
 	assert.Equal(t, map[string]any{"temperature": 0.2, "stop": []any{"1"}, "top_p": nil}, c.Models[0].Extra)
-	assert.Equal(t, &Service{URL: "https://git.example.com", Token: "t", CAFile: filepath.Join(dir, "ca.pem")}, c.GitLab)
+	assert.Equal(t, driver.Endpoint{URL: "https://git.example.com", Token: "t", CAFile: filepath.Join(dir, "ca.pem")}, c.Forges[0].Endpoint)
 	assert.Equal(t, []string{filepath.Join(dir, "api"), "git@example.com:shop/web.git"}, c.Teams[1].Git)
 
 	team := c.Org.Teams[1]
@@ -101,7 +104,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	} {
 		c, err := load(t, save(text), EnvFileName, save(secrets))
 		require.NoError(t, err, name)
-		assert.Equal(t, "平台 x", c.Org.Teams[0].Name+" "+c.Slack.BotToken, name)
+		assert.Equal(t, "平台 x", c.Org.Teams[0].Name+" "+c.Platforms["slack"].(*slack.Config).BotToken, name)
 	}
 }
 
@@ -121,8 +124,8 @@ slack:
 `, EnvFileName, "DAYBOOK_TEST_A=outranked\nDAYBOOK_TEST_B=null\nexport DAYBOOK_TEST_N=500\n", "secret.txt", "007\n")
 	require.NoError(t, err)
 	assert.Equal(t, []string{awkward, "null", "${HOME}$x", "007", "007"},
-		[]string{c.Feishu.AppID, c.Feishu.AppSecret, c.Feishu.APIURL, c.Slack.BotToken, c.Slack.AppToken})
-	assert.Equal(t, 500, c.Feishu.MonthlyCalls)
+		[]string{c.Platforms["feishu"].(*feishudriver.Config).AppID, c.Platforms["feishu"].(*feishudriver.Config).AppSecret, c.Platforms["feishu"].(*feishudriver.Config).APIURL, c.Platforms["slack"].(*slack.Config).BotToken, c.Platforms["slack"].(*slack.Config).AppToken})
+	assert.Equal(t, 500, c.Platforms["feishu"].(*feishudriver.Config).MonthlyCalls)
 }
 
 func TestTheEnvironmentSetsAModelOnlyWhereTheFileHasNone(t *testing.T) {
@@ -205,9 +208,9 @@ func TestEveryKeyIsDocumented(t *testing.T) {
 		case reflect.Pointer, reflect.Slice, reflect.Map:
 			check(kind.Elem())
 		case reflect.Struct:
-			for key, field := range fieldsOf(reflect.New(kind).Elem()) {
+			for key, set := range settersOf(reflect.New(kind).Elem()) {
 				assert.True(t, strings.Contains(string(page), "`"+key+"`"), "docs/configuration.md lacks %s of %s", key, kind)
-				check(field.Type())
+				set(func(into any) { check(reflect.TypeOf(into)) })
 			}
 		}
 	}

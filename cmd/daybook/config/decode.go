@@ -18,10 +18,11 @@ const (
 	mergeTag = "!!merge"
 )
 
-// decode fills out from a node. It walks the tree itself, where yaml's own decoder could, so that
-// a problem names its key and never quotes a value, and so that variables expand after parsing.
+// decode fills out from a node. Unlike yaml's own decoder, it names the key of a problem, never
+// quotes a value, which may be a secret, and expands variables after parsing.
 func (l *loader) decode(node *yaml.Node, out reflect.Value, key string, depth int) {
-	if l.values++; depth > maxDepth || l.values > maxValues {
+	l.values++
+	if depth > maxDepth || l.values > maxValues {
 		l.fail(key, "nests over %d deep or has over %d values; look for an alias that repeats itself", maxDepth, maxValues)
 		return
 	}
@@ -34,12 +35,12 @@ func (l *loader) decode(node *yaml.Node, out reflect.Value, key string, depth in
 		out.Set(reflect.New(out.Type().Elem()))
 		l.decode(node, out.Elem(), key, depth)
 	case kind == reflect.Interface && node.Kind != yaml.ScalarNode:
-		held := reflect.New(reflect.TypeFor[map[string]any]()).Elem()
+		value := reflect.New(reflect.TypeFor[map[string]any]()).Elem()
 		if node.Kind == yaml.SequenceNode {
-			held = reflect.New(reflect.TypeFor[[]any]()).Elem()
+			value = reflect.New(reflect.TypeFor[[]any]()).Elem()
 		}
-		l.decode(node, held, key, depth)
-		out.Set(held)
+		l.decode(node, value, key, depth)
+		out.Set(value)
 	case kind == reflect.Slice:
 		l.list(node, out, key, depth)
 	case (kind == reflect.Struct || kind == reflect.Map) && node.Kind == yaml.MappingNode:
@@ -68,7 +69,7 @@ func (l *loader) list(node *yaml.Node, out reflect.Value, key string, depth int)
 }
 
 func (l *loader) mapping(node *yaml.Node, out reflect.Value, parent string, depth int) {
-	fields := fieldsOf(out)
+	setters := settersOf(out)
 	if out.Kind() == reflect.Map && out.IsNil() {
 		out.Set(reflect.MakeMap(out.Type()))
 	}
@@ -88,17 +89,17 @@ func (l *loader) mapping(node *yaml.Node, out reflect.Value, parent string, dept
 		}
 		key := within(parent, name)
 		l.lines[key] = pair[0].Line
-		switch field, known := fields[name]; {
+		switch {
 		case seen[name] != 0:
 			l.fail(key, "is also set on line %d; keep one", seen[name])
 		case out.Kind() == reflect.Map:
 			entry := reflect.New(out.Type().Elem()).Elem()
 			l.decode(value, entry, key, depth+1)
 			out.SetMapIndex(reflect.ValueOf(name).Convert(out.Type().Key()), entry)
-		case known:
-			l.decode(value, field, key, depth+1)
-		default:
-			l.fail(key, "unknown key; the keys here are %s", strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+		case setters[name] == nil:
+			l.fail(key, "unknown key; the keys here are %s", strings.Join(slices.Sorted(maps.Keys(setters)), ", "))
+		case value.ShortTag() != nullTag:
+			setters[name](func(into any) { l.decode(value, reflect.ValueOf(into).Elem(), key, depth+1) })
 		}
 		seen[name] = pair[0].Line
 	}
@@ -120,21 +121,24 @@ func (l *loader) scalar(node yaml.Node, out reflect.Value, key string) {
 	}
 }
 
-// fieldsOf finds a struct's fields by their keys.
-func fieldsOf(out reflect.Value) map[string]reflect.Value {
-	fields := map[string]reflect.Value{}
+// settersOf finds a struct's keys.
+func settersOf(out reflect.Value) map[string]setter {
+	setters := map[string]setter{}
 	if out.Kind() != reflect.Struct {
-		return fields
+		return setters
+	}
+	if extra, ok := out.Addr().Interface().(extensible); ok {
+		setters = extra.registryKeys()
 	}
 	for field, value := range out.Fields() {
 		switch name, option, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
 		case option == "inline":
-			maps.Copy(fields, fieldsOf(value))
+			maps.Copy(setters, settersOf(value))
 		case name != "" && name != "-":
-			fields[name] = value
+			setters[name] = func(decode func(any)) { decode(value.Addr().Interface()) }
 		}
 	}
-	return fields
+	return setters
 }
 
 func wanted(t reflect.Type) string {

@@ -7,16 +7,18 @@ import (
 	"unicode"
 
 	"daybook/bot/work"
+	"daybook/cmd/daybook/registry"
 )
 
 func (l *loader) org(c *Config) work.Org {
-	org := work.Org{Defaults: l.settings("", c.Defaults), Admins: l.names("admins", c.Admins), People: c.People}
+	org := work.Org{Defaults: l.settings("", c.Defaults), Admins: l.names("admins", c.Admins), People: map[work.PersonID]work.Identity{}}
 	for _, id := range slices.Sorted(maps.Keys(c.People)) {
-		key := within("people", string(id))
+		key, person := within("people", string(id)), c.People[id]
+		org.People[id] = work.Identity{Name: person.Name, Emails: person.Emails}.WithAccounts(person.Accounts)
 		if !isID(string(id)) {
 			l.fail(key, "must be a platform id, such as slack:U0123456 or feishu:ou_7d8a")
 		}
-		for i, address := range c.People[id].Emails {
+		for i, address := range person.Emails {
 			if !IsEmail(address) {
 				l.fail(at(key+".emails", i), "must be one email address")
 			}
@@ -63,10 +65,9 @@ func (l *loader) team(c *Config, key string, t *Team) work.Team {
 }
 
 func (l *loader) channel(c *Config, key string, id work.ChannelID) {
-	configured := map[string]bool{"slack": c.Slack != nil, "feishu": c.Feishu != nil}
 	if !isID(string(id)) {
 		l.fail(key, "must be a channel's id, such as slack:C0123456 or feishu:oc_a0553")
-	} else if !configured[id.Platform()] {
+	} else if c.Platforms[id.Platform()] == nil {
 		l.fail(key, "%[1]s is not configured; add a %[1]s section", id.Platform())
 	}
 }
@@ -117,5 +118,5 @@ func IsPerson(text string) bool { return IsEmail(text) || isID(text) }
 
 func isID(text string) bool {
 	platform, id, _ := strings.Cut(text, ":")
-	return (platform == "slack" || platform == "feishu") && id != "" && !strings.ContainsAny(id, " ,#@:")
+	return slices.Contains(registry.PlatformNames(), platform) && id != "" && !strings.ContainsAny(id, " ,#@:")
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"net"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,15 +14,15 @@ import (
 func (l *loader) resolve(c *Config) {
 	c.Store = Locate(l.dir, cmp.Or(c.Store, "data"))
 	c.Prompts = Locate(l.dir, c.Prompts)
-	l.listen(c)
+	l.address("listen", c.Listen)
+	l.webhooks(c)
 	l.address("metrics", c.Metrics)
-	if c.TraceDays = cmp.Or(c.TraceDays, 14); c.TraceDays < 1 || c.TraceDays > 3660 {
+	c.TraceDays = cmp.Or(c.TraceDays, 14)
+	if c.TraceDays < 1 || c.TraceDays > 3660 {
 		l.fail("trace_days", "must be from 1 to 3660")
 	}
 	l.backup(&c.Backup)
 	l.models(c)
-	l.service("github", c.GitHub, "https://github.com")
-	l.service("gitlab", c.GitLab, "https://gitlab.com")
 	l.forges(c)
 	c.Org = l.org(c)
 }
@@ -32,19 +31,6 @@ func (l *loader) address(key, address string) {
 	_, port, _ := net.SplitHostPort(address)
 	if _, err := strconv.ParseUint(port, 10, 16); address != "" && err != nil {
 		l.fail(key, "must be a host and port, such as 127.0.0.1:8080")
-	}
-}
-
-func (l *loader) listen(c *Config) {
-	if c.Listen != "" {
-		l.address("listen", c.Listen)
-		return
-	}
-	if c.Slack != nil && c.Slack.SigningSecret != "" && c.Slack.AppToken == "" {
-		l.fail("slack.signing_secret", "events by HTTP need listen, such as listen: 127.0.0.1:8080; or set app_token for Socket Mode")
-	}
-	if c.Feishu != nil && c.Feishu.Webhook() {
-		l.fail("feishu.encrypt_key", "the webhook needs listen, such as listen: 127.0.0.1:8080; or remove encrypt_key and verification_token for the long connection")
 	}
 }
 
@@ -94,15 +80,4 @@ func (l *loader) modelFromEnvironment() []Model {
 		l.fail(name, "%s", problem)
 	}
 	return []Model{{Config: model}}
-}
-
-func (l *loader) service(key string, s *Service, usualURL string) {
-	if s == nil {
-		return
-	}
-	s.URL, s.CAFile = strings.TrimRight(cmp.Or(s.URL, usualURL), "/"), Locate(l.dir, s.CAFile)
-	address, err := url.Parse(s.URL)
-	if err != nil || address.Hostname() == "" || address.User != nil || address.Scheme != "https" && address.Scheme != "http" {
-		l.fail(key+".url", "must be an address such as https://%s.example.com, with no user or password", key)
-	}
 }

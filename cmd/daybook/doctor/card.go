@@ -6,9 +6,11 @@ import (
 	"errors"
 	"slices"
 
+	"daybook/adapters/driver"
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/app"
+	"daybook/cmd/daybook/registry"
 	"daybook/flows/words"
 )
 
@@ -20,7 +22,7 @@ func (e *examination) testCard(ctx context.Context) work.Check {
 		return check
 	}
 	person := e.find(e.TestCard)
-	i := slices.IndexFunc(e.platforms, func(p app.Platform) bool { return p.Name() == person.Platform() })
+	i := slices.IndexFunc(e.platforms, func(p driver.Client) bool { return p.Name() == person.Platform() })
 	if i < 0 {
 		return fail("nobody in a team has that address", "give a platform id, such as slack:U0123456 or feishu:ou_7d8a")
 	}
@@ -47,8 +49,8 @@ func (e *examination) testCard(ctx context.Context) work.Check {
 		})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return fail("no click arrived within "+e.Wait.String(), "if it was pressed, stop any other program that uses this app; "+
-			"on Slack switch on Interactivity; on Feishu add card.action.trigger under Callback Configuration and publish")
+		platform, _ := registry.Platform(p.Name())
+		return fail("no click arrived within "+e.Wait.String(), "if it was pressed, stop any other program that uses this app; "+platform.ClickFix)
 	case err != nil:
 		return fail(err.Error(), "mend that, then try again")
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"daybook/adapters/driver"
 	"daybook/bot/mask"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/app"
@@ -33,7 +34,7 @@ type Options struct {
 type examination struct {
 	Options
 	config    *config.Config
-	platforms []app.Platform
+	platforms []driver.Client
 	catalog   work.Catalog
 
 	key      []work.Check               // of the vault, if the store could be opened
@@ -111,8 +112,8 @@ func (e *examination) chat(ctx context.Context) (checks []work.Check) {
 		if p.Connect(ctx) != nil { // said above, and every channel would only repeat it
 			continue
 		}
-		if tenant := app.Tenant(p, nil); tenant != nil {
-			checks = append(checks, tenant.Check(ctx)...)
+		if provider, ok := p.(driver.SourceProvider); ok {
+			checks = append(checks, provider.PersonalSources(nil).Check(ctx)...)
 		}
 		for _, team := range e.config.Org.Teams {
 			if team.Channel.Platform() == p.Name() {
@@ -129,7 +130,7 @@ func (e *examination) chat(ctx context.Context) (checks []work.Check) {
 }
 
 // team checks a team's channel, and learns who is in it.
-func (e *examination) team(ctx context.Context, p app.Platform, team work.Team) work.Check {
+func (e *examination) team(ctx context.Context, p driver.Client, team work.Team) work.Check {
 	check := p.CheckChannel(ctx, team.Channel)
 	if Failed(check) {
 		return check

@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"daybook/bot/work"
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
+	"daybook/cmd/daybook/registry"
 	"daybook/store"
 	"daybook/store/bolt"
 	"daybook/store/migrate"
@@ -30,8 +32,8 @@ func (e *examination) configuration() []work.Check {
 			checks = append(checks, work.Check{Subject: subject, Problem: problem, Fix: fix, Warning: true})
 		}
 	}
-	served := c.Slack != nil || c.Feishu != nil
-	warn(!served, "platforms", "neither slack nor feishu is configured, so serve will not start", "run daybook init")
+	served := len(c.Platforms) > 0
+	warn(!served, "platforms", "neither "+strings.Join(registry.PlatformNames(), " nor ")+" is configured, so serve will not start", "run daybook init")
 	warn(served && len(c.Teams) == 0, "teams", "there is no team, so nobody can report", "add one under teams, with its channel")
 	warn(served && len(c.Admins) == 0, "admins", "nobody would hear of a failure", "add admins: [your address or platform id]")
 	for _, team := range c.Org.Teams {

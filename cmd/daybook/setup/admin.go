@@ -3,13 +3,11 @@ package setup
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
-	"daybook/adapters/feishu"
 	"daybook/bot/chat"
 	"daybook/cmd/daybook/app"
 	"daybook/flows/words"
@@ -24,7 +22,7 @@ func (s *session) findAdmin(ctx context.Context) error {
 		return nil
 	}
 	code := rand.Text()[:codeLength]
-	s.say("admin."+s.Platform, words.Arg("Code", code), words.Arg("Events", "  "+strings.Join(feishuEvents(), "\n  ")))
+	s.print("\n" + s.platformText("admin", "admin.code", words.Arg("Code", code)))
 	// The code has no 0 or 1, so those can only be misread letters.
 	tidy := strings.NewReplacer("0", "O", "1", "I")
 	wanted := func(event chat.Event) bool {
@@ -32,12 +30,12 @@ func (s *session) findAdmin(ctx context.Context) error {
 	}
 	waiting, cancel := context.WithTimeout(ctx, s.Wait)
 	defer cancel()
-	err := app.Await(waiting, s.platform, "", wanted, func(ctx context.Context, event chat.Event) error {
+	err := app.Await(waiting, s.client, "", wanted, func(ctx context.Context, event chat.Event) error {
 		s.Admin = string(event.From)
 		if err := s.writeConfig(); err != nil {
 			return err
 		}
-		if _, err := s.platform.Send(ctx, chat.Outgoing{Key: rand.Text(), Person: event.From, Card: chat.Text(s.text("admin.welcome"))}); err != nil {
+		if _, err := s.client.Send(ctx, chat.Outgoing{Key: rand.Text(), Person: event.From, Card: chat.Text(s.text("admin.welcome"))}); err != nil {
 			s.print(err.Error()) // they are the admin all the same
 		}
 		return nil
@@ -46,15 +44,4 @@ func (s *session) findAdmin(ctx context.Context) error {
 		return errors.New(s.text("admin.missed", words.Arg("Path", s.Path)))
 	}
 	return err
-}
-
-// feishuEvents lists the events to subscribe to, which the console cannot import.
-func feishuEvents() []string {
-	var file struct {
-		Event struct {
-			Names []string `json:"add_events"`
-		}
-	}
-	_ = json.Unmarshal(feishu.EventsFile.JSON(), &file) // embedded, and valid
-	return file.Event.Names
 }

@@ -18,6 +18,8 @@ import (
 	"daybook/flows/words"
 )
 
+const messagePrefix = "cli.init."
+
 // Refusal is an answer or flag that cannot be used.
 type Refusal struct{ error }
 
@@ -32,20 +34,20 @@ type dialog struct {
 
 // question is one thing that setup needs to know.
 type question struct {
-	id     string // of its wording, under cli.init.ask
+	prompt string
 	flag   string // how a script gives the answer
 	given  string // by that flag, in which case nothing is asked
 	usual  string
 	secret bool
-	// take accepts an answer, or says what is wrong with it.
-	take func(answer string) error
+	// accept keeps an answer, or says what is wrong with it.
+	accept func(answer string) error
 }
 
 func (d *dialog) text(id string, args ...words.Argument) string {
-	return strings.TrimSpace(d.loc.T("cli.init."+id, args...))
+	return strings.TrimSpace(d.loc.T(messagePrefix+id, args...))
 }
 
-// print keeps names from outside from acting on the terminal.
+// print strips control characters, which a channel's name could hold.
 func (d *dialog) print(text string) { fmt.Fprintln(d.out, terminal.Text(chat.Text(text))) }
 
 func (d *dialog) say(id string, args ...words.Argument) { d.print("\n" + d.text(id, args...)) }
@@ -60,7 +62,7 @@ func (d *dialog) ask(ctx context.Context, q question) error {
 			}
 			answer = cmp.Or(line, q.usual)
 		}
-		err := q.take(strings.TrimSpace(answer))
+		err := q.accept(strings.TrimSpace(answer))
 		if err == nil {
 			return nil
 		}
@@ -75,7 +77,7 @@ func (d *dialog) read(ctx context.Context, q question) (string, error) {
 	if d.ended {
 		return "", nil
 	}
-	prompt := d.text("ask." + q.id)
+	prompt := q.prompt
 	if q.usual != "" {
 		prompt += " [" + q.usual + "]"
 	}
@@ -94,7 +96,7 @@ func (d *dialog) read(ctx context.Context, q question) (string, error) {
 			}
 		}
 	}
-	// A read cannot be interrupted, so it is left behind instead.
+	// A read cannot be interrupted, so it runs in a goroutine that Ctrl-C abandons.
 	lines := make(chan string, 1)
 	go func() {
 		defer close(lines)
@@ -104,7 +106,8 @@ func (d *dialog) read(ctx context.Context, q question) (string, error) {
 	}()
 	select {
 	case line, ok := <-lines:
-		if d.ended = !ok; d.ended {
+		d.ended = !ok
+		if d.ended {
 			fmt.Fprintln(d.out)
 		}
 		return strings.TrimSpace(line), nil
@@ -122,7 +125,7 @@ func (d *dialog) permit(ctx context.Context, force bool, what string) error {
 	if !d.ended {
 		d.print(exists)
 	}
-	answer, err := d.read(ctx, question{id: "overwrite"})
+	answer, err := d.read(ctx, question{prompt: d.text("ask.overwrite")})
 	if err != nil || slices.Contains([]string{"y", "yes", "是"}, strings.ToLower(answer)) {
 		return err
 	}

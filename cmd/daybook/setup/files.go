@@ -4,19 +4,20 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
+	"daybook/adapters/driver"
 	"daybook/cmd/daybook/config"
 	"daybook/flows/words"
+	"daybook/store/atomicfile"
 )
 
 //go:embed daybook.yaml.tmpl
@@ -75,35 +76,21 @@ func (s *session) writeSecrets(ctx context.Context) error {
 		})
 		lines = append(lines, name+"='"+value+"'")
 	}
-	return replace(s.secrets.path, strings.Join(lines, "\n")+"\n", 0o600)
+	return atomicfile.WriteBytes(s.secrets.path, []byte(strings.Join(lines, "\n")+"\n"))
 }
 
 func (s *session) writeConfig() error {
 	page := template.Must(template.New("").Funcs(template.FuncMap{
-		"say":     func(id string) string { return s.text("file." + id) },
-		"quote":   strconv.Quote,
-		"literal": literal,
+		"say":         func(id string) string { return s.text("file." + id) },
+		"quote":       strconv.Quote,
+		"literal":     literal,
+		"credentials": func() []driver.Credential { return s.driver.Setup.Credentials },
 	}).Parse(configTemplate))
-	var text strings.Builder
-	if err := page.Execute(&text, s.Options); err != nil {
+	if err := atomicfile.Write(s.Path, func(w io.Writer) error { return page.Execute(w, s.Options) }); err != nil {
 		return err
 	}
-	return replace(s.Path, text.String(), 0o644)
+	return os.Chmod(s.Path, 0o644) // it holds no secret, and the bot may run as another user
 }
 
 // literal keeps text from being read as a variable.
 func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") }
-
-// replace writes a file whole or not at all, and never with wider permissions than mode.
-func replace(path, text string, mode os.FileMode) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".daybook")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}

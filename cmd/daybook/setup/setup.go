@@ -11,21 +11,22 @@ import (
 	"path/filepath"
 	"time"
 
+	"daybook/adapters/driver"
 	"daybook/bot/work"
-	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
 	"daybook/flows/words"
 )
 
 // Options are the answers that flags give. Secrets come from the environment instead, to stay out of argv.
 type Options struct {
-	Path                    string // of the configuration
-	Platform, APIURL, AppID string
-	Channel, Team           string
-	Repos                   []string
-	Zone, Holidays, Admin   string
-	Language                work.Language
-	UsualZone               string
+	Path                  string // of the configuration
+	Platform, APIURL      string
+	Credentials           map[string]string // those that are not secrets, by key
+	Channel, Team         string
+	Repos                 []string
+	Zone, Holidays, Admin string
+	Language              work.Language
+	UsualZone             string
 	// Yes takes the usual answers rather than ask. Force overwrites without asking.
 	Yes, Force bool
 	// Wait is how long the one-time code lasts.
@@ -36,8 +37,9 @@ type Options struct {
 type session struct {
 	dialog
 	Options
-	secrets  secrets
-	platform app.Platform
+	secrets secrets
+	driver  driver.Platform
+	client  driver.Client
 }
 
 // Run asks what the options leave open, and writes the configuration and daybook.env.

@@ -23,7 +23,7 @@ func (s *session) chooseChannel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	q := question{id: "channel", flag: "--channel", given: s.Channel}
+	q := question{prompt: s.text("ask.channel"), flag: "--channel", given: s.Channel}
 	var menu []string
 	for i, channel := range channels {
 		menu = append(menu, fmt.Sprintf("%3d  %s (%s)", i+1, channel.Name, channel.ID))
@@ -34,7 +34,7 @@ func (s *session) chooseChannel(ctx context.Context) error {
 	if q.given == "" {
 		s.say("channels", words.Arg("Channels", strings.Join(menu, "\n")))
 	}
-	q.take = func(answer string) error {
+	q.accept = func(answer string) error {
 		found := slices.DeleteFunc(slices.Clone(channels), func(c chat.Channel) bool {
 			return !strings.EqualFold(c.Name, strings.TrimPrefix(answer, "#")) && string(c.ID) != answer && string(c.ID) != s.Platform+":"+answer
 		})
@@ -53,18 +53,18 @@ func (s *session) chooseChannel(ctx context.Context) error {
 // channels waits for the bot to be in at least one.
 func (s *session) channels(ctx context.Context) ([]chat.Channel, error) {
 	for {
-		channels, err := s.platform.Channels(ctx)
+		channels, err := s.client.Channels(ctx)
 		if err == nil && len(channels) > 0 {
 			return channels, nil
 		}
 		if err == nil {
-			err = errors.New(s.text("invite." + s.Platform))
+			err = errors.New(s.platformText("invite", "invite"))
 		}
 		if s.ended {
 			return nil, err
 		}
 		s.print(err.Error())
-		if _, err := s.read(ctx, question{id: "again"}); err != nil {
+		if _, err := s.read(ctx, question{prompt: s.text("ask.again")}); err != nil {
 			return nil, err
 		}
 	}
@@ -75,10 +75,11 @@ func (s *session) chooseRepos(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	take := func(locations []string) error {
+	accept := func(locations []string) error {
 		s.Repos = nil
 		for _, location := range locations {
-			if location = config.Locate(here, strings.TrimSpace(location)); location == "" {
+			location = config.Locate(here, strings.TrimSpace(location))
+			if location == "" {
 				continue
 			}
 			if !config.IsRemote(location) && !config.IsRepository(ctx, location) {
@@ -89,22 +90,22 @@ func (s *session) chooseRepos(ctx context.Context) error {
 		return nil
 	}
 	if len(s.Repos) > 0 {
-		if err := take(s.Repos); err != nil {
+		if err := accept(s.Repos); err != nil {
 			return Refusal{fmt.Errorf("--repo: %w", err)}
 		}
 		return nil
 	}
 	usual, _ := git.Root(ctx, here)
-	return s.ask(ctx, question{id: "repos", flag: "--repo", usual: cmp.Or(usual, "none"), take: func(answer string) error {
+	return s.ask(ctx, question{prompt: s.text("ask.repos"), flag: "--repo", usual: cmp.Or(usual, "none"), accept: func(answer string) error {
 		if strings.EqualFold(answer, "none") {
 			answer = ""
 		}
-		return take(strings.FieldsFunc(answer, func(r rune) bool { return r == ',' || r == '，' }))
+		return accept(strings.FieldsFunc(answer, func(r rune) bool { return r == ',' || r == '，' }))
 	}})
 }
 
 func (s *session) chooseCalendar(ctx context.Context) error {
-	err := s.ask(ctx, question{id: "zone", flag: "--zone", given: s.Zone, usual: s.UsualZone, take: func(answer string) error {
+	err := s.ask(ctx, question{prompt: s.text("ask.zone"), flag: "--zone", given: s.Zone, usual: s.UsualZone, accept: func(answer string) error {
 		zone, err := workday.LoadZone(answer)
 		s.Zone = zone.String()
 		return err
@@ -116,8 +117,9 @@ func (s *session) chooseCalendar(ctx context.Context) error {
 	if s.Zone == "Asia/Shanghai" {
 		usual = "CN"
 	}
-	return s.ask(ctx, question{id: "holidays", flag: "--holidays", given: s.Holidays, usual: usual, take: func(answer string) error {
-		if s.Holidays = work.NoHolidays; strings.EqualFold(answer, work.NoHolidays) {
+	return s.ask(ctx, question{prompt: s.text("ask.holidays"), flag: "--holidays", given: s.Holidays, usual: usual, accept: func(answer string) error {
+		if strings.EqualFold(answer, work.NoHolidays) {
+			s.Holidays = work.NoHolidays
 			return nil
 		}
 		s.Holidays = strings.ToUpper(answer)

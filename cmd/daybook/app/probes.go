@@ -1,19 +1,12 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"daybook/adapters/feishu"
-	"daybook/adapters/feishu/openapi"
-	"daybook/bot"
 	"daybook/bot/work"
-	"daybook/cmd/daybook/config"
 	"daybook/flows/admin"
 	"daybook/flows/inspect"
 	"daybook/flows/words"
@@ -23,24 +16,20 @@ import (
 // readyTimeout is how long a step may take before the bot counts as unready: a platform waits three seconds.
 const readyTimeout = 2 * time.Second
 
-// watch looks out for stuck work, and serves the metrics if they have an address of their own.
-func (a *App) watch(ctx context.Context) error {
-	if a.Config.Org.Solo {
-		return nil // it may share a configuration with a bot that is serving
+// serveMetrics answers monitors, if they have an address of their own.
+func (a *App) serveMetrics(ctx context.Context) error {
+	address := a.Config.Metrics
+	if address == "" || address == a.Config.Listen {
+		return nil
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	if address := a.Config.Metrics; address != "" && address != a.Config.Listen {
-		listener, err := Listen(ctx, address)
-		if err != nil {
-			return fmt.Errorf("metrics: %w", err)
-		}
-		a.Bot.Log.InfoContext(ctx, "serving metrics", "metrics", listener.Addr().String())
-		routes := http.NewServeMux()
-		a.probes(routes, address)
-		group.Go(func() error { return serveHTTP(ctx, listener, routes) })
+	listener, err := Listen(ctx, address)
+	if err != nil {
+		return fmt.Errorf("metrics: %w", err)
 	}
-	admin.Watch(ctx, a.Flows)
-	return group.Wait()
+	a.Bot.Log.InfoContext(ctx, "serving metrics", "metrics", listener.Addr().String())
+	routes := http.NewServeMux()
+	a.probes(routes, address)
+	return serveHTTP(ctx, listener, routes)
 }
 
 // probes adds what monitors ask for to the routes of an address.
@@ -88,13 +77,4 @@ func (a *App) metrics(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	fmt.Fprint(w, text)
-}
-
-// Quotas is this month's use of each platform that bills by the call.
-func Quotas(ctx context.Context, c *config.Config, b *bot.Bot) []inspect.Quota {
-	if c.Feishu == nil {
-		return []inspect.Quota{}
-	}
-	budget := openapi.Budget{Store: b.Store, Now: b.Now, Log: b.Log}
-	return []inspect.Quota{{Platform: feishu.Name, Used: budget.Used(ctx), Limit: cmp.Or(c.Feishu.MonthlyCalls, feishu.DefaultMonthlyCalls)}}
 }
