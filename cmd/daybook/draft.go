@@ -24,6 +24,7 @@ type drafted struct {
 	Done     []draftLine `json:"done"`
 	Plan     []draftLine `json:"plan"`
 	Blockers []draftLine `json:"blockers"`
+	work.Caveats
 }
 
 type draftLine struct {
@@ -31,6 +32,7 @@ type draftLine struct {
 	Evidence []string `json:"evidence"`
 	Tags     []string `json:"tags"`
 	Minutes  int      `json:"minutes"`
+	Project  string   `json:"project,omitempty"`
 }
 
 func draftCommand() *cobra.Command {
@@ -65,11 +67,11 @@ func draftCommand() *cobra.Command {
 			}
 			if flags.json {
 				return printJSON(command.OutOrStdout(), drafted{
-					gathered: found, Mode: result.Mode, Summary: result.Summary,
+					gathered: found, Mode: result.Mode, Summary: result.Summary, Caveats: result.Caveats,
 					Done: linesOf(result, work.Done), Plan: linesOf(result, work.Plan), Blockers: linesOf(result, work.Blockers),
 				})
 			}
-			return found.print(command, found.report(result))
+			return found.print(command, found.report(result), drafting.Notes(found.loc, result.Caveats)...)
 		},
 	}
 	flags.register(command)
@@ -80,7 +82,7 @@ func linesOf(result drafting.Result, section work.Section) []draftLine {
 	lines := []draftLine{}
 	for _, line := range result.Lines {
 		if line.Section == section {
-			lines = append(lines, draftLine{line.Text, listed(line.Evidence), listed(line.Tags), line.Minutes})
+			lines = append(lines, draftLine{line.Text, listed(line.Evidence), listed(line.Tags), line.Minutes, line.Project})
 		}
 	}
 	return lines
@@ -107,7 +109,7 @@ func (g gathered) report(result drafting.Result) (sections []chat.Section) {
 }
 
 func (g gathered) item(line draftLine, refs map[string]string) chat.Item {
-	item := chat.Item{Text: line.Text}
+	item := chat.Item{Lead: line.Project, Text: line.Text}
 	if line.Minutes > 0 {
 		item.Aside = g.loc.Minutes(line.Minutes)
 	}

@@ -109,13 +109,14 @@ func parseTime(flag, text string, zone *time.Location) (time.Time, error) {
 }
 
 // print shows sections as text, under the span and above the sources that failed.
-func (g gathered) print(command *cobra.Command, sections []chat.Section) error {
+func (g gathered) print(command *cobra.Command, sections []chat.Section, notes ...string) error {
 	moment := func(t time.Time) string {
 		return g.loc.FullDate(workday.DateOf(t)) + " " + workday.ClockOf(t).String()
 	}
 	card := chat.Card{
 		Title:    g.loc.T("cli.span", words.Arg("From", moment(g.From)), words.Arg("To", moment(g.To)), words.Arg("Zone", g.From.Location().String())),
 		Sections: sections,
+		Notes:    notes,
 	}
 	if len(sections) == 0 && len(g.Gaps) == 0 {
 		card.Sections = []chat.Section{{Text: g.loc.T("cli.nothing")}}

@@ -9,6 +9,7 @@ import (
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
+	"daybook/flows/words"
 	"daybook/prompts"
 )
 
@@ -106,5 +107,13 @@ func (d Drafter) Draft(ctx context.Context, in Input) Result {
 // Plain drafts with no model.
 func Plain(in Input) Result { return read(in, "").result(writing{}) }
 
-// Summary is empty: only a model writes one.
-func Summary(work.Language, []work.Line) string { return "" }
+// Notes words a draft's caveats for its card.
+func Notes(loc words.Localizer, caveats work.Caveats) (notes []string) {
+	if caveats.Unchecked {
+		notes = append(notes, loc.T("drafting.unchecked"))
+	}
+	if caveats.Untranslated {
+		notes = append(notes, loc.T("drafting.untranslated"))
+	}
+	return notes
+}

@@ -77,9 +77,9 @@ func (p Page) Items(lines []work.Line) (Items []chat.Item) {
 }
 
 func (p Page) Item(line work.Line) chat.Item {
-	item := chat.Item{Text: line.Text}
+	item := chat.Item{Lead: line.Project, Text: line.Text}
 	if line.Day != "" {
-		item.Lead = p.Date(line.Day)
+		item.Lead = strings.TrimSpace(p.Date(line.Day) + " " + line.Project)
 	}
 	var asides []string
 	if line.Minutes > 0 {
@@ -95,6 +95,9 @@ func (p Page) Item(line work.Line) chat.Item {
 		e := p.Evidence[id]
 		private = private || e.Private && e.Kind == work.Chat
 		link := chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}
+		if e.Request.URL != "" { // a request says more than its commits
+			link = chat.Link{Label: e.Request.Ref, URL: e.Request.URL}
+		}
 		switch {
 		case e.Ref == "" && e.URL == "", slices.Contains(item.Links, link):
 		case len(item.Links) == maxLinks:

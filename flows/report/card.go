@@ -7,6 +7,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/flows/drafting"
 	"daybook/flows/engine"
 	"daybook/flows/words"
 )
@@ -110,6 +111,9 @@ func draftNotes(r *engine.View, d work.Draft) []string {
 	drafted := len(d.Kept()) < len(d.Lines)
 	if d.Mode == work.ModeEarlier || d.Mode == work.ModePlain && r.Drafter.Model != nil && drafted {
 		notes = append(notes, r.T("card.mode_"+string(d.Mode)))
+	}
+	if drafted {
+		notes = append(notes, drafting.Notes(r.Localizer, d.Caveats)...)
 	}
 	if !d.Days.Single() {
 		if waiting := unconfirmedIn(r, d.Days); len(waiting) > 0 {

@@ -65,7 +65,7 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 		}
 		input = drafting.Input{
 			Language: r.Language, Name: me.Name, Span: r.SpanOf(d.Days), Now: r.Now, Rollup: !d.Days.Single(),
-			Evidence: d.Undecided(c.evidence), Kept: d.Kept(), Preferences: me.Preferences,
+			Evidence: d.Undecided(c.evidence), Kept: d.Kept(), Preferences: me.Preferences, Recent: recentLines(r, d.Days),
 		}
 		if earlier, found := earlierDrafts.Get(r, r.Key, d.Days.String()); found {
 			input.Earlier = &earlier
@@ -79,6 +79,22 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 		c.hints = findHints(ctx, j, me)
 	}
 	return c, ctx.Err()
+}
+
+// recentLines are what the person's last few reports told as done, newest first. They show a model the person's tone.
+func recentLines(r *engine.View, days workday.Days) (lines []work.Line) {
+	const reports, reach, perReport = 3, 14, 4
+	if r.Drafter.Model == nil || !days.Single() {
+		return nil
+	}
+	recent := DailyReports(r, r.Me.ID, workday.Days{First: days.First.Add(-reach), Last: days.First.Add(-1)})
+	for _, report := range slices.Backward(recent[max(len(recent)-reports, 0):]) {
+		done := work.In(work.Done, report.Lines)
+		for _, line := range done[:min(len(done), perReport)] {
+			lines = append(lines, work.Line{Section: line.Section, Text: line.Text, Audience: line.Audience})
+		}
+	}
+	return lines
 }
 
 // queryFor asks for all that a day's report could hold, and on the day itself for what lies just ahead.
@@ -144,7 +160,7 @@ func accept(t *engine.Tx, r run, c composition) {
 		saveDraft(t, d)
 		return
 	}
-	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode})
+	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode, Caveats: c.Caveats})
 	noteDrafted(t, d, c)
 	saveDraft(t, d)
 	keepEarlier(t, d.Days, c.Result)

@@ -164,7 +164,9 @@ func ApplyEdit(t *engine.Tx, days workday.Days, edit work.Edit) {
 	}
 	d.Apply(edit)
 	t.AuditReport("edit", days)
-	resummarise(t, &d, d.Mode != work.ModePlain && edit.OnlyAdds())
+	if !edit.OnlyAdds() {
+		dropSummary(&d)
+	}
 	saveDraft(t, d)
 	currentDays.Put(t.Step, "", days)
 	if unwritten {

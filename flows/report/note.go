@@ -74,7 +74,6 @@ func KeepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evid
 	switch d := DraftOf(t.View, workday.Only(day)); {
 	case d.State.Open():
 		d.Add(lines, written)
-		resummarise(t, &d, d.Mode != work.ModePlain)
 		saveDraft(t, d)
 		t.Step.Refresh(draftMessage(t.View, d))
 	case d.State == work.Confirmed:

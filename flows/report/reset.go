@@ -67,7 +67,6 @@ func freeDraft(t *engine.Tx, d work.Draft) Freed {
 		d.Content, d.Redrafting = content, true
 		d.Fail()
 		d.Revision++
-		resummarise(t, &d, true)
 		awaitReview(t, d, asked)
 	case was == work.Drafting:
 		d.Fail()

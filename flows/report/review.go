@@ -92,7 +92,7 @@ func takeFromOtherDrafts(t *engine.Tx, report work.Report) {
 		if other := DraftOf(t.View, workday.Only(day)); other.Days != report.Days && other.State.Reviewable() {
 			if taken := citing(other.Lines, done); len(taken) > 0 {
 				other.Apply(work.Edit{Before: taken})
-				resummarise(t, &other, false)
+				dropSummary(&other)
 				saveDraft(t, other)
 				t.Step.Refresh(draftMessage(t.View, other))
 			}

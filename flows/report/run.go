@@ -8,7 +8,6 @@ import (
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting"
 	"daybook/flows/engine"
 	"daybook/flows/phrase"
 	"daybook/flows/words"
@@ -222,10 +221,9 @@ func saveDraft(t *engine.Tx, d work.Draft) {
 	t.Step.Trace(trace.Entry{Stage: trace.State, Name: d.Days.String(), Outcome: string(d.State), Count: d.Revision})
 }
 
-// resummarise has code sum up the lines anew, since the old summary may speak
-// of one that is gone. A summary that the person wrote is theirs.
-func resummarise(t *engine.Tx, d *work.Draft, stillTrue bool) {
-	if !d.OwnSummary && (!stillTrue || d.Summary == "") {
-		d.Summary = drafting.Summary(t.Language, d.Lines)
+// dropSummary takes off a model's summary, which may speak of a line that is gone. One that the person wrote is theirs.
+func dropSummary(d *work.Draft) {
+	if !d.OwnSummary {
+		d.Summary = ""
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting"
 	"daybook/flows/engine"
 	"daybook/flows/words"
 	"daybook/store"
@@ -79,9 +78,6 @@ func onTeam[A any](e *engine.Engine, task bot.Task[A], step func(*teamTurn, A)) 
 func (v TeamView) report(id work.PersonID, days workday.Days) (work.Report, bool) {
 	whole, _ := work.Reports.Get(v, store.Key(id), days.String())
 	report := whole.For(v.Team.Name)
-	if len(report.Lines) < len(whole.Lines) {
-		report.Summary = drafting.Summary(v.Language, report.Lines)
-	}
 	return report, len(report.Lines) > 0
 }
 

@@ -28,6 +28,11 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 	if m.Prompts, err = prompts.Load(c.Prompts); err != nil {
 		return m, fmt.Errorf("prompts: %w", err)
 	}
+	if c.Prompts != "" {
+		if err := drafting.CheckPrompts(m.Prompts); err != nil {
+			return m, fmt.Errorf("prompts: %w", err)
+		}
+	}
 	var writers, reviewers []pool.Member
 	for _, model := range c.Models {
 		client, err := llm.New(model.Config)
@@ -51,6 +56,6 @@ func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Conte
 		})
 	}
 	m.Model = newPool(writers, onOutage)
-	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: newPool(reviewers, nil), Prompts: m.Prompts}
+	m.Drafter = drafting.Drafter{Model: m.Model, Reviewer: newPool(reviewers, nil), Prompts: m.Prompts, Detail: c.ModelInput}
 	return m, nil
 }

@@ -16,6 +16,7 @@ import (
 	"daybook/adapters/notes"
 	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
+	"daybook/flows/drafting"
 	"daybook/store"
 )
 
@@ -117,7 +118,7 @@ func (b *catalogBuilder) name(kind string) string {
 }
 
 func gitOptions(c *config.Config, progress Progress) git.Options {
-	options := git.Options{Hosts: map[string]git.Credential{}}
+	options := git.Options{Hosts: map[string]git.Credential{}, Diffs: c.ModelInput == drafting.Diffs && len(c.Models) > 0}
 	for _, forge := range c.Forges {
 		if address, err := url.Parse(forge.URL); err == nil && forge.GitHost != nil {
 			options.Hosts[forge.GitHost(strings.ToLower(address.Host))] = git.Credential{Token: forge.Token, CAFile: forge.CAFile}

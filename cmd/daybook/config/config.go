@@ -10,6 +10,7 @@ import (
 	"daybook/adapters/driver"
 	"daybook/adapters/llm"
 	"daybook/bot/work"
+	"daybook/flows/drafting"
 )
 
 // Config is a checked configuration, whose paths are absolute.
@@ -30,12 +31,13 @@ type Config struct {
 	Teams    []Team                   `yaml:"teams"`
 
 	// Model is the usual way to name one. Once loaded it is the first of Models.
-	Model       *Model  `yaml:"model"`
-	Models      []Model `yaml:"models"`
-	Concurrency int     `yaml:"model_concurrency"`
-	DailyTokens int     `yaml:"daily_tokens"`
-	Prompts     string  `yaml:"prompts"`
-	DailyEval   bool    `yaml:"daily_eval"`
+	Model       *Model          `yaml:"model"`
+	Models      []Model         `yaml:"models"`
+	Concurrency int             `yaml:"model_concurrency"`
+	DailyTokens int             `yaml:"daily_tokens"`
+	Prompts     string          `yaml:"prompts"`
+	DailyEval   bool            `yaml:"daily_eval"`
+	ModelInput  drafting.Detail `yaml:"model_input"`
 
 	// Path is the file that was read, if there was one.
 	Path string `yaml:"-"`

@@ -160,6 +160,7 @@ func TestProblemsNameTheLineTheKeyAndTheMend(t *testing.T) {
 		{"store: ${hunter2", "write ${NAME}"},
 		{"store: ${file:absent}", "no such file"},
 		{"slack: hunter2", "line 1: slack: must be lines"},
+		{"model_input: hunter2", "model_input: must be titles, messages or diffs"},
 		{"daily_tokens: hunter2", "daily_tokens: must be a number"},
 		{"log_level: loud", "debug, info, warn or error"},
 		{"zone: Beijing", "such as Asia/Shanghai"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"daybook/adapters/llm"
+	"daybook/flows/drafting"
 )
 
 // resolve checks what was decoded, and fills in what follows from it.
@@ -49,6 +50,9 @@ func (l *loader) models(c *Config) {
 	}
 	if c.Concurrency < 0 {
 		l.fail("model_concurrency", "cannot be negative")
+	}
+	if !slices.Contains([]drafting.Detail{"", drafting.Titles, drafting.Messages, drafting.Diffs}, c.ModelInput) {
+		l.fail("model_input", "must be titles, messages or diffs")
 	}
 	if c.DailyTokens < 0 {
 		l.fail("daily_tokens", "cannot be negative; 0 means no limit")

@@ -14,6 +14,6 @@ func (c *Config) Solo(settings work.Settings, own OwnSources, people ...work.Ide
 		Org: org, Own: own,
 		Path: c.Path, LogLevel: c.LogLevel, TraceDays: c.TraceDays,
 		SecretKey: c.SecretKey, CalendarHosts: c.CalendarHosts, Forges: c.Forges,
-		Models: c.Models, Concurrency: c.Concurrency, DailyTokens: c.DailyTokens, Prompts: c.Prompts,
+		Models: c.Models, Concurrency: c.Concurrency, DailyTokens: c.DailyTokens, Prompts: c.Prompts, ModelInput: c.ModelInput,
 	}
 }
