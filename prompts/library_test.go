@@ -43,10 +43,11 @@ func TestAnOperatorReplacesAPrompt(t *testing.T) {
 
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for want, dir := range map[string]string{
-		"name it one of":     folderWith(t, "check.tmpl", ""),
-		`{{define "user"}}`:  folderWith(t, "check.v1.en.tmpl", "Hello"),
-		"check.v1.en.tmpl:2": folderWith(t, "check.v1.en.tmpl", "\n{{end}}"),
-		"read prompts":       filepath.Join(t.TempDir(), "missing"),
+		"copy draft.v2.en.tmpl": folderWith(t, "draft.v1.en.tmpl", ""),
+		"name it one of":        folderWith(t, "check.tmpl", ""),
+		`{{define "user"}}`:     folderWith(t, "check.v1.en.tmpl", "Hello"),
+		"check.v1.en.tmpl:2":    folderWith(t, "check.v1.en.tmpl", "\n{{end}}"),
+		"read prompts":          filepath.Join(t.TempDir(), "missing"),
 	} {
 		_, err := Load(dir)
 		assert.ErrorContains(t, err, want)

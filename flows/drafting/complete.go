@@ -1,6 +1,7 @@
 package drafting
 
 import (
+	"cmp"
 	"slices"
 
 	"daybook/bot/work"
@@ -12,7 +13,7 @@ type writing struct {
 	mode      work.Mode
 	summary   string
 	lines     []sentence
-	skipped   []*outline.Act   // left out on purpose
+	skipped   outline.Thread   // left out on purpose
 	order     []outline.Thread // what each line first cited, so that a replacement takes its place
 	unchecked bool
 }
@@ -22,6 +23,14 @@ type sentence struct {
 	text  string
 	cited outline.Thread
 	tags  []string
+}
+
+// citedBy lists the acts that the sentences tell of.
+func citedBy(lines []sentence) (acts outline.Thread) {
+	for _, line := range lines {
+		acts = append(acts, line.cited...)
+	}
+	return acts
 }
 
 // result completes a writing: code gives its lines their evidence, and plainly adds the work that they lack.
@@ -37,15 +46,11 @@ func (d day) result(w writing) Result {
 		result.Seen[a.ID] = fingerprint(a)
 	}
 	lines, missing := d.account(w)
-	timed := map[*outline.Act]bool{}
-	for _, s := range lines {
+	for i, s := range lines {
 		line := d.Line(s.cited, s.text)
-		line.Minutes = s.cited.Without(timed).Minutes() // two lines about one meeting do not double it
+		line.Minutes = s.cited.Without(citedBy(lines[:i])).Minutes() // two lines about one meeting do not double it
 		if len(line.Tags) == 0 {
 			line.Tags = s.tags
-		}
-		for _, a := range s.cited {
-			timed[a] = true
 		}
 		result.Lines = append(result.Lines, line)
 	}
@@ -54,11 +59,12 @@ func (d day) result(w writing) Result {
 }
 
 // account deals with each act that no line cites. Trivia, and what the model chose to leave out, go behind
-// the line about their thread or are dropped. The rest is missing.
+// the line about their thread or are dropped, as do a request, a ticket and an item's earlier days. The rest is missing.
 func (d day) account(w writing) (lines []sentence, missing []*outline.Act) {
 	lines = slices.Clone(w.lines)
-	lineOf := map[*outline.Act]int{}
+	lineOf, skipped := map[*outline.Act]int{}, w.skipped.Set()
 	for i, line := range slices.Backward(lines) {
+		lines[i].cited = slices.Clone(line.cited)
 		for _, a := range line.cited {
 			lineOf[a] = i
 		}
@@ -66,15 +72,21 @@ func (d day) account(w writing) (lines []sentence, missing []*outline.Act) {
 	isCited := func(a *outline.Act) bool { _, ok := lineOf[a]; return ok }
 	whole := outline.Thread(d.Acts()).Weight()
 	for _, t := range d.Threads {
-		at := slices.IndexFunc(t, isCited)
+		var last *outline.Act // that a line cites
 		for _, a := range t {
-			optional := a.Trivial() || slices.Contains(w.skipped, a)
+			if isCited(a) {
+				last = a
+			}
+		}
+		substantial := t.Substantial(whole)
+		for _, a := range t {
+			optional := a.Trivial() || skipped[a]
 			switch {
 			case isCited(a):
-			case at >= 0 && (optional || a.Kind != work.Commit && a.Kind != work.Reported):
-				line := &lines[lineOf[t[at]]]
-				line.cited = append(slices.Clip(line.cited), a)
-			case !optional || !a.Trivial() && t.Substantial(whole):
+			case last != nil && (optional || a.Kind != work.Commit && (a.Kind != work.Reported || a.At.Before(last.At))):
+				line := &lines[lineOf[last]]
+				line.cited = append(line.cited, a)
+			case !optional || substantial && !a.Trivial():
 				missing = append(missing, a)
 			}
 		}
@@ -90,16 +102,15 @@ func (d day) inOrder(lines []work.Line, order []outline.Thread) []work.Line {
 			places[a.ID] = i + 1
 		}
 	}
+	if main := d.Threads[0]; !slices.ContainsFunc(main, func(a *outline.Act) bool { return places[a.ID] > 0 }) {
+		for _, a := range main {
+			places[a.ID] = -1
+		}
+	}
 	place := func(line work.Line) int {
 		first := len(order) + 1
 		for _, id := range line.Evidence {
-			if places[id] > 0 {
-				first = min(first, places[id])
-			}
-		}
-		if first > len(order) && slices.ContainsFunc(d.Threads[0], func(a *outline.Act) bool { return slices.Contains(line.Evidence, a.ID) }) &&
-			!slices.ContainsFunc(d.Threads[0], func(a *outline.Act) bool { return places[a.ID] > 0 }) {
-			return 0
+			first = min(first, cmp.Or(places[id], first))
 		}
 		return first
 	}

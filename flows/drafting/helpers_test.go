@@ -35,6 +35,18 @@ func titled(titles ...string) (evidence []piece) {
 	return evidence
 }
 
+// sized is a commit that added that many lines to the files.
+func sized(title string, added int, paths ...string) piece {
+	return piece{Title: title, Paths: paths, Size: work.Size{Files: len(paths), Added: added}}
+}
+
+func on(branch string, request work.Request, commits ...piece) []piece {
+	for i := range commits {
+		commits[i].Branch, commits[i].Request = branch, request
+	}
+	return commits
+}
+
 func meeting(title string, hour, minutes int) piece {
 	at := morning.Add(time.Duration(hour-morning.Hour()) * time.Hour)
 	return piece{Kind: work.Meeting, Title: title, At: at, End: at.Add(time.Duration(minutes) * time.Minute)}
@@ -89,6 +101,8 @@ func says(text string, refs ...string) proposal { return proposal{Text: text, Re
 func reply(summary string, done ...proposal) string {
 	return encoded(answer{Summary: summary, Done: done})
 }
+
+const allSupported = `{"unsupported": []}`
 
 func encoded(value any) string {
 	text, _ := json.Marshal(value)

@@ -2,8 +2,10 @@ package drafting
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -11,94 +13,80 @@ import (
 	"daybook/bot/work"
 )
 
+func plain(evidence ...piece) []string { return texts(Plain(dayOf(evidence...)).Lines) }
+
 func TestCommitsAreTold(t *testing.T) {
 	for title, want := range map[string]string{
-		"fix(login): redirect loop on Safari":      "login: redirect loop on Safari (fix)",
-		"Detect and skip duplicate rows":           "Detect and skip duplicate rows",
-		"cart: do not retry declined cards":        "cart: do not retry declined cards",
-		"cart, tax: fix two panics":                "cart, tax: fix two panics",
-		"chore(ci): run the oldest tests on 1.26":  "ci: run the oldest tests on 1.26",
-		"docs: prefer table tests":                 "docs: prefer table tests",
-		"web: Add dark mode":                       "web: add dark mode",
-		"web: Safari gets dark mode":               "web: Safari gets dark mode",
-		"refactor(订单): 状态常量":                       "订单: 状态常量 (refactoring)",
-		"【功能修复】查询默认忽略权限":                           "查询默认忽略权限 (fix)",
-		"feat(02-01): support gift cards":          "Support gift cards",
-		"Release 3.5.5":                            "Prepare release 3.5.5",
-		"Deploy script for staging":                "Deploy script for staging",
-		"WIP: refund export":                       "Refund export (in progress)",
-		`Revert "Add coupons"`:                     "Reverted “Add coupons”",
-		"[PAY-7] add\r\nrefunds":                   "Add refunds (PAY-7)",
-		"fix：Safari下登录死循环":                         "Safari下登录死循环 (fix)",
-		"1.登录页增加验证码 2.修复记住密码失效":                    "登录页增加验证码；修复记住密码失效",
-		"Bump github.com/a/yaml from 1.0.1 to 1.1": "Bump github.com/a/yaml from 1.0.1 to 1.1",
+		"fix(login): redirect loop on Safari":             "Fix in login: redirect loop on Safari",
+		"fix: autofill breaks the field (#434)":           "Fix: autofill breaks the field (#434)",
+		"fix: truncate long errors":                       "Truncate long errors",
+		"cart: do not retry declined cards":               "cart: do not retry declined cards",
+		"feat(search): fuzzy search for products":         "Fuzzy search for products",
+		"refacor: split the tax rules":                    "Split the tax rules",
+		"core: split the tax rules":                       "core: split the tax rules",
+		"web: Add dark mode":                              "web: add dark mode",
+		"web: Safari gets dark mode":                      "web: Safari gets dark mode",
+		"Add gift cards; tidy the cart page":              "Add gift cards",
+		"【功能修复】查询默认忽略权限":                                  "Fix: 查询默认忽略权限",
+		"订单支持批量取消 --story=1001234 --user=张三":              "订单支持批量取消",
+		"Release 3.5.5":                                   "Prepared release 3.5.5",
+		"WIP: refund export":                              "Refund export (in progress)",
+		`Revert "Add coupons"`:                            "Reverted “Add coupons”",
+		"[PAY-7] add\r\nrefunds":                          "Add refunds (PAY-7)",
+		"Add an installer https://example.com/docs/setup": "Add an installer",
 	} {
-		assert.Equal(t, []string{want}, texts(Plain(dayOf(piece{Title: title})).Lines))
+		assert.Equal(t, []string{want}, plain(piece{Title: title}))
 	}
 }
 
-func TestGroupsAndFolds(t *testing.T) {
-	in := dayOf(titled("auth: fix login redirect", "fix typo", "feat(auth): add passkeys", "Bump yaml from 1.0 to 1.1", "Bump uuid from 2.0 to 2.1")...)
-	assert.Equal(t, []string{"auth: fix login redirect; add passkeys", "Updated dependencies: yaml and uuid"}, texts(Plain(in).Lines))
-	for _, preference := range []string{"leave out dependency bumps", "以后不要写依赖升级"} {
-		in.Preferences = []string{preference}
-		assert.Equal(t, []string{"auth: fix login redirect; add passkeys"}, texts(Plain(in).Lines))
-	}
-	branches := dayOf(piece{Title: "api: run tests in parallel", Branch: "quick"}, piece{Title: "web: run tests in parallel", Branch: "quick"},
-		piece{Title: "Apply suggestions from code review", Branch: "tax"}, piece{Title: "lint fix", Branch: "vat"})
-	assert.Equal(t, []string{"api: run tests in parallel; web: run tests in parallel", "Review fixes in tax; small fixes in vat"}, texts(Plain(branches).Lines))
+func TestALineIsShortAndKeepsItsRequest(t *testing.T) {
+	line := plain(piece{Title: "Retry declined cards with a growing delay, " + strings.Repeat("then note it in the ledger ", 9) + "(#7)"})[0]
+	assert.LessOrEqual(t, utf8.RuneCountInString(line), 140)
+	assert.Regexp(t, `^Retry declined cards.*… \(#7\)$`, line)
 }
 
-func TestNoTwoLinesReadTheSame(t *testing.T) {
-	const feedback = "Apply suggestions from code review"
+func TestTheLargestWorkComesFirst(t *testing.T) {
+	assert.Equal(t, []string{"Add gift cards", "Round totals half up", "Explain gift card limits", "Remove unused imports", "Updated dependencies: yaml and uuid"}, plain(
+		sized("remove unused imports", 300, "a.go"), sized("Explain gift card limits", 100, "docs/gifts.md"), sized("Bump yaml from 1.0 to 1.1", 1, "go.mod"),
+		sized("Bump uuid from 2.0 to 2.1", 1, "go.mod"), sized("Round totals half up", 60, "total.go"), sized("Add gift cards", 400, "gift.go"), sized("fix typo", 1, "gift.go"),
+	))
+}
+
+func TestWorkIsNamedByWhatSaysMost(t *testing.T) {
+	refunds := work.Request{Ref: "#12", Title: "Support partial refunds"}
 	for want, evidence := range map[string][]piece{
-		"Review fixes in tax and PR #9; small fixes in vat": {
-			{Title: feedback, Branch: "tax"}, {Title: "Update cart/cart_test.go", Branch: "vat"},
-			{Title: "Applied Li's suggestions", Ties: []string{"request:shop#9"}},
-		},
-		"Review fixes in cart and web": {{Title: feedback, Tags: []string{"cart"}}, {Title: feedback, Tags: []string{"web"}}},
-		"Took part in discussions":     {{Kind: work.Chat, Title: "ok"}, {Kind: work.Comment}},
-		"Updated dependencies (shop)|Updated dependencies (site)": {
-			{Title: "go mod tidy", Project: "shop", Audience: work.Audience{"a"}}, {Title: "update dependencies", Project: "shop", Audience: work.Audience{"a"}, Branch: "deps"},
-			{Title: "go mod tidy", Project: "site", Audience: work.Audience{"b"}}, {Title: "update dependencies", Project: "site", Audience: work.Audience{"b"}, Branch: "deps"},
-		},
+		"Support partial refunds (#12)":                                on("refunds", refunds, sized("add refund endpoint", 90, "a.go"), sized("validate refund amounts", 60, "b.go"), sized("lint", 5, "b.go")),
+		"Cache currency rates hourly (#12)":                            on("refunds", refunds, sized("Cache currency rates hourly", 90, "a.go")),
+		"Addressed review comments on “Support partial refunds” (#12)": on("refunds", refunds, sized("Apply suggestions from code review", 9, "a.go")),
+		"Strict parser: check unit names":                              on("li/strict-parser", work.Request{}, sized("check unit names", 90, "a.go"), sized("check sums", 9, "a.go")),
+		"Add trusted origins to SSO (#3)|Fix in stripe: prices in yen are rounded (#3)": on("feat/sso", work.Request{Ref: "#3", Title: "Feat/sso"},
+			sized("feat: add trusted origins to SSO", 280, "sso.go"), sized("fix(stripe): prices in yen are rounded", 4, "stripe.go")),
+		"Add role presets|Warn about expired licences":        on("", work.Request{Ref: "#9", Title: "Release v1.2.0"}, sized("Add role presets", 90, "a.go"), sized("Warn about expired licences", 9, "b.go")),
+		"Worked on gift-cards":                                on("li/gift-cards", work.Request{}, sized("update", 90, "a.go")),
+		"Edited README.md":                                    on("li-patch-1", work.Request{}, sized("1", 2, "README.md")),
+		"Edited several files, mainly cart/index.ts and b.ts": {sized("update", 90, "web/cart/index.ts", "b.ts", "c.ts", "d.ts")},
+		"Send receipts by email":                              {{Title: "update", Detail: "Send receipts by email. They were only printed."}},
+		"Addressed review comments on tax-rates, vat and tips": slices.Concat(on("tax-rates", work.Request{}, titled("PR feedback")...),
+			on("vat", work.Request{}, titled("PR feedback")...), on("tips", work.Request{}, titled("address review comments")...)),
 	} {
 		lines := Plain(dayOf(evidence...)).Lines
 		assert.Equal(t, want, strings.Join(texts(lines), "|"))
-		assert.Len(t, cited(lines), len(evidence))
+		assert.Len(t, cited(lines), len(evidence), want)
 	}
 }
 
-func TestALongBranchHasATheme(t *testing.T) {
-	for branch, want := range map[string]string{
-		"li/strict-parser": "strict-parser: check names; check units; check order; check sums",
-		"li/update-pr-186": "model: check names; check units; check order; check sums (li/update-pr-186)",
-	} {
-		evidence := titled("check names", "check units", "check order", "check sums")
-		for i := range evidence {
-			evidence[i].Branch, evidence[i].Tags = branch, []string{"model"}
-		}
-		assert.Equal(t, []string{want}, texts(Plain(dayOf(evidence...)).Lines))
-	}
+func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
+	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
+	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,
+		piece{Title: "Cache prices"}, piece{Title: "Add VAT"}, piece{Title: `Revert "Cache prices"`}))
+	assert.Equal(t, []string{"Tried and reverted “Cache prices”"}, plain(titled("Cache prices", `Revert "Cache prices"`)...))
+	assert.Equal(t, []string{"Cache prices"}, plain(titled("Cache prices", `Revert "Cache prices"`, `Reapply "Cache prices"`)...))
 }
 
-func TestSummaryNamesTheMainWork(t *testing.T) {
-	note := func(text string) piece { return piece{Kind: work.Note, Title: text} }
-	review := piece{Kind: work.Review, Title: "Drop coupons", Ref: "#16"}
-	for _, c := range []struct {
-		en, zh   string
-		evidence []piece
-	}{
-		{"Worked mainly on “add VAT” in cart, plus ci.", "主要工作是“add VAT”（cart），此外还有 ci 方面的工作。", titled(`Revert "web: add coupons"`, "ci: pin the runner", "cart: add VAT")},
-		{"Worked mainly on “add VAT”.", "主要工作是“add VAT”。", titled("chore: rotate the logo", "Add a few more tests", "Release 3.5.5", "Add VAT")},
-		{"Reviewed “Drop coupons”, plus meetings.", "代码评审：“Drop coupons”，此外还有会议方面的工作。", []piece{{Title: "lint", Branch: "vat"}, review, meeting("Standup", 10, 15)}},
-		{"Mostly dependency updates and meetings.", "工作以依赖升级、会议为主。", []piece{{Title: "Bump yaml from 1.0 to 1.1"}, meeting("Standup", 10, 15)}},
-		{"Helped Li (not finished); wrote the budget.", "Helped Li (not finished)；wrote the budget。", []piece{note("helped Li (not finished)"), note("Wrote the budget.")}},
-	} {
-		in := dayOf(c.evidence...)
-		assert.Equal(t, c.en, Plain(in).Summary)
-		in.Language = work.Chinese
-		assert.Equal(t, c.zh, Plain(in).Summary)
+func TestPlainRequestsToLeaveOutAreApplied(t *testing.T) {
+	in := dayOf(append(titled("fix the meeting page", "Bump yaml from 1.0 to 1.1"), meeting("Standup", 10, 15))...)
+	for _, in.Preferences = range [][]string{{"leave out dependency bumps and meetings"}, {"以后不要写依赖升级", "不要写会议"}} {
+		assert.Equal(t, []string{"Fix the meeting page"}, texts(Plain(in).Lines))
 	}
 }
 
@@ -124,85 +112,67 @@ func TestAMixedDay(t *testing.T) {
 	result := Plain(mixedDay())
 	require.Equal(t, []string{
 		"Support partial refunds (PAY-7 moved to Done, #12 merged)", "Filed “Invoices round wrongly” (#17)", "Worked on “Ledger design”",
-		"Reviewed “Drop legacy coupons” (#16)", "Discussed “the staging migration timed out”", "Meetings: Standup and Q2 planning",
+		"Reviewed “Drop legacy coupons” (#16)", "Discussed “the staging migration timed out”", "Meeting: Standup", "Meeting: Q2 planning",
 		"Export invoices (PAY-11)", "Meeting: Vendor call",
 	}, texts(result.Lines))
 	assert.Equal(t, []string{"1", "2", "3", "4", "5"}, result.Lines[0].Evidence)
-	assert.Equal(t, 60, result.Lines[5].Minutes, "overlapping meetings count once")
+	assert.Equal(t, 60, result.Lines[5].Minutes+result.Lines[6].Minutes, "overlapping meetings count once")
 	assert.Len(t, work.In(work.Plan, result.Lines), 2)
-	assert.Equal(t, "Worked mainly on “support partial refunds”, plus documents and code review.", result.Summary)
+	assert.Empty(t, result.Summary)
 }
 
 func TestAudiencesDaysAndPrivateItemsStayApart(t *testing.T) {
 	web, private := work.Audience{"web"}, meeting("Therapy", 11, 60)
 	private.Private = true
 	lines := Plain(dayOf(
-		piece{Title: "auth: add passkeys", Branch: "keys", Audience: web},
-		piece{Title: "auth: add audit log", Branch: "keys", Audience: work.Audience{"risk"}},
-		piece{Title: "auth: add recovery codes", Branch: "keys", Audience: web, Day: "2026-03-08"},
+		piece{Title: "Add passkeys", Branch: "keys", Audience: web, Project: "acme/shop"},
+		piece{Title: "Add an audit log", Branch: "keys", Audience: work.Audience{"risk"}, Project: "acme/vault"},
+		piece{Title: "Add recovery codes", Branch: "keys", Audience: web, Project: "acme/shop", Day: "2026-03-08"},
 		piece{Kind: work.Chat, Title: "salary bands for the platform group", Audience: web, Private: true}, private,
 	)).Lines
-	require.Equal(t, []string{"auth: add passkeys", "auth: add audit log", "auth: add recovery codes", "Discussed “salary bands for the platform group”", "Meeting: a private event"}, texts(lines))
-	assert.Equal(t, work.Audience{"risk"}, lines[1].Audience)
+	require.Equal(t, []string{"Add passkeys", "Add an audit log", "Add recovery codes", "Discussed “salary bands for the platform group”", "Meeting: a private event"}, texts(lines))
+	assert.Equal(t, []any{work.Audience{"risk"}, "vault"}, []any{lines[1].Audience, lines[1].Project})
 	assert.EqualValues(t, "2026-03-08", lines[2].Day)
 	assert.Empty(t, lines[3].Audience)
 }
 
-func TestCarriedPlans(t *testing.T) {
+func TestAFinishedPlanItemAppearsOnce(t *testing.T) {
 	for _, c := range []struct {
-		plan string
-		by   piece
-		want work.Section
+		plan     string
+		by       piece
+		finished bool
 	}{
-		{"add refund export", piece{Title: "Add refund export"}, work.Done},
-		{"完成退款导出", piece{Title: "Add refund export"}, work.Plan},
-		{"PAY-7", piece{Kind: work.IssueClosed, Title: "Refunds", Ref: "PAY-7"}, work.Done},
-		{"deploy refund export", piece{Title: "Add refund export"}, work.Plan},
-		{"add refund export", piece{Title: "WIP: add refund export"}, work.Plan},
-		{"add refund export", piece{Kind: work.Review, Title: "Add refund export"}, work.Plan},
-		{"attend budget meeting", meeting("Budget", 14, 60), work.Done},
-		{"attend budget meeting", meeting("Budget", 17, 120), work.Plan},
-		{"attend budget meeting", meeting("Budget", 20, 60), work.Plan},
+		{"implement the refund export", piece{Title: "Add refund export"}, true},
+		{"完成退款导出", piece{Title: "新增退款导出"}, true},
+		{"修复登录跳转", piece{Title: "解决登录跳转的问题"}, true},
+		{"refund export", piece{Kind: work.Note, Title: "finished the refund export"}, true},
+		{"PAY-7", piece{Kind: work.IssueClosed, Title: "Refunds", Ref: "PAY-7"}, true},
+		{"attend budget meeting", meeting("Budget", 14, 60), true},
+		{"attend budget meeting", meeting("Budget", 17, 120), false},
+		{"refund export", piece{Kind: work.Note, Title: "refund export is 80% done"}, false},
+		{"fix refund export", piece{Title: "Add refund export"}, false},
+		{"deploy refund export", piece{Title: "Add refund export"}, false},
+		{"add refund export", piece{Title: "WIP: add refund export"}, false},
+		{"add refund export", piece{Kind: work.Review, Title: "Add refund export"}, false},
 	} {
 		lines := Plain(dayOf(piece{Kind: work.Reported, Section: work.Plan, Title: c.plan}, c.by)).Lines
-		carried := lines[len(lines)-1]
-		assert.Equal(t, c.plan, carried.Text)
-		assert.Equal(t, c.want, carried.Section, "%s by %s", c.plan, c.by.Title)
+		assert.Len(t, work.In(work.Done, lines), 1, "%s by %s", c.plan, c.by.Title)
+		assert.Equal(t, c.finished, len(work.In(work.Plan, lines)) == 0, "%s by %s", c.plan, c.by.Title)
+		assert.Len(t, cited(lines), 2)
 	}
 	blocker := Plain(dayOf(piece{Kind: work.Reported, Section: work.Blockers, Title: "need refund export"}, piece{Title: "Add refund export"}))
 	assert.Equal(t, []string{"need refund export"}, texts(work.In(work.Blockers, blocker.Lines)))
 }
 
-func TestARollupSaysRepeatsOnce(t *testing.T) {
-	line := func(text, tag string, minutes int) piece {
-		return piece{Kind: work.Reported, Section: work.Done, Title: text, Tags: []string{tag}, Minutes: minutes}
-	}
-	in := dayOf(
-		line("Meetings: Standup and Q2 planning", "meetings", 90), line("cart: added coupons (opened #3); fixed totals", "cart", 0),
-		line("Meeting: Standup", "meetings", 30), line("cart/tax: added VAT", "cart", 0), line("cart: added coupons (#3 merged)", "cart", 0),
-		line("Reviewed “Tax, part one” (#4)", "reviews", 0), line("Reviewed “Tax, part one” (#4) and “Gifts” (#5)", "reviews", 0),
-		line("helped Li\nwith hiring", "people", 60),
-		piece{Kind: work.Reported, Section: work.Blockers, Title: "cart: no test cards"}, piece{Kind: work.Reported, Section: work.Blockers, Title: "cart: no sandbox"},
-	)
-	in.Rollup = true
-	lines := Plain(in).Lines
-	require.Equal(t, []string{
-		"cart: added coupons (#3 merged); fixed totals; added VAT", "helped Li with hiring", "Reviewed “Tax, part one” (#4) and “Gifts” (#5)",
-		"Meetings: Standup and Q2 planning", "cart: no test cards", "cart: no sandbox",
-	}, texts(lines))
-	assert.Equal(t, 120, lines[3].Minutes)
-	assert.Len(t, cited(lines), len(in.Evidence))
+func TestTitlesInAnotherLanguageAreOwnedUpTo(t *testing.T) {
+	assert.True(t, Plain(dayOf(titled("新增退款导出", "fix typo")...)).Untranslated)
+	assert.False(t, Plain(twoCommits()).Untranslated)
 }
 
-func TestSummaryDrawsOnItsLinesAlone(t *testing.T) {
-	lines := []work.Line{
-		{Section: work.Done, Text: "订单：支持批量取消（#3 已合并）", Tags: []string{"订单"}, Origin: work.ByCode},
-		{Section: work.Done, Text: "参加会议：站会", Tags: []string{"meetings"}},
-		{Section: work.Done, Text: "整理笔记", Tags: []string{"layoffs"}, Origin: work.ByPerson},
-		{Section: work.Blockers, Text: "缺少测试账号"},
-	}
-	assert.Equal(t, "主要工作是“支持批量取消”（订单），此外还有会议方面的工作。有阻塞待解决。", Summary(work.Chinese, lines))
-	assert.Empty(t, Summary(work.Chinese, lines[:1]), "it could only repeat the line")
+func TestAHugeDayIsShortAndCitesEverything(t *testing.T) {
+	lines := Plain(hugeDay(1000)).Lines
+	assert.Len(t, lines, 12)
+	assert.Len(t, cited(lines), 1000)
 }
 
 func hugeDay(size int) Input {
@@ -211,16 +181,6 @@ func hugeDay(size int) Input {
 		titles = append(titles, fmt.Sprintf("area%d: add retry with backoff to the importer of supplier %d", i%50, i))
 	}
 	return dayOf(titled(titles...)...)
-}
-
-func TestAHugeRollupIsShortAndCitesEverything(t *testing.T) {
-	in := hugeDay(1000)
-	for i := range in.Evidence {
-		in.Evidence[i].Kind, in.Rollup = work.Reported, true
-	}
-	lines := Plain(in).Lines
-	assert.Len(t, lines, 12)
-	assert.Len(t, cited(lines), 1000)
 }
 
 func BenchmarkPlain(b *testing.B) {

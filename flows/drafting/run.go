@@ -108,59 +108,6 @@ func (s *session) write(ctx context.Context) writing {
 	return w
 }
 
-// merge takes in a rewrite. What the verifier refused may not come back unverified.
-func (w *writing) merge(rewrite writing, faults []finding) {
-	if rewrite.unchecked && slices.ContainsFunc(faults, func(f finding) bool { return f.Kind == check.Meaning }) {
-		return
-	}
-	told := map[*outline.Act]bool{}
-	for _, line := range w.lines {
-		for _, a := range line.cited {
-			told[a] = true
-		}
-	}
-	for _, f := range faults {
-		for _, a := range f.cited {
-			told[a] = false
-		}
-	}
-	for _, line := range rewrite.lines {
-		if len(line.cited.Without(told)) > 0 && !slices.ContainsFunc(w.lines, func(old sentence) bool { return old.text == line.text }) {
-			w.lines, w.unchecked = append(w.lines, line), w.unchecked || rewrite.unchecked
-		}
-	}
-	w.summary, w.skipped, w.order = cmp.Or(w.summary, rewrite.summary), append(w.skipped, rewrite.skipped...), append(w.order, rewrite.order...)
-}
-
-// rewritePage names the faults, and shows only the threads that they are about.
-func (s *session) rewritePage(first attempt) page {
-	const mostFaults, longestQuote = 8, 240
-	p, wanted := s.page, map[*outline.Act]bool{}
-	for _, f := range first.faults[:min(len(first.faults), mostFaults)] {
-		f.Line, f.What = textutil.Clip(f.Line, longestQuote), textutil.Clip(f.What, longestQuote)
-		p.Faults = append(p.Faults, f)
-		for _, a := range f.cited {
-			wanted[a] = true
-		}
-	}
-	for _, line := range first.lines {
-		p.Accepted = append(p.Accepted, line.text)
-	}
-	if len(first.lines) == 0 || slices.ContainsFunc(p.Faults, func(f finding) bool { return len(f.cited) == 0 }) {
-		return p
-	}
-	for _, t := range s.Threads {
-		if len(t.Without(wanted)) < len(t) {
-			for _, a := range t {
-				wanted[a] = true
-			}
-		}
-	}
-	p.Blocks = blocksOf(slices.DeleteFunc(slices.Clone(s.entries), func(e *entry) bool { return !wanted[e.act] }))
-	p.Recent, p.More = nil, 0
-	return p
-}
-
 // ask makes one call to the writer. With no reply there is nothing to fault: the pool has tried every model.
 func (s *session) ask(ctx context.Context, p page) (a attempt) {
 	const ordinaryEntries = 30
@@ -178,31 +125,13 @@ func (s *session) ask(ctx context.Context, p page) (a attempt) {
 		a.faults = []finding{{Fault: check.Fault{Kind: check.Unreadable, What: cmp.Or(err, prompts.ErrEmpty).Error()}}}
 	default:
 		a = s.judge(proposals)
-		a.skipped = append(s.actsOf(handlesIn(read.Skipped...)), s.unshownParts(a.lines)...)
+		// What there was no room for goes behind the line about its thread, if it has one.
+		a.skipped = slices.Concat(s.actsOf(handlesIn(read.Skipped...)), s.unshown.Within(s.Around(citedBy(a.lines))))
 		a.summary = s.judgeSummary(ctx, tidy(read.Summary), a.lines)
 		a.prose = slices.DeleteFunc(proposals, func(p proposal) bool { return len(p.Refs) > 0 })
 	}
 	record(ctx, "draft", a.faults)
 	return a
-}
-
-// unshownParts are the acts that there was no room for, in threads that the lines tell of.
-func (s *session) unshownParts(lines []sentence) (parts []*outline.Act) {
-	cited, unshown := map[*outline.Act]bool{}, map[*outline.Act]bool{}
-	for _, line := range lines {
-		for _, a := range line.cited {
-			cited[a] = true
-		}
-	}
-	for _, a := range s.unshown {
-		unshown[a] = true
-	}
-	for _, t := range s.Threads {
-		if len(t.Without(cited)) < len(t) {
-			parts = append(parts, slices.DeleteFunc(slices.Clone(t), func(a *outline.Act) bool { return !unshown[a] })...)
-		}
-	}
-	return parts
 }
 
 // record traces a verdict. Only its text quotes the model.

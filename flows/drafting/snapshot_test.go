@@ -19,8 +19,11 @@ func TestPromptSnapshots(t *testing.T) {
 	for lang, good := range map[work.Language]string{work.English: "Added partial refunds", work.Chinese: "支持部分退款"} {
 		in := mixedDay()
 		in.Language, in.Preferences, in.Kept = lang, []string{"always terse"}, []work.Line{{Section: work.Done, Text: "helped Li"}}
-		model := saying(reply("", says(good+" (#99)", "e1"), says(good), says(good, "e1", "e99"), says(good, "e2")), reply(good, says(good, "e1")))
-		Drafter{Model: model, Reviewer: model}.Draft(t.Context(), in)
+		in.Recent = []work.Line{{Section: work.Done, Text: "Sped up checkout"}}
+		in.Evidence[0].Detail, in.Evidence[0].Paths, in.Evidence[0].Size = "Amounts are in cents.", []string{"api/refund.go"}, work.Size{Files: 2, Added: 80, Deleted: 3}
+		model := saying(reply(good, says(good, "e1", "e3"), says(good+" (#99)", "e2"), says(good, "e7")),
+			`{"reasons": [{"number": 2, "text": "e7 is about invoices."}], "unsupported": [2]}`)
+		Drafter{Model: model}.Draft(t.Context(), in)
 		var got strings.Builder
 		for _, request := range model.asked {
 			for _, message := range request.Messages {

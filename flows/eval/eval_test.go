@@ -65,9 +65,9 @@ func TestScoring(t *testing.T) {
 	var score Score
 	Case{trial: day{Evidence: []string{"commit | a1b2c3d | Fix the login redirect", "review | #4 | Cache tax rates"}}}.Run(t.Context(), replying(
 		`{"done": [{"text": "Fixed the login redirect for 500 users", "refs": ["e1"]}]}`,
-		`{"done": [{"text": "Fixed the redirect at login", "refs": ["e1"]}]}`), &score)
+		`{"done": [{"text": "Fixed the redirect at login", "refs": ["e1"]}]}`, `{"unsupported": []}`), &score)
 	assert.Equal(t, []Share{{0, 1}, {1, 1}, {1, 2}, {1, 2}}, []Share{score.FirstTime, score.ByModel, score.Rejected, score.Covered})
-	assert.Equal(t, 240.0, score.Cost)
+	assert.Equal(t, 360.0, score.Cost)
 
 	Case{trial: schedule{"bug me on Fridays at 4pm", "every Friday 16:00"}}.Run(t.Context(),
 		replying(`{"rules": [{"days": "weekly", "weekdays": ["fri"], "times": ["16:00"]}]}`), &score)

@@ -46,6 +46,7 @@ func (s *subject) classify() {
 	s.vague = s.vague || short && namesFile().MatchString(lower)
 	s.feedback = short && (len(lower) == len("pr") || mentions(lower, feedbackWords...)) && feedback().MatchString(lower)
 	s.minor = s.fixup || s.wip || s.vague || s.feedback || short && touchUp().MatchString(lower) || s.change != "feat" && tidying().MatchString(lower)
+	s.terse = short && len(textutil.Topics(s.text)) < 2
 	s.bumped, s.isBump = s.bump()
 }
 
@@ -56,7 +57,7 @@ func (s subject) silence() int {
 	switch {
 	case s.minor:
 		return 2
-	case len(textutil.Topics(s.text)) < 2:
+	case s.terse:
 		return 1
 	}
 	return 0

@@ -64,7 +64,7 @@ func (o *Outline) outlineDay(acts []*Act, kept []work.Line, unwanted exclusions)
 			done = append(done, a)
 		}
 	}
-	o.Threads = slices.DeleteFunc(ranked(threads(lasting(done))), unwanted.match)
+	o.Threads = slices.DeleteFunc(ranked(threads(lasting(done))), func(t Thread) bool { return t.isSmallTalk() || unwanted.match(t) })
 	carried = unfinished(carried, slices.Concat(o.Acts(), notes, ahead), kept)
 	for _, note := range notes {
 		o.Fixed = append(o.Fixed, note.verbatim(work.ByPerson))

@@ -112,20 +112,21 @@ func joinRelated(pieces []*piece) (hosts []*piece) {
 func (p *piece) continues(host *piece) bool {
 	const manyTopics = 5
 	a, h := p.lead, host.lead
+	if a.Group != h.Group || a.Project != h.Project || p.genre != host.genre {
+		return false
+	}
 	shared := h.topics.Count(a.topics)
 	switch {
-	case a.Group != h.Group || a.Project != h.Project || p.genre != host.genre:
-		return false
 	case a.text == h.text && a.area == h.area && !a.vague:
 		return a.revert == h.revert || a.undone
-	case a.revert || h.revert:
+	case a.revert || h.revert || p.genre == dependencies:
 		return false
 	case a.minor:
 		return host.touches(a) || a.vague && h.vague && a.supports() && h.supports()
 	case shared > 0 && shared == len(a.topics) && a.area == h.area, shared >= manyTopics && h.topics.HasHalf(a.topics):
 		return true
 	}
-	return host.touches(a) && (a.change != "feat" && h.topics.HasHalf(a.topics) || a.supports() && h.supports())
+	return host.touches(a) && (a.change != "feat" && 2*shared > len(a.topics) || a.supports() && h.supports())
 }
 
 // touches reports whether the piece changed the act's main file.

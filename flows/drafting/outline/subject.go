@@ -22,6 +22,7 @@ type subject struct {
 	wip     bool
 
 	vague    bool // it tells a reader nothing
+	terse    bool // it tells a reader little
 	feedback bool // it answers a review
 	minor    bool // it only tends other work
 
@@ -45,8 +46,11 @@ var sentenceEnd = textutil.Pattern(`\. |[。；]| [-*] `)
 func commitSubject(e *work.Evidence) subject {
 	const largestBump = 60 // lines; beyond that an upgrade is work of its own
 	s := parseSubject(e.Title)
-	if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); s.vague && !s.revert && !body.minor {
-		s.text, s.vague, s.minor = body.text, false, s.wip
+	if s.vague && !s.revert {
+		if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); !body.minor {
+			s.text = body.text
+			s.classify()
+		}
 	}
 	s.request = cmp.Or(e.Request.Ref, s.request)
 	s.isBump = s.isBump && (e.Size.Lines() <= largestBump || isDependencyArea(s.area))

@@ -10,9 +10,28 @@ import (
 // Thread is the acts of one piece of work, in time order: commits, their request, its ticket.
 type Thread []*Act
 
-// Without returns the acts that are not in the set.
-func (t Thread) Without(set map[*Act]bool) Thread {
+// Set returns the acts as a set.
+func (t Thread) Set() map[*Act]bool {
+	set := make(map[*Act]bool, len(t))
+	for _, a := range t {
+		set[a] = true
+	}
+	return set
+}
+
+// Without returns the acts that are not among the others.
+func (t Thread) Without(others Thread) Thread {
+	set := others.Set()
 	return filter(t, func(a *Act) bool { return !set[a] })
+}
+
+// Within returns the acts that are also among the others.
+func (t Thread) Within(others Thread) Thread { return t.Without(t.Without(others)) }
+
+// Around returns the whole threads that the acts are part of.
+func (o *Outline) Around(acts Thread) Thread {
+	set := acts.Set()
+	return slices.Concat(filter(o.Threads, func(t Thread) bool { return slices.ContainsFunc(t, func(a *Act) bool { return set[a] }) })...)
 }
 
 func threads(acts []*Act) []Thread { return connected(acts, (*Act).ties) }

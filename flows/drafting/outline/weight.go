@@ -22,7 +22,7 @@ func (a *Act) Weight() int {
 		size = usual
 	}
 	switch {
-	case a.minor && !a.vague && !a.wip && !a.feedback, a.isBump, a.revert:
+	case a.tidies(), a.isBump, a.revert:
 		return size / 10
 	case a.vague && !a.supports():
 		return size / 2
@@ -45,11 +45,18 @@ func (a *Act) Trivial() bool {
 	const fewLines = 5
 	switch a.Kind {
 	case work.Commit:
-		return a.minor && !a.vague && !a.wip && !a.feedback || (a.minor || a.supports()) && a.Size.Files > 0 && a.Size.Lines() <= fewLines
+		return a.tidies() || (a.minor || a.supports()) && a.Size.Files > 0 && a.Size.Lines() <= fewLines
 	case work.Chat:
 		return len(a.topics) <= 2 // "ok, thanks"
 	}
 	return false
+}
+
+// tidies reports whether the title says that the commit is a touch-up. A vague one may hide real work.
+func (a *Act) tidies() bool { return a.minor && !a.vague && !a.wip && !a.feedback }
+
+func (t Thread) isSmallTalk() bool {
+	return !slices.ContainsFunc(t, func(a *Act) bool { return a.Kind != work.Chat || !a.Trivial() })
 }
 
 // Weight adds up the acts. One change that was made on several branches counts once.
@@ -67,10 +74,11 @@ func (t Thread) Weight() (weight int) {
 	return weight
 }
 
-// Substantial reports whether the thread is too large a part of the whole day's weight for a report to leave out.
+// Substantial reports whether a report may not leave the thread out: it is a large part of the whole day's weight,
+// or work that the person has already reported.
 func (t Thread) Substantial(whole int) bool {
 	const least, share = 100, 4
-	return t.genre() == code && t.Weight() >= max(least, whole/share)
+	return t.genre() == code && (t[0].Kind == work.Reported || t.Weight() >= max(least, whole/share))
 }
 
 func (t Thread) genre() genre {
