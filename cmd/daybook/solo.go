@@ -29,7 +29,7 @@ type soloFlags struct {
 
 func (f *soloFlags) register(command *cobra.Command) {
 	set := command.Flags()
-	set.StringArrayVar(&f.sources.Git, "repo", nil, "read the git repository at `PATH_OR_URL`; repeatable (default: the one you stand in)")
+	set.StringArrayVar(&f.sources.Git, "repo", nil, "read the git repository, or folder of them, at `PATH_OR_URL`; repeatable (default: the one you stand in)")
 	set.StringArrayVar(&f.sources.ICS, "ics", nil, "read the calendar at `PATH_OR_URL`; repeatable")
 	set.StringArrayVar(&f.sources.Notes, "notes", nil, "read the meeting notes in `DIR`; repeatable")
 	set.StringSliceVar(&f.emails, "email", nil, "your `ADDRESS`; repeatable (default: git's user.email)")
@@ -94,9 +94,12 @@ func (f *soloFlags) locate(ctx context.Context, c *config.Config) (own config.Ow
 	}
 	if len(f.sources.Git)+len(f.sources.ICS)+len(f.sources.Notes) == 0 {
 		own.Projects = c.Projects()
-		if root, err := git.Root(ctx, here); err == nil {
-			own.Git = []string{root}
-		} else if len(own.Projects) == 0 {
+		if _, err := git.Root(ctx, here); err == nil {
+			// This may be a folder of repositories inside another, such as ~/dev under dotfiles.
+			own.Git, err = git.Roots(ctx, here)
+			return own, err
+		}
+		if len(own.Projects) == 0 {
 			return own, errors.New("this folder is not in a git repository; run daybook in one, or pass --repo, --ics or --notes")
 		}
 		return own, nil
@@ -139,7 +142,7 @@ func (f *soloFlags) identity(ctx context.Context, repos []string) (who work.Iden
 		add(address)
 	}
 	if len(f.emails) == 0 {
-		for _, dir := range foldersToAsk(repos) {
+		for _, dir := range foldersToAsk(ctx, repos) {
 			if address, _ := git.UserEmail(ctx, dir); address != "" {
 				add(address)
 			}
@@ -154,10 +157,11 @@ func (f *soloFlags) identity(ctx context.Context, repos []string) (who work.Iden
 }
 
 // foldersToAsk are where git's user.email applies: in each local repository, or else here.
-func foldersToAsk(repos []string) (folders []string) {
+func foldersToAsk(ctx context.Context, repos []string) (folders []string) {
 	for _, location := range repos {
 		if filepath.IsAbs(location) {
-			folders = append(folders, location)
+			roots, _ := git.Roots(ctx, location) // locate reports a bad path
+			folders = append(folders, roots...)
 		}
 	}
 	if len(folders) == 0 {

@@ -29,9 +29,9 @@ func Locate(dir, location string) string {
 	return filepath.Join(dir, location)
 }
 
-// IsRepository reports whether a path exists and is in a git repository.
+// IsRepository reports whether a path exists and is in a git repository, or is a folder of them.
 func IsRepository(ctx context.Context, path string) bool {
 	_, missing := os.Stat(path)
-	_, err := git.Root(ctx, path)
+	_, err := git.Roots(ctx, path)
 	return missing == nil && err == nil
 }
