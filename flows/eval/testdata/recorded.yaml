@@ -42,6 +42,6 @@ numbers and versions:
   card: [消息推送支持按标签筛选]
 an incident:
   replies:
-    - '{"summary": "Worked on the checkout errors in Frankfurt.", "done": [{"text": "Raised the upstream timeout, now merged", "refs": ["e1"], "tags": []}, {"text": "Reported that checkout returns 502 in Frankfurt (INC-3)", "refs": ["e2"], "tags": []}, {"text": "Joined the incident call", "refs": ["e3"], "tags": []}], "plan": [{"text": "Write the postmortem (INC-4)", "refs": ["e4"], "tags": []}], "blockers": [], "skipped": []}'
+    - '{"summary": "Worked on the checkout errors in Frankfurt.", "done": [{"text": "Raised the upstream timeout, now merged", "refs": ["e2"], "tags": []}, {"text": "Reported that checkout returns 502 in Frankfurt (INC-3)", "refs": ["e1"], "tags": []}, {"text": "Joined the incident call", "refs": ["e3"], "tags": []}], "plan": [{"text": "Write the postmortem (INC-4)", "refs": ["e4"], "tags": []}], "blockers": [], "skipped": []}'
     - '{"reasons": [], "unsupported": []}'
   card: ["Raised the upstream timeout, now merged", Reported that checkout returns 502 in Frankfurt (INC-3), Joined the incident call, Write the postmortem (INC-4)]
