@@ -26,7 +26,7 @@ func (b Budget) orDefault(detail Detail) Budget {
 }
 
 // evidenceTokens is the room for evidence, which is sent twice in full and may be sent twice more in part.
-func (b Budget) evidenceTokens() int { return b.Tokens / 4 }
+func (b Budget) evidenceTokens() int { return b.Tokens / 5 }
 
 // call fills in a prompt and sends it, if the budget has room for the longest reply.
 func (s *session) call(ctx context.Context, model prompts.Model, name string, data page, settings prompts.Request) (prompts.Reply, bool) {

@@ -214,7 +214,7 @@ func TestAHugeDayIsCondensedLargestFirstAndNothingVanishes(t *testing.T) {
 		result, model := draft(t, in, reply("", says("Added retries to two importers", "e1", "e2")), allSupported)
 		asked := model.asked
 		require.Equal(t, 2, len(asked), result.Trace)
-		assert.Less(t, asked[0].Tokens(), 4500)
+		assert.Less(t, asked[0].Tokens(), 4096)
 		assert.Contains(t, userText(asked[0]), in.Evidence[size-1].Title)
 		assert.Contains(t, userText(asked[0]), "shortened or left out")
 		assert.Equal(t, size > 30, strings.Contains(userText(asked[0]), "smaller entries are not shown"))

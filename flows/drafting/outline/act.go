@@ -119,6 +119,9 @@ func (a *Act) branch() string {
 	return ""
 }
 
+// projectName is the project less its owner, which a clone may not know.
+func (a *Act) projectName() string { return a.Project[strings.LastIndex(a.Project, "/")+1:] }
+
 func (a *Act) tickets() []string {
 	keys := textutil.Tickets(a.Title + " " + a.Ref + " " + a.branch())
 	for _, tie := range a.Ties {

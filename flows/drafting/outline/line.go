@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,12 +28,12 @@ func (o *Outline) line(w wording) work.Line {
 	for _, a := range slices.SortedFunc(slices.Values(w.acts), inTimeOrder) {
 		line.Evidence = append(append(line.Evidence, a.ID), a.cites...)
 		if a.genre().inProject() {
-			projects = append(projects, a.Project)
+			projects = append(projects, a.projectName())
 		}
 	}
 	line.Evidence = distinct(line.Evidence)
 	if projects = distinct(projects); o.manyProjects && len(projects) == 1 {
-		line.Project = path.Base(projects[0])
+		line.Project = projects[0]
 	}
 	if tag := cmp.Or(w.tag(), first.place()); tag != "" {
 		line.Tags = []string{tag}

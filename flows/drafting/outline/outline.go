@@ -43,7 +43,7 @@ func Of(brief Brief) *Outline {
 	var projects []string
 	for _, a := range o.Acts() {
 		if a.Group.Section == work.Done && a.genre().inProject() {
-			projects = append(projects, a.Project)
+			projects = append(projects, a.projectName())
 		}
 	}
 	o.manyProjects = len(distinct(projects)) > 1

@@ -86,7 +86,7 @@ func (a *Act) tied(prefix string) []string {
 // byProject puts the busiest project first and, in each, the item that took most days. Reviews and meetings come last.
 func byProject(threads []Thread) []Thread {
 	busy := map[string]int{}
-	project := func(t Thread) string { return t[len(t)-1].Project }
+	project := func(t Thread) string { return t[len(t)-1].projectName() }
 	for _, t := range threads {
 		if project(t) != "" {
 			busy[project(t)] += len(t)

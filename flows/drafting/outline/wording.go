@@ -2,7 +2,6 @@ package outline
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -92,7 +91,7 @@ func (o *Outline) silentClause(p *piece) string {
 	if files := o.files(p); files != "" {
 		return o.say("edited", files)
 	}
-	return o.upkeepClause("changes", cmp.Or(p.lead.place(), strings.TrimPrefix(path.Base(p.lead.Project), ".")))
+	return o.upkeepClause("changes", cmp.Or(p.lead.place(), p.lead.projectName()))
 }
 
 func (o *Outline) upkeepClause(kind, place string) string {
