@@ -30,6 +30,7 @@ func TestCommitsAreTold(t *testing.T) {
 		"【功能修复】查询默认忽略权限":                                  "Fix: 查询默认忽略权限",
 		"订单支持批量取消 --story=1001234 --user=张三":              "订单支持批量取消",
 		"Release 3.5.5":                                   "Prepared release 3.5.5",
+		"[issues/43]解决导出乱码":                               "解决导出乱码",
 		"WIP: refund export":                              "Refund export (in progress)",
 		`Revert "Add coupons"`:                            "Reverted “Add coupons”",
 		"[PAY-7] add\r\nrefunds":                          "Add refunds (PAY-7)",

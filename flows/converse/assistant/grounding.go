@@ -40,7 +40,7 @@ func (s Situation) grounded(text, was, sources string) error {
 	default:
 		return faultf("neither the person nor the line says %q", f.What)
 	}
-	// No verifier reads an edit, so it may bring in nothing to verify. A translation is read by the person who asked for it.
+	// No verifier reads an edit, so it must keep to the words at hand, unless the person asked for a translation.
 	known := textutil.Keywords(source.Message + " " + textutil.Fold(source.Message))
 	for _, m := range properName().FindAllStringSubmatch(text, -1) {
 		if name := m[1] + m[2]; !strings.Contains(plain(source.Message), plain(name)) && !translating.in(s.Message) {

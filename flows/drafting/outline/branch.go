@@ -29,9 +29,7 @@ func (t Thread) branchPieces() []*piece {
 			main.acts = append(main.acts, p.acts...)
 		}
 	}
-	for _, p := range own {
-		p.series = len(filter(t, func(a *Act) bool { return !a.minor })) > 1
-	}
+	main.series = len(filter(main.acts, func(a *Act) bool { return !a.minor })) > 1
 	return own
 }
 

@@ -13,7 +13,7 @@ import (
 var (
 	feedback = textutil.Pattern(`\b(address|appl|fix|respon|incorporat|resolv|after|per\b|from\b|for\b)\w*\b.*\b(review(ers?)? (comments?|feedback|findings?|nits?|suggestions?|round)|(pr|mr|cr|pull request) (comments?|feedback|findings?))` +
 		`|^(address\w*|appl\w+|incorporat\w+) (\S+ )?(comments?|feedback|suggestions?|nits?|review)( from.*)?$|\b(after|from|per) (code )?review$` +
-		`|^(code )?(review|pr|cr)( (comments?|feedback|fix(es)?|changes|nits))?$|^feedback$|(评审|审查|review|cr) ?(意见|建议|反馈|修改|问题)`)
+		`|^(code |self.)?(review|pr|cr)( (comments?|feedback|fix(es)?|changes|nits))?$|^feedback$|(评审|审查|review|cr) ?(意见|建议|反馈|修改|问题)`)
 	feedbackWords = []string{"review", "feedback", "comment", "suggestion", "finding", "nit", "pr ", "cr", "评审", "审查"}
 	touchUp       = textutil.Pattern(`^(?:((add|fix\w*|correct\w*|remove\w*|make|apply|update|post|merge|minor|small|more|some|a|the|unit|extra|and|code) )*` +
 		`(typos?|spelling|lint(er|ing)?|format(ting)?|(go)?fmt|prettier|whitespace|blank lines?|nits?|imports|comments?|style|clean ?up|tests?|ci|build|conflicts?|pr number|changelog|changesets?|snapshots?|lock ?file|readability)( (fix(es)?|errors?|issues?|warnings?|happy|failures?|again))?( in \S+)?$` +
@@ -29,7 +29,7 @@ var (
 	saysLittle  = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "小修改", "小优化", "小调整", "小功能修改", "代码优化", "优化代码", "代码调整", "修改代码", "修改bug", "bug修复", "问题修复", "保存"}
 	chineseVerb = textutil.Pattern(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|完善|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
 	bumpOf      = textutil.Pattern(`^(?i)(?:bump\w*|upgrad\w+|updat\w+|升级|更新) ?(?:the |module |dependency |依赖 ?)?([\w@][\w@./-]*)(?: (?:action|digest|monorepo|docker tag|requirement))?( from \S+)? ?(?:to|到|至) ?(v\d|\d+\.\d|[0-9a-f]{7})`)
-	version     = textutil.Pattern(`^(?i)(?:cut |prepare )?release:? (v?\d+\.\d[\w. -]{0,20})$`)
+	version     = textutil.Pattern(`^(?i)(?:(?:cut |prepare )?release:? )?(v?\d+\.\d[\w.-]{0,20})$`)
 	bumpOfMany  = textutil.Pattern(`^(?i)(bump|upgrade|update)\w* (\S+ ){0,3}(dependenc(y|ies)|deps)( for \S+)?$|^bump the \S+ group|^go mod tidy$|^(升级|更新)(项目|前端|后端)?依赖(版本|包)?$`)
 )
 

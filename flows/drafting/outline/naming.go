@@ -91,7 +91,7 @@ func fileName(file string) string {
 	return name
 }
 
-var ideaEnd = textutil.Pattern(`; |；`)
+var ideaEnd = textutil.Pattern(`; |；| - [A-Z][a-z]+ [a-z]`)
 
 // firstIdea cuts a title that strings several together. The others are behind the line's link.
 func firstIdea(title string) string {

@@ -13,7 +13,7 @@ type piece struct {
 	lead   *Act
 	title  subject // the lead's own, or that of its request or ticket
 	genre  genre
-	series bool // its branch has several commits that say something
+	series bool // it stands for several commits of a branch
 	rank   int  // the weight of its thread, if it is the first of it, and otherwise its own
 }
 

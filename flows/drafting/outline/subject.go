@@ -66,7 +66,7 @@ var (
 	wipMark      = textutil.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
 	decoration   = textutil.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+`)
 	trailing     = textutil.Pattern(`(?i)(?: *--(?:story|bug|task|user)=\S+)+|[ ,，:：]*https?://\S+$|^(?:signed-off|co-authored)-by:.*`)
-	issuePrefix  = textutil.Pattern(`^(?i)[\[【]?issues?[/#]+\w+[\]】]?[:： ]+`)
+	issuePrefix  = textutil.Pattern(`^(?i)(?:[\[【]issues?[/#]+\w+[\]】]|issues?[/#]+\w+\b)[:： ]*`)
 	skipCI       = textutil.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
 	squashSuffix = textutil.Pattern(` *[(（]([#!]\d+)[)）]$`)
 	conventional = textutil.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)

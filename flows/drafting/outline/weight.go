@@ -11,6 +11,8 @@ import (
 // supportFile matches files that support the product and are not part of it.
 var supportFile = textutil.Pattern(`(?i)(^|/)(docs?|tests?|__tests__|e2e|testdata|fixtures|examples?|\.[\w-]+)/|[._-](test|spec)s?\.|(^|/)(test_|\.)[^/]*$|\.(mdx?|rst|txt|adoc)$`)
 
+var aboutTests = textutil.Pattern(`(?i)^(add|fix|updat)\w* (\w+ )?tests?\b`)
+
 // Weight is about the number of lines that the act changed, discounted for work that only supports other work.
 func (a *Act) Weight() int {
 	const usual, perFile = 20, 5
@@ -36,7 +38,7 @@ func (a *Act) Weight() int {
 
 // supports reports whether the act is documentation, tests or a chore, by its type or its files.
 func (a *Act) supports() bool {
-	return listed("docs tests ci build chore", a.change) || listed("docs tests ci build", a.area) ||
+	return listed("docs tests ci build chore", a.change) || listed("docs tests ci build", a.area) || aboutTests().MatchString(a.text) ||
 		len(a.Paths) > 0 && !slices.ContainsFunc(a.Paths, func(path string) bool { return !supportFile().MatchString(path) })
 }
 
