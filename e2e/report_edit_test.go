@@ -106,6 +106,7 @@ func TestADaysNotesAndADraftAreBounded(t *testing.T) {
 			}
 			mei.Says(strings.Join(lines, "\n"))
 			mei.Sees("Noted 500 lines")
+			w.Pass(time.Second)
 		}
 		mei.Says("One more")
 		mei.Sees("A day's notes can hold 2000 lines")

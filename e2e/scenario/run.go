@@ -29,7 +29,7 @@ func Run(t *testing.T, play func(*World), only ...Restriction) {
 	for _, stage := range stages {
 		t.Run(string(stage), func(t *testing.T) {
 			t.Parallel()
-			w := newWorld(t, stage)
+			w := setUp(t, stage)
 			defer w.Stop()
 			play(w)
 			w.Quiet()
@@ -38,4 +38,13 @@ func Run(t *testing.T, play func(*World), only ...Restriction) {
 			w.checkTables()
 		})
 	}
+}
+
+func setUp(t *testing.T, stage Stage) *World {
+	if stage != Postgres {
+		return newWorld(t, stage)
+	}
+	w := newWorld(t, Terminal)
+	w.Stage, w.open = Postgres, borrowDatabase(w)
+	return w
 }
