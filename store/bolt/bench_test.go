@@ -154,3 +154,35 @@ func BenchmarkAfterDeleting(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkPrune is how long one round of pruning holds the writer, commit included, beside a lone update.
+func BenchmarkPrune(b *testing.B) {
+	now := time.Now()
+	s, err := Open(b.TempDir(), func() time.Time { return now })
+	require.NoError(b, err)
+	defer s.Close()
+	for range 50 {
+		require.NoError(b, s.change(func(t *tx) error {
+			for range 1000 {
+				id := fmt.Sprint("deliver/", person(rand.N(1000)), "/", rand.Int())
+				t.Enqueue(store.Job{ID: id, Queue: "q"})
+				now = now.Add(time.Millisecond)
+				t.finish(t.claim(id), nil)
+			}
+			return nil
+		}))
+	}
+	now = now.Add(2 * store.KeepDone)
+	for name, round := range map[string]func(*tx){
+		"prune":    func(t *tx) { t.prune(pruneStep) },
+		"baseline": func(t *tx) { put("a", fmt.Sprint(rand.Int()))(t) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			const rounds = 200 // far fewer than would use the jobs up
+			for range rounds {
+				require.NoError(b, s.change(func(t *tx) error { round(t); return nil }))
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/rounds, "ns/op")
+		})
+	}
+}

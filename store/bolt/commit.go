@@ -14,6 +14,9 @@ import (
 // maxGroup bounds how long the first update of a group waits for the others.
 const maxGroup = 256
 
+// fillPercent is how full a page is left when it splits. Most rows are added after their owner's last.
+const fillPercent = 0.9
+
 var (
 	errNoWrites = errors.New("nothing to commit")
 	errExited   = errors.New("an update ended its goroutine")
@@ -31,7 +34,7 @@ type update struct {
 // submit runs fn in the next group. Once taken, it waits for the outcome
 // whatever ctx does, so that an error always means that nothing was stored.
 func (s *Store) submit(ctx context.Context, key store.Key, fn func(*tx) error) error {
-	if s.format < store.Format {
+	if s.db.format < store.Format {
 		return store.ErrOlderFormat
 	}
 	u := &update{tx: tx{key: key, now: s.now, live: &s.live}, ctx: ctx, fn: fn, done: make(chan error, 1)}
@@ -74,8 +77,12 @@ func (s *Store) commitGroup(first *update) {
 			u.done <- cmp.Or(err, u.result)
 		}
 	}()
-	err = commit(s.db, func(file *bbolt.Tx) error {
-		data, outcome := file.Bucket([]byte(bucket)), errNoWrites
+	err = commit(s.db.DB, func(t *bbolt.Tx) error {
+		if err := s.db.checkInPlace(t); err != nil {
+			return err
+		}
+		id, data, outcome := t.ID(), t.Bucket([]byte(bucket)), errNoWrites
+		data.FillPercent = fillPercent
 		for i := 0; i < len(group); i++ {
 			u := group[i]
 			if err := u.apply(data); err != nil {
@@ -88,6 +95,7 @@ func (s *Store) commitGroup(first *update) {
 				group = s.gather(group)
 			}
 		}
+		t.OnCommit(func() { s.db.lastTx = id })
 		return outcome
 	})
 }
@@ -105,7 +113,8 @@ func (s *Store) gather(group []*update) []*update {
 // apply runs the update and keeps its result. An error from apply spoils the whole group.
 func (u *update) apply(data *bbolt.Bucket) error {
 	u.data = data
-	if u.result = u.ctx.Err(); u.result == nil {
+	u.result = u.ctx.Err()
+	if u.result == nil {
 		u.result = u.run(func() error { return u.fn(&u.tx) })
 	}
 	if u.result != nil {

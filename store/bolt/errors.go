@@ -13,8 +13,9 @@ import (
 // What can be wrong with a store. Match them with errors.Is.
 var (
 	ErrInUse   = errors.New("the store is in use by another Daybook; stop it, or choose another folder")
-	ErrDamaged = errors.New("the store is damaged; restore a backup")
+	ErrDamaged = errors.New("the store is damaged; load a backup with daybook restore --replace FILE")
 	ErrFull    = errors.New("the store's disk is full; free some space")
+	ErrGone    = errors.New("the store's file was deleted or replaced while in use; put it back, or stop the bot and run daybook restore")
 	ErrClosed  = errors.New("the store is closed")
 )
 

@@ -8,10 +8,8 @@ import (
 	"math"
 	"math/bits"
 	"os"
-	"path/filepath"
 	"runtime"
-	"runtime/debug"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,76 +19,23 @@ import (
 	berrors "go.etcd.io/bbolt/errors"
 )
 
-// FileName is the store's file within its folder.
-const FileName = "daybook.db"
-
-// openFolder returns the folder's file and its format. Unless asIs, it first stamps and scrubs the file.
-func openFolder(dir string, asIs bool) (db *bbolt.DB, format int, err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	path := filepath.Join(dir, FileName)
-	err = guard(func() (err error) {
-		if err = makePrivate(dir); err != nil {
-			return err
-		}
-		if db, err = openFile(path); err != nil {
-			return err
-		}
-		if format, err = formatOf(db); err != nil || asIs && format > 0 {
-			return err
-		}
-		if format < store.Format {
-			format = store.Format
-			return stamp(db)
-		}
-		if !wantsScrub(db) {
-			return nil
-		}
-		if err = scrub(db); err != nil {
-			return fmt.Errorf("remove erased data: %w", explainWrite(err))
-		}
-		db, err = openFile(path)
-		return err
-	})
-	if err != nil {
-		if db != nil {
-			db.Close()
-		}
-		return nil, 0, fmt.Errorf("open %s: %w", path, err)
-	}
-	return db, format, nil
+// file is an open and locked bbolt file.
+type file struct {
+	*bbolt.DB
+	opened fs.FileInfo
+	// format is the newest that may be found in it, or 0 if it is blank. Older releases refuse the file by it.
+	format int
+	lastTx int // the number of the writer's latest commit
 }
 
-// makePrivate creates dir, or tightens it. A folder that holds other things,
-// such as a home or /tmp, keeps its mode, and the file's own mode protects the data.
-func makePrivate(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return explainWrite(err)
-	}
-	entries, err := os.ReadDir(dir)
-	foreign := func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), "daybook.") }
-	if err != nil || slices.ContainsFunc(entries, foreign) {
-		return err
-	}
-	return tighten(dir, 0o700)
-}
-
-// tighten leaves alone what belongs to another user, such as a mounted volume.
-func tighten(path string, mode fs.FileMode) error {
-	if err := os.Chmod(path, mode); !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	return nil
-}
-
-// openFile opens and locks one bbolt file.
-func openFile(path string) (db *bbolt.DB, err error) {
-	var file *os.File
+func openFile(path string) (_ *file, err error) {
+	var handle *os.File
 	options := &bbolt.Options{
 		Timeout:      time.Millisecond,
 		NoStatistics: true,
 		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-			file, err = os.OpenFile(name, flag, mode)
-			return file, err
+			handle, err = os.OpenFile(name, flag, mode)
+			return handle, err
 		},
 	}
 	// Outgrowing the map makes writes wait for every reader, such as a backup.
@@ -98,20 +43,25 @@ func openFile(path string) (db *bbolt.DB, err error) {
 	if runtime.GOOS != "windows" && bits.UintSize == 64 {
 		options.InitialMmapSize = min(16<<30, math.MaxInt)
 	}
+	f := &file{}
 	err = guard(func() (err error) {
-		db, err = bbolt.Open(path, 0o600, options)
+		f.DB, err = bbolt.Open(path, 0o600, options)
 		return err
 	})
 	if err != nil {
-		file.Close() // bbolt leaves it open if it panics
+		handle.Close() // bbolt leaves it open if it panics
 		return nil, explainOpen(err)
 	}
-	db.AllocSize = 1 << 20
-	if err := cmp.Or(checkFile(db, file), tighten(path, 0o600), syncFolder(path)); err != nil {
-		db.Close()
+	f.AllocSize = 1 << 20
+	f.opened, err = handle.Stat()
+	if err == nil {
+		err = guard(func() error { return f.View(f.inspect) })
+	}
+	if err := cmp.Or(err, tighten(path, 0o600)); err != nil {
+		f.Close()
 		return nil, err
 	}
-	return db, nil
+	return f, nil
 }
 
 func explainOpen(err error) error {
@@ -125,31 +75,44 @@ func explainOpen(err error) error {
 	return explainWrite(err)
 }
 
-// checkFile refuses a file that was cut short, or that another process replaced before we had the lock.
-func checkFile(db *bbolt.DB, file *os.File) error {
-	opened, err := file.Stat()
-	if err != nil {
-		return err
+// inspect reads the format of a file that was just opened, and refuses one that cannot be used.
+func (f *file) inspect(t *bbolt.Tx) error {
+	if f.checkInPlace(t) != nil {
+		return ErrInUse // another process rewrote it before we had the lock
 	}
-	if named, err := os.Stat(db.Path()); err != nil || !os.SameFile(opened, named) {
-		return cmp.Or(err, ErrInUse)
+	if f.opened.Size() < t.Size() {
+		return damaged("the file is cut short")
 	}
-	return guard(func() error {
-		return db.View(func(t *bbolt.Tx) error {
-			if opened.Size() < t.Size() {
-				return damaged("the file is cut short")
-			}
-			return nil
-		})
+	if name, _ := t.Cursor().First(); name == nil {
+		return nil
+	}
+	if data := t.Bucket([]byte(bucket)); data != nil {
+		f.format, _ = strconv.Atoi(string(data.Get([]byte(formatKey))))
+	}
+	if f.format < 1 {
+		return damaged("it names no format, and may belong to another program")
+	}
+	return store.RefuseNewer(f.format)
+}
+
+// stamp readies the file for the present format. Package migrate then changes the rows.
+func (f *file) stamp() error {
+	f.format = store.Format
+	return commit(f.DB, func(t *bbolt.Tx) error {
+		data, err := t.CreateBucketIfNotExists([]byte(bucket))
+		if err != nil {
+			return err
+		}
+		return data.Put([]byte(formatKey), []byte(strconv.Itoa(f.format)))
 	})
 }
 
-// syncFolder makes the name of a new or replaced file survive a power cut.
-func syncFolder(path string) error {
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
+// checkInPlace fails if the next start would not find what t writes: the file
+// was deleted, moved or replaced, or an older copy was written over it.
+func (f *file) checkInPlace(t *bbolt.Tx) error {
+	named, err := os.Stat(f.Path())
+	if err != nil || !os.SameFile(f.opened, named) || t.Writable() && t.ID() <= f.lastTx {
+		return fmt.Errorf("%s: %w", f.Path(), ErrGone)
 	}
-	_ = folder.Sync() // Windows and some mounts cannot
-	return folder.Close()
+	return nil
 }

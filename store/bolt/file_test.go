@@ -14,6 +14,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"daybook/store"
+	"daybook/store/bolt/bolttest"
 )
 
 func TestAFileInUseIsRefused(t *testing.T) {
@@ -46,9 +47,10 @@ func TestAnOlderFileChangesOnlyForABotAndANewerOneIsRefused(t *testing.T) {
 	assert.True(t, bytes.Equal(before, content(t, dir)))
 
 	s = open(t, dir)
-	format, err := formatOf(s.db)
+	require.NoError(t, s.Close())
+	s, err = OpenAsIs(dir, time.Now)
 	require.NoError(t, err)
-	assert.Equal(t, store.Format, format)
+	assert.Equal(t, store.Format, s.db.format)
 	require.NoError(t, s.Close())
 
 	label(store.Format + 1)
@@ -91,9 +93,10 @@ func TestDamageIsAnErrorAndNoPanic(t *testing.T) {
 		clear(file[from:to])
 		return file
 	}
-	leaf := bytes.Index(whole, []byte("note 500 ")) / page * page
+	leaf := bytes.Index(whole, rowKey("notes", "mei", "501")) / page * page
 
 	for name, file := range map[string][]byte{
+		"nothing":         {},
 		"a line of text":  []byte("hello"),
 		"pages of text":   bytes.Repeat([]byte("hello\n"), 9000),
 		"one page left":   whole[:page],
@@ -107,7 +110,7 @@ func TestDamageIsAnErrorAndNoPanic(t *testing.T) {
 			require.NoError(t, os.WriteFile(path, file, 0o600))
 			s, err := Open(filepath.Dir(path), time.Now)
 			if err == nil {
-				assert.ErrorIs(t, s.Update(t.Context(), "mei", func(tx store.Tx) error { put("500", "x")(tx); return nil }), ErrDamaged)
+				assert.ErrorIs(t, s.Update(t.Context(), "mei", func(tx store.Tx) error { put("501", "x")(tx); return nil }), ErrDamaged)
 				err = s.View(t.Context(), func(r store.Reader) error {
 					for range r.Scan("notes", "", store.Range{}) {
 					}
@@ -126,17 +129,13 @@ func TestDamageIsAnErrorAndNoPanic(t *testing.T) {
 func TestScrubRemovesErasedBytes(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, FileName)
-	holdsSecret := func() bool {
-		file, err := os.ReadFile(path)
-		require.NoError(t, err)
-		return bytes.Contains(file, []byte("secret"))
-	}
+	holdsSecret := func() bool { return strings.Contains(bolttest.FileText(t, path), "secret") }
 	s := open(t, dir)
 	mustUpdate(t, s, put("kept", "x"))
 	mustUpdate(t, s, put("secret id", strings.Repeat("secret ", 9000)))
-	mustUpdate(t, s, func(tx store.Tx) { tx.Delete("notes", "secret id"); tx.Scrub() })
 	var token uint64
 	require.NoError(t, s.change(func(t *tx) (err error) { t.Put("other", "", nil); token, err = t.data.NextSequence(); return err }))
+	mustUpdate(t, s, func(tx store.Tx) { tx.Delete("notes", "secret id"); tx.Scrub() })
 	require.NoError(t, s.Close())
 	require.True(t, holdsSecret())
 	require.NoError(t, os.WriteFile(path+".new", []byte("left by a crash"), 0o600))
@@ -148,4 +147,48 @@ func TestScrubRemovesErasedBytes(t *testing.T) {
 	require.NoError(t, s.Close())
 	assert.False(t, holdsSecret())
 	assert.NoFileExists(t, path+".new")
+}
+
+func TestFileTextFindsCompressedTextOnLiveAndFreedPages(t *testing.T) {
+	for _, others := range []int{0, 500} { // a small bucket has no page of its own
+		dir := t.TempDir()
+		path, s := filepath.Join(dir, FileName), open(t, dir)
+		secret := strings.Repeat("marmalade ", 5)
+		mustUpdate(t, s, func(tx store.Tx) {
+			put("secret", secret)(tx)
+			for n := range others {
+				put(fmt.Sprint(n), "x")(tx)
+			}
+		})
+		require.False(t, bytes.Contains(content(t, dir), []byte(secret)))
+		assert.True(t, strings.Contains(bolttest.FileText(t, path), secret), "live")
+		mustUpdate(t, s, func(tx store.Tx) { tx.Delete("notes", "secret") })
+		assert.True(t, strings.Contains(bolttest.FileText(t, path), secret), "freed")
+	}
+}
+
+func TestCompactCompressesPlainValuesAndKeepsEveryRow(t *testing.T) {
+	dir, value := t.TempDir(), bytes.Repeat([]byte("plain text "), 100)
+	s := open(t, dir)
+	rows := 2 * copyStep / len(value)
+	require.NoError(t, s.change(func(t *tx) error {
+		for n := range rows {
+			t.set(rowKey("notes", "mei", fmt.Sprintf("%06d", n)), value)
+		}
+		return nil
+	}))
+	_, _, err := Compact(dir)
+	require.ErrorIs(t, err, ErrInUse)
+	require.NoError(t, s.Close())
+	before, after, err := Compact(dir)
+	require.NoError(t, err)
+	assert.Less(t, after, before/4)
+	require.NoError(t, open(t, dir).View(t.Context(), func(r store.Reader) error {
+		for row := range r.Scan("notes", "mei", store.Range{}) {
+			require.Equal(t, value, row.Value)
+			rows--
+		}
+		return nil
+	}))
+	assert.Zero(t, rows)
 }

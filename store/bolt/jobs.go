@@ -51,7 +51,7 @@ func (t *tx) Complete(claim store.Claim) {
 func (t *tx) claim(id string) store.Claim {
 	old, found := t.record(id)
 	if !found {
-		t.Fail(damaged("the agenda lists a missing job, " + id))
+		t.Fail(damaged("the job index lists a missing job, " + id))
 	}
 	var token uint64
 	t.touch(func() (err error) {
@@ -66,15 +66,16 @@ func (t *tx) claim(id string) store.Claim {
 // finish records how an attempt ended, if it is still current.
 func (t *tx) finish(claim store.Claim, outcome error) (current bool) {
 	job, _ := t.record(claim.ID)
-	if current = job.Runs(claim); current {
-		t.save(job, job.Finished(outcome, t.now()))
+	if !job.Runs(claim) {
+		return false
 	}
-	return current
+	t.save(job, job.Finished(outcome, t.now()))
+	return true
 }
 
-// resume tidies up after the last process.
+// resume requeues the jobs that the last process left running, and prunes before anyone waits for the writer.
 func (t *tx) resume() error {
-	for id := range t.agenda(store.Running, "") {
+	for id := range t.jobIndex(store.Running, "") {
 		job, _ := t.record(id)
 		t.finish(job.Claim(), engine.ErrDied)
 	}

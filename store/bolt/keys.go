@@ -12,16 +12,16 @@ import (
 // The one bucket holds four kinds of entry, told apart by their first byte.
 // A name is escaped and terminated, so that keys sort as their parts do.
 //
-//	a name(state) name(queue) time id   the agenda; only queued jobs name their queue
+//	a name(state) name(queue) time id   the job index; only queued jobs name their queue
 //	j id                                a job's record
 //	m word                              facts about the file
 //	r name(table) name(key) id          a row
 const (
 	bucket = "daybook"
 
-	agendaSpace = 'a'
-	jobSpace    = 'j'
-	rowSpace    = 'r'
+	indexSpace = 'a'
+	jobSpace   = 'j'
+	rowSpace   = 'r'
 
 	formatKey = "mformat"
 	scrubKey  = "mscrub"
@@ -63,10 +63,10 @@ func rowKey(table string, key store.Key, id string) []byte {
 func jobKey(id string) []byte { return append([]byte{jobSpace}, id...) }
 
 func statePrefix(state store.JobState) []byte {
-	return appendName([]byte{agendaSpace}, string(state))
+	return appendName([]byte{indexSpace}, string(state))
 }
 
-func agendaPrefix(state store.JobState, queue store.Queue) []byte {
+func indexPrefix(state store.JobState, queue store.Queue) []byte {
 	return appendName(statePrefix(state), string(queue))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"daybook/store"
 	"daybook/store/internal/engine"
+	"daybook/store/internal/pack"
 )
 
 // reader is a store.Reader, on a snapshot or inside an update.
@@ -51,9 +52,20 @@ func (r *reader) get(key []byte) (value []byte) {
 	return value
 }
 
+// unpack decompresses a stored value, and reports whether there is one.
+func (r *reader) unpack(stored []byte) (value []byte, ok bool) {
+	if stored == nil {
+		return nil, false
+	}
+	value, err := pack.Decode(stored)
+	if err != nil {
+		r.Fail(damaged(err))
+	}
+	return value, err == nil
+}
+
 func (r *reader) Get(table string, key store.Key, id string) ([]byte, bool) {
-	value := r.get(rowKey(table, key, id))
-	return slices.Clip(value), value != nil
+	return r.unpack(r.get(rowKey(table, key, id)))
 }
 
 func (r *reader) Scan(table string, key store.Key, ids store.Range) iter.Seq[store.Row] {
@@ -67,7 +79,8 @@ func (r *reader) Scan(table string, key store.Key, ids store.Range) iter.Seq[sto
 			owner := store.Key(owner)
 			idStart := len(rowKey(table, owner, ""))
 			for e := range w.entries(rowSpan(table, owner, ids)) {
-				if !yield(store.Row{Key: owner, ID: string(e.key[idStart:]), Value: slices.Clip(e.value)}) {
+				value, ok := r.unpack(e.value)
+				if !ok || !yield(store.Row{Key: owner, ID: string(e.key[idStart:]), Value: value}) {
 					return
 				}
 			}

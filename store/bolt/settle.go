@@ -13,7 +13,7 @@ func (s *Store) Settle(ctx context.Context) error {
 	for {
 		moved := s.progress.Next()
 		var pending string
-		// Claims are made by the writer, so there the agenda and the attempts agree.
+		// Claims are made by the writer, so there the job index and the attempts agree.
 		if err := s.change(func(t *tx) error {
 			pending = s.pending(t)
 			return nil
@@ -40,7 +40,7 @@ func (s *Store) pending(t *tx) string {
 		return fmt.Sprintf("jobs still running: %d", n)
 	}
 	for queue := range t.queues(store.Queued) {
-		for id, at := range t.agenda(store.Queued, store.Queue(queue)) {
+		for id, at := range t.jobIndex(store.Queued, store.Queue(queue)) {
 			if at.After(s.now()) {
 				break
 			}

@@ -2,7 +2,7 @@
 //
 // Everything lives in one ordered bucket (keys.go). One goroutine runs all
 // updates and commits them in groups (commit.go). Jobs are records with an
-// agenda (jobs.go), which workers claim from (work.go).
+// index (jobindex.go), which workers claim from (work.go). Values are compressed.
 package bolt
 
 import (
@@ -19,9 +19,8 @@ import (
 
 // Store is a store.Store in a folder.
 type Store struct {
-	db     *bbolt.DB
-	format int
-	now    func() time.Time
+	db  *file
+	now func() time.Time
 
 	updates chan *update
 	open    context.Context // ends when Close is called
@@ -29,7 +28,7 @@ type Store struct {
 	writer  sync.WaitGroup
 
 	live     attempts
-	wake     engine.Signal // tells workers to look at the agenda
+	wake     engine.Signal // tells workers to look at the job index
 	progress engine.Signal // tells Settle that a job has moved
 }
 
@@ -43,11 +42,11 @@ func Open(dir string, now func() time.Time) (*Store, error) { return start(dir, 
 func OpenAsIs(dir string, now func() time.Time) (*Store, error) { return start(dir, now, true) }
 
 func start(dir string, now func() time.Time, asIs bool) (*Store, error) {
-	db, format, err := openFolder(dir, asIs)
+	db, err := openFolder(dir, asIs)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, format: format, now: now, updates: make(chan *update)}
+	s := &Store{db: db, now: now, updates: make(chan *update)}
 	s.open, s.close = context.WithCancel(context.Background())
 	s.writer.Go(s.commitGroups)
 	// A command can read a store that it cannot write, such as one on a full disk.
@@ -77,8 +76,8 @@ func (s *Store) View(ctx context.Context, fn func(store.Reader) error) error {
 func (s *Store) read(fn func(*reader) error) error {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	return guard(func() error {
-		return s.db.View(func(file *bbolt.Tx) error {
-			r := &reader{data: file.Bucket([]byte(bucket))}
+		return s.db.View(func(t *bbolt.Tx) error {
+			r := &reader{data: t.Bucket([]byte(bucket))}
 			return r.run(func() error { return fn(r) })
 		})
 	})

@@ -9,6 +9,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"daybook/store"
+	"daybook/store/internal/pack"
 )
 
 // tx is a store.Tx. It writes straight into its group's bbolt transaction, and can take its writes back.
@@ -26,7 +27,7 @@ type tx struct {
 func (t *tx) Key() store.Key { return t.key }
 
 func (t *tx) Put(table, id string, value []byte) {
-	t.set(rowKey(table, t.key, id), append([]byte{}, value...))
+	t.set(rowKey(table, t.key, id), pack.Encode(value))
 }
 
 func (t *tx) Delete(table, id string) { t.set(rowKey(table, t.key, id), nil) }

@@ -6,10 +6,8 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -18,6 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/store"
+	"daybook/store/atomicfile"
+	"daybook/store/bolt/bolttest"
 )
 
 func TestFolderAndFileArePrivate(t *testing.T) {
@@ -39,28 +39,8 @@ func TestFolderAndFileArePrivate(t *testing.T) {
 	assert.ElementsMatch(t, []fs.FileMode{0o755, 0o600}, modesAfterOpen(), "a shared folder stays shared")
 }
 
-// reranAlone runs the test in a process of its own, since a limit on files would also stop go test's log.
-func reranAlone(t *testing.T) bool {
-	if os.Getenv("DAYBOOK_TEST_ALONE") != "" {
-		return false
-	}
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "DAYBOOK_TEST_ALONE=1")
-	output, err := child.CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	return true
-}
-
-// fillDisk makes the kernel refuse this process's writes to files, until free is called.
-func fillDisk(t *testing.T) (free func()) {
-	var limit syscall.Rlimit
-	require.NoError(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
-	require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 0, Max: limit.Max}))
-	return func() { require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }
-}
-
 func TestAFullDiskRefusesWritesAndWorkResumesAfterwards(t *testing.T) {
-	if reranAlone(t) {
+	if bolttest.RanAlone(t) {
 		return
 	}
 	synctest.Test(t, func(t *testing.T) {
@@ -71,12 +51,12 @@ func TestAFullDiskRefusesWritesAndWorkResumesAfterwards(t *testing.T) {
 			return s.Update(t.Context(), "mei", func(tx store.Tx) error { put("lost", strings.Repeat("x", size))(tx); return nil })
 		}
 
-		free := fillDisk(t)
+		free := bolttest.LimitFiles(t, 0)
 		small, growing := write(1), write(4<<20)
 		go func() {
 			_ = s.Work(t.Context(), "q", 1, func(_ context.Context, c store.Claim) error { ran <- c.Attempt; return nil })
 		}()
-		time.Sleep(5 * fullDiskPause / 2)
+		time.Sleep(5 * retryPause / 2)
 		ranEarly := len(ran)
 		free()
 
@@ -86,5 +66,67 @@ func TestAFullDiskRefusesWritesAndWorkResumesAfterwards(t *testing.T) {
 		assert.Equal(t, 1, <-ran)
 		mustUpdate(t, s, put("kept", "x"))
 		assert.Equal(t, []string{"kept"}, notes(t, s))
+	})
+}
+
+func TestWithNoRoomForACopyTheScrubWaits(t *testing.T) {
+	if bolttest.RanAlone(t) {
+		return
+	}
+	dir := t.TempDir()
+	s := open(t, dir)
+	mustUpdate(t, s, func(tx store.Tx) { put("kept", "x")(tx); tx.Scrub() })
+	require.NoError(t, s.Close())
+
+	free := bolttest.LimitFiles(t, 512<<10)
+	_, _, err := Compact(dir)
+	assert.ErrorIs(t, err, ErrFull)
+	s = open(t, dir)
+	mustUpdate(t, s, put("new", "x"))
+	assert.True(t, wantsScrub(s.db))
+	assert.NoFileExists(t, filepath.Join(dir, FileName+".new"))
+	require.NoError(t, s.Close())
+
+	free()
+	s = open(t, dir)
+	assert.False(t, wantsScrub(s.db))
+	assert.Equal(t, []string{"kept", "new"}, notes(t, s))
+}
+
+func TestNothingIsCommittedToAFileThatTheNextStartWouldNotFind(t *testing.T) {
+	for name, lose := range map[string]func(dir string, earlier []byte) error{
+		"deleted": func(dir string, _ []byte) error { return os.RemoveAll(dir) },
+		"replaced": func(dir string, earlier []byte) error {
+			return atomicfile.WriteBytes(filepath.Join(dir, FileName), earlier)
+		},
+		"overwritten": func(dir string, earlier []byte) error {
+			return os.WriteFile(filepath.Join(dir, FileName), earlier, 0o600)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			s := open(t, dir)
+			earlier := content(t, dir)
+			mustUpdate(t, s, put("a", "x"))
+			require.NoError(t, lose(dir, earlier))
+			assert.ErrorIs(t, s.Update(t.Context(), "mei", func(tx store.Tx) error { put("b", "x")(tx); return nil }), ErrGone)
+		})
+	}
+}
+
+func TestWorkResumesWhenTheFolderIsPutBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		dir := filepath.Join(t.TempDir(), "data")
+		s := open(t, dir)
+		mustUpdate(t, s, func(tx store.Tx) { tx.Enqueue(store.Job{ID: "send", Queue: "q"}) })
+		require.NoError(t, os.Rename(dir, dir+".moved"))
+		ran := make(chan int, 1)
+		go func() {
+			_ = s.Work(t.Context(), "q", 1, func(_ context.Context, c store.Claim) error { ran <- c.Attempt; return nil })
+		}()
+		time.Sleep(5 * retryPause / 2)
+		assert.Empty(t, ran)
+		require.NoError(t, os.Rename(dir+".moved", dir))
+		assert.Equal(t, 1, <-ran)
 	})
 }

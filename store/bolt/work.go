@@ -10,15 +10,17 @@ import (
 
 	"daybook/store"
 	"daybook/store/internal/engine"
+	"daybook/store/retry"
 )
 
 const (
 	// longestSleep bounds how late a job is when the machine was suspended or its clock set.
 	longestSleep = time.Minute
-	// fullDiskPause is the wait between tries to write to a full disk.
-	fullDiskPause = time.Second
+	// retryPause is the wait between tries to write to a full disk or a missing file.
+	retryPause = time.Second
 	// pruneStep is how many ended jobs a round of claims may remove beyond its own number.
-	pruneStep = 256
+	// Each may dirty a page, and events wait for the commit.
+	pruneStep = 32
 )
 
 // pool is one call of Work.
@@ -34,7 +36,7 @@ type pool struct {
 	handling context.Context // ends when its handlers are to be interrupted
 }
 
-// Work implements store.Store. It waits out a full disk, and returns any other failure of the store.
+// Work implements store.Store. It waits out a full disk or a missing file, and returns any other failure of the store.
 func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle store.Handler) error {
 	if workers < 1 {
 		return fmt.Errorf("queue %s needs at least one worker, not %d", queue, workers)
@@ -84,7 +86,7 @@ func (p *pool) dispatch() {
 
 func (p *pool) untilNextJob() (wait time.Duration, found bool) {
 	if err := p.read(func(r *reader) error {
-		for id, at := range r.agenda(store.Queued, p.queue) {
+		for id, at := range r.jobIndex(store.Queued, p.queue) {
 			if p.live.find(id) == nil {
 				wait, found = at.Sub(p.now()), true
 				break
@@ -102,7 +104,7 @@ func (p *pool) startDue() {
 	var claimed []*attempt
 	err := p.submit(p.claiming, "", func(t *tx) error {
 		now, idle := p.now(), int(p.idle.Load())
-		for id, at := range t.agenda(store.Queued, p.queue) {
+		for id, at := range t.jobIndex(store.Queued, p.queue) {
 			if len(claimed) == idle || at.After(now) {
 				break
 			}
@@ -149,15 +151,11 @@ func (p *pool) release(a *attempt) {
 	p.jobsMoved()
 }
 
-// waitOut reports whether to try a failed write again. Any failure but a full disk stops the pool.
+// waitOut reports whether to try a failed write again. Only a full disk or a missing file can pass, and
+// stopping for the latter would have the bot restarted on an empty folder. Any other failure stops the pool.
 func (p *pool) waitOut(err error) bool {
-	if !errors.Is(err, ErrFull) {
+	if !errors.Is(err, ErrFull) && !errors.Is(err, ErrGone) {
 		p.stop(err)
 	}
-	select {
-	case <-time.After(fullDiskPause):
-		return true
-	case <-p.claiming.Done():
-		return false
-	}
+	return retry.Sleep(p.claiming, retryPause)
 }

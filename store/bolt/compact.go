@@ -1,0 +1,119 @@
+package bolt
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"go.etcd.io/bbolt"
+
+	"daybook/store"
+	"daybook/store/atomicfile"
+	"daybook/store/internal/pack"
+)
+
+// copyStep bounds the memory that copying a file takes.
+const copyStep = 8 << 20
+
+// Compact rewrites the store in dir, which no process may have open, and returns the sizes of its file.
+func Compact(dir string) (before, after int64, err error) {
+	path := filepath.Join(dir, FileName)
+	if _, err := os.Stat(path); err != nil {
+		return 0, 0, err
+	}
+	f, err := openFolder(dir, true)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer f.Close()
+	if f.format < store.Format {
+		return 0, 0, store.ErrOlderFormat
+	}
+	if err := rewrite(f); err != nil {
+		return 0, 0, fmt.Errorf("rewrite %s: %w", path, err)
+	}
+	rewritten, err := os.Stat(path)
+	if err != nil {
+		return 0, 0, err
+	}
+	return f.opened.Size(), rewritten.Size(), nil
+}
+
+func wantsScrub(f *file) (wanted bool) {
+	_ = f.View(func(t *bbolt.Tx) error { // fails only once closed
+		wanted = t.Bucket([]byte(bucket)).Get([]byte(scrubKey)) != nil
+		return nil
+	})
+	return wanted
+}
+
+// rewrite replaces the file with a copy of its live entries, since freed pages keep their bytes, and closes it.
+// If the copy fails or the process dies, the old file stays as it was, open and still marked for scrubbing.
+func rewrite(f *file) error {
+	path, copyPath := f.Path(), f.Path()+".new"
+	if err := os.RemoveAll(copyPath); err != nil {
+		return err
+	}
+	if err := copyLive(f, copyPath); err != nil {
+		os.Remove(copyPath)
+		return err
+	}
+	if runtime.GOOS == "windows" { // it replaces no open file; elsewhere the lock must last until the rename
+		f.Close()
+	}
+	return cmp.Or(atomicfile.Rename(copyPath, path), f.Close())
+}
+
+func copyLive(f *file, path string) error {
+	fresh, err := openFile(path)
+	if err != nil {
+		return err
+	}
+	defer fresh.Close()
+	if err := keepOwner(path, f.opened); err != nil {
+		return err
+	}
+	return guard(func() error {
+		return f.View(func(old *bbolt.Tx) error {
+			from := old.Bucket([]byte(bucket))
+			entries := from.Cursor()
+			var next entry
+			next.key, next.value = entries.First()
+			for next.key != nil {
+				err := commit(fresh.DB, func(t *bbolt.Tx) (err error) {
+					next, err = copySome(t, entries, next)
+					return cmp.Or(err, t.Bucket([]byte(bucket)).SetSequence(from.Sequence()))
+				})
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// copySome copies up to copyStep bytes of entries, from next on, and returns where to go on. It compresses format 1's values.
+func copySome(t *bbolt.Tx, entries *bbolt.Cursor, next entry) (entry, error) {
+	to, err := t.CreateBucketIfNotExists([]byte(bucket))
+	if err != nil {
+		return next, err
+	}
+	to.FillPercent = 1
+	for size := 0; next.key != nil && size < copyStep; next.key, next.value = entries.Next() {
+		if string(next.key) == scrubKey {
+			continue
+		}
+		value, err := pack.Decode(next.value)
+		if err != nil {
+			return next, damaged(err)
+		}
+		if err := to.Put(next.key, pack.Encode(value)); err != nil {
+			return next, err
+		}
+		size += len(next.key) + len(value)
+	}
+	return next, nil
+}

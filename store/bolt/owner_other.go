@@ -1,0 +1,8 @@
+//go:build !unix
+
+package bolt
+
+import "io/fs"
+
+// keepOwner has nothing to do where a new file inherits its folder's rights.
+func keepOwner(string, fs.FileInfo) error { return nil }

@@ -1,0 +1,52 @@
+// Package pack compresses single values with S2 and a dictionary, which is what makes small ones shrink.
+package pack
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+)
+
+// A stored value's first byte says how to read the rest. One that starts with firstPlain or
+// above is stored as it is, as all of format 1's are, since they are JSON.
+const (
+	escaped        = 0 // the value itself, which starts below firstPlain
+	withDictionary = 1 // compressed with dictionary1
+	firstPlain     = '\t'
+)
+
+// shortest is the length below which S2 finds nothing to gain.
+const shortest = 32
+
+var dictionary = s2.MakeDictManual([]byte(dictionary1), 0)
+
+// Encode returns the bytes to store for value. They share no memory with it, and are never nil.
+func Encode(value []byte) []byte {
+	if len(value) >= shortest {
+		buffer := make([]byte, 1+s2.MaxEncodedLen(len(value)))
+		buffer[0] = withDictionary
+		size := 1 + len(dictionary.Encode(buffer[1:], value)) //nolint:staticcheck // its successor has no dictionaries
+		if size < len(value) {
+			return buffer[:size]
+		}
+	}
+	if len(value) > 0 && value[0] < firstPlain {
+		return append([]byte{escaped}, value...)
+	}
+	return append([]byte{}, value...)
+}
+
+// Decode returns the value that was stored, which may share its memory.
+func Decode(stored []byte) ([]byte, error) {
+	switch {
+	case len(stored) == 0 || stored[0] >= firstPlain:
+		return slices.Clip(stored), nil
+	case stored[0] == escaped:
+		return slices.Clip(stored[1:]), nil
+	case stored[0] == withDictionary:
+		return dictionary.Decode(nil, stored[1:])
+	default:
+		return nil, fmt.Errorf("a value names the unknown dictionary %d", stored[0])
+	}
+}

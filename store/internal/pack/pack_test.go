@@ -1,0 +1,38 @@
+package pack
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const row = `{"at":"2031-03-10T09:00:00Z","who":"slack:U04QX7B2M","action":"confirm","subject":"2031-03-10","trace":"nvkflvwzltf7"}`
+
+func TestTheDictionaryNeverChanges(t *testing.T) {
+	assert.Equal(t, "afaec0611a9854a26ab79cc19c644165e73f32afa0e605bbe01069f0691b2f5d", fmt.Sprintf("%x", sha256.Sum256([]byte(dictionary1))))
+}
+
+func TestASmallRowShrinksAndAPlainOneIsReadAsItIs(t *testing.T) {
+	assert.Less(t, len(Encode([]byte(row))), len(row)*3/4)
+	plain, err := Decode([]byte(row))
+	require.NoError(t, err)
+	assert.Equal(t, row, string(plain))
+}
+
+func FuzzAnyValueComesBack(f *testing.F) {
+	for _, seed := range []string{"", "\x00", "\x01", "\x02{}", "{}", row, "\x01" + row} {
+		f.Add([]byte(seed))
+	}
+	f.Add(bytes.Repeat([]byte(row), 1000))
+	f.Fuzz(func(t *testing.T, value []byte) {
+		stored := Encode(value)
+		require.LessOrEqual(t, len(stored), len(value)+1)
+		back, err := Decode(stored)
+		require.NoError(t, err)
+		require.True(t, bytes.Equal(value, back))
+	})
+}
