@@ -19,12 +19,12 @@ var schema string
 
 // migrations lists the SQL that leads to each format, from an empty database to store.Format.
 // Package migrate then changes the rows. A River with new migrations needs a new format too.
-func migrations() []string { return []string{schema, `SELECT`} }
+func migrations() []string { return []string{schema, `DROP FUNCTION IF EXISTS daybook_ticket`} }
 
 // upgrade runs the steps that the database lacks, all or none, and one replica at a time.
 // With asIs it only fills an empty database.
 func (s *Store) upgrade(ctx context.Context, steps []string, asIs bool) error {
-	return pgx.BeginTxFunc(ctx, s.pulse, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
+	return pgx.BeginTxFunc(ctx, s.heartbeat, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(hashtext('daybook'), 0)`); err != nil {
 			return err
 		}
@@ -78,30 +78,6 @@ func (s *Store) upgradeRiver(ctx context.Context) error {
 	migrator, err := rivermigrate.New(riverpgxv5.New(s.pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err == nil {
 		_, err = migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
-	}
-	return err
-}
-
-// scrub rewrites the tables if a transaction asked for that, since dead rows keep their bytes.
-// The request waits for a later start if other replicas are serving, the tables are busy or the disk is full.
-func (s *Store) scrub(ctx context.Context) error {
-	var asked []int64
-	if err := s.pulse.QueryRow(ctx, `SELECT array_agg(id) FROM daybook_scrubs`).Scan(&asked); err != nil || asked == nil {
-		return err
-	}
-	if serving, err := s.Serving(ctx); err != nil || serving > 0 {
-		return err
-	}
-	if _, err := s.pulse.Exec(ctx, `SET lock_timeout = '1s'`); err != nil {
-		return err
-	}
-	defer s.pulse.Reset()
-	_, err := s.pulse.Exec(ctx, `VACUUM FULL daybook_rows, daybook_jobs`)
-	if err == nil {
-		_, err = s.pulse.Exec(ctx, `DELETE FROM daybook_scrubs WHERE id = ANY($1)`, asked)
-	}
-	if code := codeOf(err); code == lockNotAvailable || code == deadlock || code == diskFull {
-		return nil
 	}
 	return err
 }

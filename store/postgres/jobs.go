@@ -2,10 +2,13 @@ package postgres
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -21,6 +24,9 @@ type job struct {
 
 	stored, changed bool
 }
+
+// queueName is what River accepts. One job with another name would fail its whole batch of tickets.
+var queueName = regexp.MustCompile(`^[a-z0-9]+([_-][a-z0-9]+)*$`)
 
 type jobChange struct {
 	id    string
@@ -94,8 +100,8 @@ func (t *tx) Jobs(states ...store.JobState) iter.Seq[store.JobRecord] {
 
 func (t *tx) Enqueue(next store.Job) {
 	t.Fail(engine.Check(next))
-	if len(next.Queue) == 0 || len(next.Queue) > 64 {
-		t.Fail(fmt.Errorf("job %q: its queue's name must take 1 to 64 bytes", next.ID))
+	if len(next.Queue) > 64 || !queueName.MatchString(string(next.Queue)) {
+		t.Fail(fmt.Errorf("job %q: its queue's name must be up to 64 bytes of lower-case words, joined by - or _", next.ID))
 	}
 	now := t.now()
 	next.Args = slices.Clone(next.Args)
@@ -110,7 +116,7 @@ func (t *tx) Enqueue(next store.Job) {
 func (t *tx) Cancel(id string) {
 	t.changes = append(t.changes, jobChange{id, func(j *job) {
 		if j.holder != "" {
-			t.news = append(t.news, fenced(j.ticket))
+			t.notifications = append(t.notifications, fenced(j.ticket))
 		}
 		*j = job{stored: j.stored}
 	}})
@@ -137,7 +143,8 @@ func (t *tx) Hold(claim store.Claim) {
 }
 
 func (t *tx) Complete(claim store.Claim) {
-	if t.Hold(claim); t.err == nil {
+	t.Hold(claim)
+	if t.err == nil {
 		j := t.job(claim.ID)
 		j.Record, j.changed = j.Finished(nil, t.now()), true
 	}
@@ -159,40 +166,46 @@ func (t *tx) writeJobs() {
 			t.writeJob(j)
 		case j.stored:
 			t.queue(`DELETE FROM daybook_jobs WHERE id = $1`, []byte(id))
-			t.news = append(t.news, jobMoved)
+			t.notifications = append(t.notifications, jobMoved)
 		}
 		j.stored, j.changed = j.State != "", false
 	}
 }
 
-// writeJob gives a job that is due its ticket at once.
 func (t *tx) writeJob(j *job) {
 	record, err := json.Marshal(j.Record)
 	if err != nil {
 		t.Fail(fmt.Errorf("encode job %s: %w", j.ID, err))
 	}
-	at, offer := j.Changed, false
+	at := j.Changed
 	if j.State == store.Queued {
 		at = j.At
 	}
-	if j.State == store.Queued && j.ticket == 0 {
-		wait := at.Sub(t.now())
-		if offer = wait <= 0; offer {
-			t.news = append(t.news, ticketIn(j.Queue))
-		} else if wait < 2*agendaPoll {
-			t.news = append(t.news, timerSet)
-		}
+	if j.State == store.Queued && j.ticket == 0 && at.Sub(t.now()) < 2*pollInterval {
+		t.notifications = append(t.notifications, jobDue)
 	}
 	if j.stored && j.holder == "" {
-		t.news = append(t.news, jobMoved)
+		t.notifications = append(t.notifications, jobMoved)
 	}
 	const (
 		columns = `record, queue, state, at, timeout, holder, ticket`
-		values  = `$2, $3, $4, $5, $6, nullif($7, ''), CASE WHEN $9 THEN daybook_ticket($3, $6) ELSE nullif($8::bigint, 0) END`
+		values  = `$2, $3, $4, $5, $6, nullif($7, ''), nullif($8::bigint, 0)`
 	)
 	sql := `INSERT INTO daybook_jobs (id, ` + columns + `) VALUES ($1, ` + values + `)`
 	if j.stored {
 		sql = `UPDATE daybook_jobs SET (` + columns + `) = (` + values + `) WHERE id = $1`
 	}
-	t.queue(sql, []byte(j.ID), record, string(j.Queue), string(j.State), at, int64(cmp.Or(j.Timeout, store.DefaultTimeout)), j.holder, j.ticket, offer)
+	t.queue(sql, []byte(j.ID), record, string(j.Queue), string(j.State), at, int64(cmp.Or(j.Timeout, store.DefaultTimeout)), j.holder, j.ticket)
+}
+
+// prune removes a batch of the jobs that ended long enough ago. It waits for no lock.
+func (s *Store) prune(ctx context.Context) error {
+	db := s.newSession(ctx)
+	defer db.release()
+	for state, keep := range map[store.JobState]time.Duration{store.Done: store.KeepDone, store.Failed: store.KeepFailed} {
+		db.queue(`DELETE FROM daybook_jobs WHERE id = ANY(ARRAY(
+			SELECT id FROM daybook_jobs WHERE ticket IS NULL AND state = $1 AND at <= $2 LIMIT $3 FOR UPDATE SKIP LOCKED))`, string(state), s.now().Add(-keep), batch)
+	}
+	db.flush()
+	return db.err
 }

@@ -15,15 +15,15 @@ type keyLocks struct {
 }
 
 type keyLock struct {
-	turn  chan struct{}
+	held  chan struct{}
 	users int
 }
 
 func (k *keyLocks) lock(ctx context.Context, key store.Key) (unlock func(), err error) {
 	l := k.count(key, +1)
 	select {
-	case l.turn <- struct{}{}:
-		return func() { <-l.turn; k.count(key, -1) }, nil
+	case l.held <- struct{}{}:
+		return func() { <-l.held; k.count(key, -1) }, nil
 	case <-ctx.Done():
 		k.count(key, -1)
 		return nil, ctx.Err()
@@ -38,10 +38,11 @@ func (k *keyLocks) count(key store.Key, users int) *keyLock {
 	}
 	l := k.byKey[key]
 	if l == nil {
-		l = &keyLock{turn: make(chan struct{}, 1)}
+		l = &keyLock{held: make(chan struct{}, 1)}
 		k.byKey[key] = l
 	}
-	if l.users += users; l.users == 0 {
+	l.users += users
+	if l.users == 0 {
 		delete(k.byKey, key)
 	}
 	return l

@@ -86,7 +86,8 @@ func bounds(ids store.Range) (from, to string) {
 		end = end[:len(end)-1]
 	}
 	if len(end) > 0 {
-		if end[len(end)-1]++; to == "" || string(end) < to {
+		end[len(end)-1]++
+		if to == "" || string(end) < to {
 			to = string(end)
 		}
 	}

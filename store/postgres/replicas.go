@@ -37,7 +37,8 @@ func (s *Store) Alone(ctx context.Context) error {
 func (s *Store) join() {
 	var steady atomic.Int64
 	beat := func() {
-		if steady.Add(1); s.beat() != nil {
+		steady.Add(1)
+		if s.beat() != nil {
 			steady.Store(0)
 		}
 	}
@@ -49,10 +50,13 @@ func (s *Store) join() {
 			s.sweep(s.open)
 		}
 	})
-	s.loops.Go(s.keepTime)
+	s.every(pollInterval, func() { _ = s.prune(s.open) })
+	s.dispatching.Store(true)
+	s.loops.Go(s.dispatch)
 	s.loops.Go(func() {
-		for s.listen(); retry.Sleep(s.open, s.timing.beat/4); {
+		for s.open.Err() == nil {
 			s.listen()
+			retry.Sleep(s.open, s.timing.beat/4)
 		}
 	})
 }
@@ -70,7 +74,7 @@ func (s *Store) beat() error {
 	ctx, cancel := context.WithTimeout(s.open, s.timing.silence/2)
 	defer cancel()
 	var others int64
-	err := s.pulse.QueryRow(ctx, `
+	err := s.heartbeat.QueryRow(ctx, `
 		WITH beat AS (INSERT INTO daybook_replicas VALUES ($1, now()) ON CONFLICT (name) DO UPDATE SET seen = now())
 		SELECT count(*) FROM daybook_replicas WHERE name <> $1 AND seen > now() - $2::interval`, s.name, s.timing.silence).Scan(&others)
 	if err == nil {
@@ -83,17 +87,11 @@ func (s *Store) beat() error {
 func (s *Store) sweep(ctx context.Context) {
 	s.dismissSilent(ctx)
 	s.requeueOrphans(ctx)
-	// A ticket that was fetched and never claimed is lost. Without it, the job gets another.
-	_, _ = s.pool.Exec(ctx, `
-		UPDATE daybook_jobs SET ticket = NULL WHERE id = ANY(ARRAY(
-			SELECT id FROM daybook_jobs WHERE ticket IS NOT NULL AND holder IS NULL AND NOT EXISTS (
-				SELECT FROM river_job WHERE river_job.id = ticket
-				AND (river_job.state = 'available' OR attempted_at > now() - $1::interval))
-			FOR UPDATE SKIP LOCKED))`, s.timing.idle)
+	_ = s.dropLostTickets(ctx)
 }
 
-// dismissSilent ends silent replicas' connections, since one frozen halfway through a message keeps its
-// locks past any timeout, and then forgets them. The statements share one now(), so none is only forgotten.
+// dismissSilent ends silent replicas' connections, since one that froze mid-message keeps its locks past
+// any timeout. It then deletes their rows, in the same transaction so that both see the same replicas.
 func (s *Store) dismissSilent(ctx context.Context) {
 	const silent = `FROM daybook_replicas WHERE name <> $1 AND seen < now() - $2::interval`
 	db := s.newSession(ctx)
@@ -111,14 +109,14 @@ func (s *Store) requeueOrphans(ctx context.Context) {
 	_ = s.change(ctx, func(t *tx) error {
 		for _, j := range t.lockWhere(`ticket = ANY(ARRAY(
 			SELECT ticket FROM daybook_jobs WHERE ticket IS NOT NULL AND holder IS NOT NULL AND holder NOT IN (SELECT name FROM daybook_replicas)))`) {
-			t.news = append(t.news, fenced(j.ticket))
+			t.notifications = append(t.notifications, fenced(j.ticket))
 			t.finish(j, engine.ErrDied)
 		}
 		return nil
 	})
 }
 
-// leave spares the others the wait for this replica's silence.
+// leave hands this replica's jobs over at once, so that the others need not wait for its heartbeat to expire.
 func (s *Store) leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
@@ -126,6 +124,7 @@ func (s *Store) leave() {
 		if _, err := s.pool.Exec(ctx, `DELETE FROM daybook_replicas WHERE name = $1`, s.name); err == nil {
 			s.requeueOrphans(ctx)
 		}
+		s.notifier.add(jobDue) // dispatch has stopped, and may have left some
 	}
-	s.sendNews(ctx)
+	s.flushNotifications(ctx)
 }

@@ -196,6 +196,7 @@ func TestALostTicketIsReplaced(t *testing.T) {
 	t.Parallel()
 	s := replicaWith(t, server.Database(t), brisk)
 	enqueue(t, s, "a")
+	issue(t, s)
 	execute(t, s, `UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '2s'`)
 	assert.Equal(t, 1, receive(t, hold(t, s)).Attempt)
 }
@@ -205,6 +206,7 @@ func TestARescuedTicketFencesItsAttempt(t *testing.T) {
 	address := server.Database(t)
 	s := replica(t, address)
 	enqueue(t, s, "a")
+	issue(t, s)
 	var lost *store.Claim
 	require.NoError(t, s.change(t.Context(), func(tx *tx) error {
 		lost = tx.claim(tx.job("a").ticket, s.name)

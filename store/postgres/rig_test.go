@@ -31,7 +31,7 @@ const counts store.Table[int] = "counts"
 var brisk = timing{beat: 100 * time.Millisecond, silence: time.Second, idle: time.Second}
 
 func replica(t testing.TB, address string) *Store {
-	return replicaWith(t, address, usual())
+	return replicaWith(t, address, defaultTiming())
 }
 
 func replicaWith(t testing.TB, address string, timing timing) *Store {
@@ -171,4 +171,9 @@ func (l *link) cut() {
 	for _, conn := range l.conns {
 		conn.Close()
 	}
+}
+
+func issue(t *testing.T, s *Store) {
+	_, err := s.issueTickets(t.Context())
+	require.NoError(t, err)
 }

@@ -31,15 +31,3 @@ ALTER TABLE daybook_jobs ALTER record SET STATISTICS 0;
 CREATE TABLE daybook_replicas (name text PRIMARY KEY, seen timestamptz NOT NULL);
 
 CREATE TABLE daybook_scrubs (id bigserial PRIMARY KEY);
-
--- In SQL, a ticket shares a round trip with its job. River's Insert would take
--- its own, and drops notifications that follow each other closely.
-CREATE FUNCTION daybook_ticket(queue text, timeout bigint) RETURNS bigint LANGUAGE plpgsql AS $$
-DECLARE
-    ticket bigint;
-BEGIN
-    INSERT INTO river_job (kind, queue, args, max_attempts)
-    VALUES ('ticket', queue, jsonb_build_object('timeout', timeout), 25)
-    RETURNING id INTO ticket;
-    RETURN ticket;
-END $$;

@@ -21,7 +21,7 @@ type session struct {
 	waiting []statement
 
 	err        error
-	rerunnable bool // the database failed it in a way that passes, and kept nothing
+	rerunnable bool // it failed for a temporary reason, and nothing was committed
 }
 
 type statement struct {
@@ -59,14 +59,15 @@ func query[T any](s *session, scan pgx.RowToFunc[T], sql string, args ...any) (f
 		found, err = pgx.CollectRows(rows, scan)
 		return err
 	}})
-	if s.flush(); s.err != nil {
+	s.flush()
+	if s.err != nil {
 		return nil
 	}
 	return found
 }
 
-// flush sends the waiting statements. The first lot can be repeated unnoticed,
-// which is what meets a connection that died while idle.
+// flush sends the waiting statements. The first batch is safe to repeat,
+// so it is sent again if its connection died while idle.
 func (s *session) flush() {
 	if s.err != nil {
 		s.waiting = nil
@@ -74,13 +75,15 @@ func (s *session) flush() {
 	}
 	first := s.conn == nil
 	err := persist(s.ctx, func() (again bool, err error) {
-		if err = s.send(s.ctx); first && disconnected(err) {
+		err = s.send(s.ctx)
+		if first && disconnected(err) {
 			s.release()
 			return true, err
 		}
 		return false, err
 	})
-	if s.waiting = nil; err != nil {
+	s.waiting = nil
+	if err != nil {
 		s.Fail(fmt.Errorf("PostgreSQL: %w", cmp.Or(s.ctx.Err(), err)))
 		s.rerunnable = rolledBack(err) || !first && disconnected(err)
 	}

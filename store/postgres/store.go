@@ -2,8 +2,8 @@
 //
 // An update takes its key's advisory lock and sends its writes with its commit
 // (tx.go). Jobs are rows of our own table (jobs.go). One that is due gets a
-// ticket (agenda.go), a River job that some replica's worker trades for an
-// attempt (work.go). Replicas tell each other what moved (news.go), and take
+// ticket (tickets.go), a River job that some replica's worker trades for an
+// attempt (work.go). Replicas tell each other what moved (notify.go), and take
 // over from one that falls silent (replicas.go).
 package postgres
 
@@ -16,7 +16,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
 
 	"daybook/store"
 	"daybook/store/internal/engine"
@@ -27,13 +29,13 @@ var ErrClosed = errors.New("the store is closed")
 
 // Store is one replica's store.Store in a shared database.
 type Store struct {
-	pool   *pgxpool.Pool
-	pulse  *pgxpool.Pool // one connection that no load can take, for heartbeats
-	now    func() time.Time
-	timing timing
-	name   string
-	schema string
-	format int
+	pool      *pgxpool.Pool
+	heartbeat *pgxpool.Pool // one connection that no load can take, for heartbeats
+	now       func() time.Time
+	timing    timing
+	name      string
+	schema    string
+	format    int
 
 	open    context.Context // ends when Close is called
 	close   context.CancelFunc
@@ -44,11 +46,15 @@ type Store struct {
 
 	keys     keyLocks
 	live     attempts
-	outbox   outbox
+	notifier notifier
 	replicas atomic.Int64
-	offering sync.Mutex    // keeps tickets in the order of their jobs
-	timerSet engine.Signal // a job falls due soon
 	progress engine.Signal // tells Settle that a job has moved
+
+	river       *river.Client[pgx.Tx]
+	dispatching atomic.Bool
+	due         engine.Signal // tells dispatch that a job is due, or soon will be
+	issuing     sync.Mutex    // keeps tickets in the order of their jobs
+	issued      time.Time     // when the last were inserted
 }
 
 var _ store.Store = (*Store)(nil)
@@ -60,19 +66,19 @@ type timing struct {
 	idle    time.Duration // after which the server ends a transaction whose client says nothing
 }
 
-func usual() timing {
+func defaultTiming() timing {
 	return timing{beat: 2 * time.Second, silence: 10 * time.Second, idle: 5 * time.Second}
 }
 
 // Open connects a bot to the database at a postgres:// address. It creates or upgrades the tables,
 // and removes erased data if no other replica is serving. Jobs fall due by the clock now.
 func Open(ctx context.Context, address string, now func() time.Time) (*Store, error) {
-	return open(ctx, address, now, usual(), false)
+	return open(ctx, address, now, defaultTiming(), false)
 }
 
 // OpenAsIs connects a command. It neither upgrades nor rewrites the tables, and in an older format they take no updates.
 func OpenAsIs(ctx context.Context, address string, now func() time.Time) (*Store, error) {
-	return open(ctx, address, now, usual(), true)
+	return open(ctx, address, now, defaultTiming(), true)
 }
 
 func open(ctx context.Context, address string, now func() time.Time, timing timing, asIs bool) (*Store, error) {
@@ -86,7 +92,7 @@ func open(ctx context.Context, address string, now func() time.Time, timing timi
 	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
 		return nil, err
 	}
-	if s.pulse, err = pgxpool.NewWithConfig(ctx, single); err != nil {
+	if s.heartbeat, err = pgxpool.NewWithConfig(ctx, single); err != nil {
 		s.pool.Close()
 		return nil, err
 	}
@@ -95,15 +101,19 @@ func open(ctx context.Context, address string, now func() time.Time, timing timi
 		s.Close()
 		return nil, fmt.Errorf("open PostgreSQL: %w", err)
 	}
-	s.loops.Go(s.announce)
+	s.loops.Go(s.sendNotifications)
 	return s, nil
 }
 
-func (s *Store) prepare(ctx context.Context, asIs bool) error {
+func (s *Store) prepare(ctx context.Context, asIs bool) (err error) {
 	if err := s.upgrade(ctx, migrations(), asIs); err != nil {
 		return err
 	}
-	if err := s.pulse.QueryRow(ctx, `SELECT current_schema()`).Scan(&s.schema); err != nil || asIs {
+	if err := s.heartbeat.QueryRow(ctx, `SELECT current_schema()`).Scan(&s.schema); err != nil {
+		return err
+	}
+	s.river, err = s.newRiver()
+	if err != nil || asIs {
 		return err
 	}
 	return s.scrub(ctx)
@@ -121,7 +131,7 @@ func (s *Store) Update(ctx context.Context, key store.Key, fn func(store.Tx) err
 	}
 	defer unlock()
 	return s.change(ctx, func(t *tx) error {
-		t.own(key)
+		t.lockKey(key)
 		return fn(t)
 	})
 }
@@ -134,6 +144,9 @@ func (s *Store) change(ctx context.Context, fn func(*tx) error) error {
 		err := t.run(func() error { return fn(t) })
 		if err == nil {
 			err = t.commit()
+		}
+		if err == nil {
+			s.notify(t.notifications)
 		}
 		return err != nil && t.rerunnable, err
 	})
@@ -158,7 +171,7 @@ func (s *Store) Close() error {
 		s.loops.Wait()
 		s.leave()
 		s.pool.Close()
-		s.pulse.Close()
+		s.heartbeat.Close()
 	})
 	return nil
 }

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -146,4 +147,32 @@ func TestScrubClearsTheTablesFile(t *testing.T) {
 	replica(t, address)
 	assert.False(t, onDisk())
 	assert.Equal(t, 1, count(t, s, "mei", ""))
+}
+
+// Format 1 gave a due job its ticket in SQL, as below, and a killed replica left its attempt held.
+func TestFormat1OpensWithItsWaitingJobs(t *testing.T) {
+	address := server.Database(t)
+	old := replica(t, address)
+	for _, id := range []string{"ticketed", "held", "timer"} {
+		enqueue(t, old, id)
+	}
+	execute(t, old, `
+		CREATE FUNCTION daybook_ticket(queue text, timeout bigint) RETURNS bigint LANGUAGE sql AS $$
+			INSERT INTO river_job (kind, queue, args, max_attempts) VALUES ('ticket', queue, jsonb_build_object('timeout', timeout), 25) RETURNING id $$;
+		UPDATE daybook_jobs SET ticket = daybook_ticket(queue, timeout) WHERE id <> 'timer';
+		INSERT INTO daybook_replicas VALUES ('older', now());
+		UPDATE daybook_format SET format = 1`)
+	require.NoError(t, old.change(t.Context(), func(tx *tx) error { tx.claim(tx.job("held").ticket, "older"); return nil }))
+
+	command, err := OpenAsIs(t.Context(), address, time.Now)
+	require.NoError(t, err)
+	defer command.Close()
+	assert.ErrorIs(t, command.Update(t.Context(), "mei", func(store.Tx) error { return nil }), store.ErrOlderFormat)
+	_, err = Open(t.Context(), address, time.Now)
+	require.ErrorContains(t, err, "running replicas: 1")
+
+	execute(t, old, `UPDATE daybook_replicas SET seen = now() - interval '1 hour'`)
+	ran := make(chan string, 3)
+	work(t, replicaWith(t, address, brisk), 1, func(_ context.Context, c store.Claim) error { ran <- c.ID; return nil })
+	assert.ElementsMatch(t, []string{"ticketed", "held", "timer"}, []string{receive(t, ran), receive(t, ran), receive(t, ran)})
 }

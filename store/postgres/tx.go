@@ -11,27 +11,26 @@ import (
 // tx is a store.Tx. It keeps its writes in memory (rows.go, jobs.go) until it commits.
 type tx struct {
 	reader
-	key    store.Key
-	now    func() time.Time
-	outbox *outbox
+	key store.Key
+	now func() time.Time
 
-	rows    map[string]map[string]cell // the key's rows as read or written, by table and id
-	jobs    map[string]*job            // those that it has locked
-	changes []jobChange                // to jobs that it may not have locked yet
-	news    []notice                   // to announce once it commits
+	rows          map[string]map[string]cell // the key's rows as read or written, by table and id
+	jobs          map[string]*job            // those that it has locked
+	changes       []jobChange                // to jobs that it may not have locked yet
+	notifications []notification             // to send once it commits
 }
 
 func (s *Store) newTx(ctx context.Context) *tx {
 	t := &tx{
-		reader: reader{s.newSession(ctx)}, now: s.now, outbox: &s.outbox,
+		reader: reader{s.newSession(ctx)}, now: s.now,
 		rows: map[string]map[string]cell{}, jobs: map[string]*job{},
 	}
 	t.queue(`BEGIN`)
 	return t
 }
 
-// own makes the transaction wait its turn for key before it reads or writes anything.
-func (t *tx) own(key store.Key) {
+// lockKey makes the transaction wait its turn for key before it reads or writes anything.
+func (t *tx) lockKey(key store.Key) {
 	t.key = key
 	t.queue(`SELECT pg_advisory_xact_lock(hashtextextended(encode($1, 'hex'), 0))`, []byte(key))
 }
@@ -41,21 +40,23 @@ func (t *tx) Key() store.Key { return t.key }
 func (t *tx) Scrub() { t.queue(`INSERT INTO daybook_scrubs DEFAULT VALUES`) }
 
 func (t *tx) commit() error {
-	if t.lockJobs(); t.conn == nil {
+	t.lockJobs()
+	if t.conn == nil {
 		t.flush() // the wait for the key's lock, unlike the commit, ends with the context
 	}
 	t.writeRows()
 	t.writeJobs()
-	if t.Fail(t.ctx.Err()); t.err != nil {
+	t.Fail(t.ctx.Err())
+	if t.err != nil {
 		return t.err
 	}
 	t.queue(`COMMIT`)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.ctx), time.Minute)
 	defer cancel()
 	err := t.send(ctx)
-	switch t.rerunnable = rolledBack(err); {
+	t.rerunnable = rolledBack(err)
+	switch {
 	case err == nil:
-		t.outbox.add(t.news...)
 		return nil
 	case disconnected(err):
 		return fmt.Errorf("the connection to PostgreSQL was lost during a commit, which may have taken effect: %w", err)

@@ -21,14 +21,6 @@ const (
 	lastWrites = 3 * time.Second
 )
 
-// ticket is the River job for one attempt. The row of daybook_jobs that bears its
-// number says what to do; if none does, the job was replaced or cancelled.
-type ticket struct {
-	Timeout time.Duration `json:"timeout"`
-}
-
-func (ticket) Kind() string { return "ticket" }
-
 // pool is one call of Work, and River's worker for it.
 type pool struct {
 	river.WorkerDefaults[ticket]
@@ -61,7 +53,7 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 		Queues:                      map[string]river.QueueConfig{string(queue): {MaxWorkers: workers}},
 		Workers:                     registry,
 		Schema:                      s.schema,
-		FetchCooldown:               river.FetchCooldownMin,
+		FetchCooldown:               cooldown,
 		JobTimeout:                  rescueMargin,
 		RescueStuckJobsAfter:        rescueMargin,
 		CompletedJobRetentionPeriod: time.Minute,
@@ -71,12 +63,14 @@ func (s *Store) Work(ctx context.Context, queue store.Queue, workers int, handle
 		return fmt.Errorf("queue %s: %w", queue, err)
 	}
 	s.joined.Do(s.join)
-	// River's own context outlasts the claiming, lest a fetch be cut short and its tickets lost.
-	for err = client.Start(writing); err != nil && claiming.Err() == nil; err = client.Start(writing) {
+	// River's context outlives claiming, because a fetch that is cut short loses its tickets.
+	err = client.Start(writing)
+	for err != nil && claiming.Err() == nil {
 		if !disconnected(err) {
 			return fmt.Errorf("queue %s: %w", queue, err)
 		}
 		retry.Sleep(claiming, s.timing.beat/4)
+		err = client.Start(writing)
 	}
 	if err == nil {
 		<-claiming.Done()
