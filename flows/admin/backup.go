@@ -15,8 +15,12 @@ import (
 	"daybook/store/backup"
 )
 
-// BackupFailed is the incident of a scheduled backup.
-const BackupFailed incident.Kind = "backup"
+// The incidents of scheduled backups.
+const (
+	BackupFailed incident.Kind = "backup"
+	// OtherBackups is often the only sign that the bot has started on an empty folder, such as an unmounted volume.
+	OtherBackups incident.Kind = "other_backups"
+)
 
 var backupJob = string(backupTask) + "/" + string(engine.AdminsKey)
 
@@ -52,7 +56,7 @@ func backUp(ctx context.Context, j engine.Job, _ bot.None) error {
 	if plan.Folder == "" {
 		return nil
 	}
-	failed := backup.Rotate(ctx, j.Bot.Store, plan.Folder, plan.Keep, began)
+	others, failed := backup.Rotate(ctx, j.Bot.Store, plan.Folder, plan.Keep, began)
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return failed
 	}
@@ -62,10 +66,15 @@ func backUp(ctx context.Context, j engine.Job, _ bot.None) error {
 			s.Trace(trace.Entry{Stage: trace.Verdict, Name: "backup", Outcome: "not written", Error: reason})
 			incident.Raise(s, incident.Incident{ID: "backup", Kind: BackupFailed, Args: words.Args{words.Arg("Reason", reason)}})
 			planBackup(j.Engine, s, s.Now.Add(min(time.Hour, plan.Every)))
-		} else {
-			incident.Resolve(s, "backup")
-			planBackup(j.Engine, s, began.Add(plan.Every))
+			return
 		}
+		incident.Resolve(s, "backup")
+		if others > 0 {
+			incident.Raise(s, incident.Incident{ID: string(OtherBackups), Kind: OtherBackups, Args: words.Args{words.Arg("Folder", plan.Folder)}})
+		} else {
+			incident.Resolve(s, string(OtherBackups))
+		}
+		planBackup(j.Engine, s, began.Add(plan.Every))
 	})
 }
 

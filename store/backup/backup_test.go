@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
+	"daybook/store/migrate"
 	"daybook/store/postgres"
 	"daybook/store/postgres/pgtest"
 )
@@ -160,7 +162,7 @@ func TestRotateKeepsTheNewestAndOthersFiles(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), nil, 0o600))
 	}
 	for day := range 4 {
-		require.NoError(t, backup.Rotate(t.Context(), db, folder, 2, noon.AddDate(0, 0, day)))
+		assert.Zero(t, rotate(t, db, folder, day))
 	}
 	var names []string
 	entries, _ := os.ReadDir(folder)
@@ -170,4 +172,43 @@ func TestRotateKeepsTheNewestAndOthersFiles(t *testing.T) {
 		names = append(names, entry.Name())
 	}
 	assert.Equal(t, []string{"daybook-20200101T000000Z.backup.gpg", "daybook-20260312T120000Z.backup", "daybook-20260313T120000Z.backup", "mine.backup"}, names)
+}
+
+func rotate(t *testing.T, db store.Store, folder string, day int) (others int) {
+	others, err := backup.Rotate(t.Context(), db, folder, 2, noon.AddDate(0, 0, day))
+	require.NoError(t, err)
+	return others
+}
+
+func upgrade(t *testing.T, db store.Store) error {
+	return migrate.Run(t.Context(), db, []migrate.Step{{To: 2, Run: func(*migrate.Migration) error { return nil }}})
+}
+
+func TestRotateRemovesOnlyItsOwnStoresBackups(t *testing.T) {
+	original, blank, moved, folder := filled(t), open(t), open(t), t.TempDir()
+	days := func() (days []string) {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			days = append(days, entry.Name()[len("daybook-202603"):][:2])
+		}
+		return days
+	}
+	rotate(t, original, folder, 0)
+	require.NoError(t, errors.Join(upgrade(t, original), upgrade(t, blank)))
+	for day := 1; day <= 3; day++ {
+		assert.Zero(t, rotate(t, original, folder, day), "its own from before the upgrade is no cause for alarm")
+	}
+	assert.Equal(t, []string{"10", "12", "13"}, days())
+
+	_, err := backup.Rotate(t.Context(), blank, folder, 2, noon.AddDate(0, 0, 3))
+	require.ErrorIs(t, err, fs.ErrExist)
+	for day := 4; day <= 10; day++ {
+		assert.Equal(t, 3, rotate(t, blank, folder, day))
+	}
+	assert.Equal(t, []string{"10", "12", "13", "19", "20"}, days())
+
+	require.NoError(t, upgrade(t, moved))
+	require.NoError(t, backup.Restore(t.Context(), moved, bytes.NewReader(dump(t, original)), false, func() error { return upgrade(t, moved) }))
+	assert.Equal(t, 2, rotate(t, moved, folder, 11))
+	assert.Equal(t, []string{"10", "13", "19", "20", "21"}, days())
 }

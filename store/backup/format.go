@@ -5,6 +5,7 @@ package backup
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
@@ -108,24 +109,31 @@ func Verify(ctx context.Context, r io.Reader) (Summary, error) {
 	return read(ctx, r, func(line) error { return nil })
 }
 
-func read(ctx context.Context, r io.Reader, take func(line) error) (Summary, error) {
+// readHeader reads a backup's first line, at which it leaves the scanner.
+func readHeader(r io.Reader) (head header, lines *bufio.Scanner, err error) {
 	unpacked, err := gzip.NewReader(r)
 	if err != nil {
-		return Summary{}, fmt.Errorf("%w (%w)", ErrNotBackup, err)
+		return head, nil, fmt.Errorf("%w (%w)", ErrNotBackup, err)
 	}
-	sum, lines := sha256.New(), bufio.NewScanner(unpacked)
+	lines = bufio.NewScanner(unpacked)
 	lines.Buffer(make([]byte, 1<<16), maxLine)
-	hash := func() { sum.Write(lines.Bytes()); sum.Write([]byte{'\n'}) }
-	var head header
 	switch {
-	case !lines.Scan() || json.Unmarshal(lines.Bytes(), &head) != nil || head.Format < 1:
-		if lines.Err() != nil {
-			return Summary{}, ErrDamaged
-		}
-		return Summary{}, ErrNotBackup
-	case head.Format > store.Format:
-		return Summary{}, store.RefuseNewer(head.Format)
+	case lines.Scan() && json.Unmarshal(lines.Bytes(), &head) == nil && head.Format > 0:
+		return head, lines, nil
+	case lines.Err() != nil:
+		return head, nil, ErrDamaged
+	default:
+		return head, nil, ErrNotBackup
 	}
+}
+
+func read(ctx context.Context, r io.Reader, take func(line) error) (Summary, error) {
+	head, lines, err := readHeader(r)
+	if err := cmp.Or(err, store.RefuseNewer(head.Format)); err != nil {
+		return Summary{}, err
+	}
+	sum := sha256.New()
+	hash := func() { sum.Write(lines.Bytes()); sum.Write([]byte{'\n'}) }
 	summary := Summary{Taken: head.Taken}
 	for hash(); lines.Scan(); hash() {
 		var l line

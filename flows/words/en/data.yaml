@@ -35,3 +35,5 @@ help.export: "/report export | Your reports as a file; add “team”, days or a
 help.forget: "/report forget | Erase everything Daybook holds about you"
 incident.backup: "The scheduled backup failed, and will be tried again within the hour: {{.Reason}}\nTrace id: {{.Trace}}"
 recovery.backup: "Backups are working again."
+incident.other_backups: "{{.Folder}} holds backups of another store, which I will not remove. If I was started on an empty folder or database by mistake, stop me, and put the store back or restore one of them. Otherwise, move them elsewhere.\nTrace id: {{.Trace}}"
+recovery.other_backups: "The backup folder no longer holds another store's backups."

@@ -33,3 +33,5 @@ help.export: "/日报 导出 | 把日报导出为文件，后面可加“团队�
 help.forget: "/日报 清除数据 | 清除 Daybook 保存的关于你的全部数据"
 incident.backup: "定时备份失败，一小时内会重试：{{.Reason}}\n追踪编号：{{.Trace}}"
 recovery.backup: "备份已恢复正常。"
+incident.other_backups: "{{.Folder}} 里有另一个数据库的备份，我不会删除它们。如果是误用空目录或空数据库启动了我，请先停止服务，再放回原来的数据或从其中一份备份恢复；否则请把它们移到别处。\n追踪编号：{{.Trace}}"
+recovery.other_backups: "备份目录里已经没有其他数据库的备份了。"
