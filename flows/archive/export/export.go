@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"time"
+	"unicode"
 
 	"daybook/bot/chat"
 	"daybook/bot/work"
@@ -90,6 +91,22 @@ func webAddress(link chat.Link) (string, bool) {
 		return "", false
 	}
 	return address.String(), true
+}
+
+// visible replaces the control characters that a terminal would obey with their pictures, such as ␛.
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !unicode.IsControl(r), r == '\n', r == '\t':
+			return r
+		case r == '\r':
+			return -1
+		case r < ' ':
+			return '␀' + r
+		default:
+			return unicode.ReplacementChar
+		}
+	}, text)
 }
 
 func clock(at time.Time) string {

@@ -3,10 +3,12 @@ package export_test
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -90,4 +92,18 @@ func TestPagesKeepTextAsText(t *testing.T) {
 	} {
 		assert.Contains(t, strings.Split(page, "\n"), line)
 	}
+}
+
+func TestATerminalObeysNothingInAnExport(t *testing.T) {
+	const text = "a\x1b[2J\u009b31m\a\b\x7f\rz"
+	line := export.Line{Line: work.Line{Text: text, Tags: []string{text}}, Links: []chat.Link{{Label: text, URL: "https://example.com/?\u009b"}}}
+	report := export.Report{Person: text, Name: text, Days: workday.Only("2026-03-10"), Summary: text, Sections: []export.Section{{Name: work.Done, Title: text, Lines: []export.Line{line}}}}
+	for _, format := range []export.Format{export.Markdown, export.CSV, export.HTML, export.JSON} {
+		file := strings.NewReplacer("\r\n", "", "\n", "").Replace(written(t, format, report))
+		assert.False(t, strings.ContainsFunc(file, unicode.IsControl), "%s: %q", format, file)
+		assert.Regexp(t, `a(␛|\\u001b)`, file)
+	}
+	var back []struct{ Summary string }
+	require.NoError(t, json.Unmarshal([]byte(written(t, export.JSON, report)), &back))
+	assert.Equal(t, text, back[0].Summary)
 }

@@ -4,7 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"daybook/bot/chat"
 	"daybook/bot/work"
@@ -45,13 +48,25 @@ func (d Document) json(w *bufio.Writer) error {
 		if err := encoder.Encode(jsonOf(report)); err != nil {
 			return err
 		}
-		if _, err := w.Write(one.Bytes()[:one.Len()-1]); err != nil {
+		if _, err := w.Write(escapeControls(one.Bytes()[:one.Len()-1])); err != nil {
 			return err
 		}
 		before, end = ",\n", "\n]\n"
 	}
 	_, err := w.WriteString(end)
 	return err
+}
+
+// escapeControls escapes the control characters that JSON allows in a string, and a terminal may obey.
+func escapeControls(encoded []byte) []byte {
+	isRaw := func(r rune) bool { return r > ' ' && unicode.IsControl(r) }
+	var escaped []byte
+	for at := bytes.IndexFunc(encoded, isRaw); at >= 0; at = bytes.IndexFunc(encoded, isRaw) {
+		r, size := utf8.DecodeRune(encoded[at:])
+		escaped = fmt.Appendf(escaped, `%s\u%04x`, encoded[:at], r)
+		encoded = encoded[at+size:]
+	}
+	return append(escaped, encoded...)
 }
 
 func jsonOf(r Report) jsonReport {

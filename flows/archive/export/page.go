@@ -16,8 +16,10 @@ type markup struct {
 	link                                 string // the label, then the address
 }
 
+func (m markup) text(text string) string { return visible(m.escape(text)) }
+
 func (d Document) markdown(w *bufio.Writer) error {
-	fmt.Fprintf(w, "# %s\n", escapeMarkdown(d.Title))
+	fmt.Fprintf(w, "# %s\n", visible(escapeMarkdown(d.Title)))
 	return d.page(w, markup{
 		escape: escapeMarkdown, address: strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C").Replace,
 		report: "\n## %s\n", paragraph: "\n%s\n", list: "\n### %s\n\n", item: "- %s\n", link: "[%s](%s)",
@@ -42,7 +44,7 @@ p, li { white-space: pre-wrap }
 `
 
 func (d Document) html(w *bufio.Writer) error {
-	fmt.Fprintf(w, htmlHead, d.Language, html.EscapeString(d.Title))
+	fmt.Fprintf(w, htmlHead, d.Language, visible(html.EscapeString(d.Title)))
 	return d.page(w, markup{
 		escape: html.EscapeString, address: html.EscapeString,
 		report: "<h2>%s</h2>\n", paragraph: "<p>%s</p>\n", list: "<h3>%s</h3>\n<ul>\n", item: "<li>%s</li>\n", close: "</ul>\n",
@@ -59,14 +61,14 @@ func (d Document) page(w *bufio.Writer, m markup) error {
 		if !r.Out.IsZero() {
 			heading += " · " + d.T("checkin.out", words.Arg("Time", clock(r.Out)))
 		}
-		if _, err := fmt.Fprintf(w, m.report, m.escape(heading)); err != nil {
+		if _, err := fmt.Fprintf(w, m.report, m.text(heading)); err != nil {
 			return err
 		}
 		if r.Summary != "" {
-			fmt.Fprintf(w, m.paragraph, m.escape(r.Summary))
+			fmt.Fprintf(w, m.paragraph, m.text(r.Summary))
 		}
 		for _, section := range r.Sections {
-			fmt.Fprintf(w, m.list, m.escape(section.Title))
+			fmt.Fprintf(w, m.list, m.text(section.Title))
 			for _, line := range section.Lines {
 				fmt.Fprintf(w, m.item, d.item(line, m))
 			}
@@ -77,19 +79,19 @@ func (d Document) page(w *bufio.Writer, m markup) error {
 }
 
 func (d Document) item(line Line, m markup) string {
-	parts := []string{m.escape(line.dated())}
+	parts := []string{m.text(line.dated())}
 	if line.Minutes > 0 {
 		parts = append(parts, d.Minutes(line.Minutes))
 	}
 	for _, tag := range line.Tags {
 		if !strings.Contains(line.Text, "#"+tag) {
-			parts = append(parts, m.escape("#"+tag))
+			parts = append(parts, m.text("#"+tag))
 		}
 	}
 	for _, link := range line.Links {
-		label := m.escape(link.Label)
+		label := m.text(link.Label)
 		if address, safe := webAddress(link); safe {
-			label = fmt.Sprintf(m.link, label, m.address(address))
+			label = fmt.Sprintf(m.link, label, visible(m.address(address)))
 		}
 		parts = append(parts, label)
 	}

@@ -55,7 +55,8 @@ func (d Document) rows() iter.Seq[[]string] {
 				}[:width]
 			}
 			var whole Line
-			if whole.Text = r.Summary; r.Summary != "" && !yield(row(summary, whole)) {
+			whole.Text = r.Summary
+			if r.Summary != "" && !yield(row(summary, whole)) {
 				return
 			}
 			for _, section := range r.Sections {
@@ -78,8 +79,9 @@ func (d Document) csv(w *bufio.Writer) error {
 	}
 	for row := range d.rows() {
 		for i, cell := range row {
+			row[i] = visible(cell)
 			if first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell, unicode.IsSpace)); strings.ContainsRune("=+-@＝＋－＠", first) {
-				row[i] = "'" + cell // a spreadsheet would run it as a formula
+				row[i] = "'" + row[i] // a spreadsheet would run it as a formula
 			}
 		}
 		if err := table.Write(row); err != nil {
@@ -104,7 +106,8 @@ func (d Document) xlsx(w *bufio.Writer) error {
 	}
 	sheets, number := 1, 1
 	for row := range d.rows() {
-		if number++; number > excelize.TotalRows {
+		number++
+		if number > excelize.TotalRows {
 			if err := sheet.Flush(); err != nil {
 				return err
 			}
