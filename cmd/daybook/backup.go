@@ -26,11 +26,11 @@ func backupCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			path := args[0]
-			if holdsOtherData(command.Context(), path) {
-				return refusedf("%s exists and is not a backup, so it is left as it is; name another file", path)
-			}
 			var summary backup.Summary
-			err := saveAs(path, func(file io.Writer) error {
+			err := saveAs(command, path, func(file io.Writer) error {
+				if holdsOtherData(command.Context(), path) {
+					return refusedf("%s exists and is not a backup, so it is left as it is; name another file", path)
+				}
 				// The copy is checked on its way, so that a bad one never replaces a good one.
 				from, to := io.Pipe()
 				var check errgroup.Group

@@ -59,6 +59,7 @@ func rootCommand() *cobra.Command {
 		exportCommand(),
 		backupCommand(),
 		restoreCommand(),
+		compactCommand(),
 		forgetCommand(),
 	)
 	return root

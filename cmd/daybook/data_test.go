@@ -1,16 +1,19 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"daybook/e2e/fakeslack"
+	"daybook/store/bolt/bolttest"
 	"daybook/store/postgres/pgtest"
 )
 
@@ -30,13 +33,22 @@ func TestDataCommandsOnOnePersonsStore(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
 	writeFile(t, "cut", readFile(t, "b")[:info.Size()-3])
+	require.NoError(t, errors.Join(os.Symlink("mine", "folder"), os.Symlink("mine/daybook.db", "soft"), os.Link("mine/daybook.db", "hard")))
 	for _, c := range [][2]string{
 		{"export --format pdf", "--format must be"},
 		{"export --day someday", "--day"},
 		{"export --team nobody", "no team"},
 		{"export --person nobody", "nobody has"},
 		{"export -o absent/x.md", "does not exist"},
-		{"backup mine/daybook.db", "is not a backup"},
+		{"backup mine/daybook.db", "belongs to the store"},
+		{"backup li.CSV", "is not a backup"},
+		{"export -o mine/daybook.db", "belongs to the store"},
+		{"export -o mine/../mine/secret.key", "belongs to the store"},
+		{"export -o mine/daybook.db.new", "belongs to the store"},
+		{"export -o folder/daybook.db", "belongs to the store"},
+		{"export -o soft", "belongs to the store"},
+		{"export -o hard", "belongs to the store"},
+		{"backup folder/secret.key", "belongs to the store"},
 		{"backup mine", "not a plain file"},
 		{"restore b", "--replace"},
 		{"restore --replace cut", "damaged or cut short"},
@@ -49,10 +61,13 @@ func TestDataCommandsOnOnePersonsStore(t *testing.T) {
 	}
 	assert.Equal(t, all, daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
 
+	require.True(t, strings.Contains(bolttest.FileText(t, "mine/daybook.db"), "refunds"))
 	start(t, "Yes\r\n", "forget", "--data", "mine", "li@example.com").exits(statusDone)
 	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
-	start(t, "", "chat", "--data", "mine", "--repo", shop(t).Dir, "--email", "li@example.com").exits(statusDone)
-	assert.NotContains(t, readFile(t, "mine/daybook.db"), "refunds")
+	assert.Contains(t, daybook(t, "status", "--data", "mine").exits(statusDone), "daybook compact")
+	assert.Regexp(t, `from [\d.]+ MiB to [\d.]+ MiB`, daybook(t, "compact", "--data", "mine").exits(statusDone))
+	assert.False(t, strings.Contains(bolttest.FileText(t, "mine/daybook.db"), "refunds"))
+	assert.NotContains(t, daybook(t, "status", "--data", "mine").exits(statusDone), "daybook compact")
 
 	writeFile(t, "broken/daybook.db", strings.Repeat("x", 1<<16))
 	for _, args := range []string{"--data new", "--data mine --replace", "--data broken --replace"} {
@@ -78,6 +93,9 @@ func TestDataCommandsWhileServing(t *testing.T) {
 	busy := daybook(t, "restore", "--replace", "b")
 	busy.exits(statusFailed)
 	assert.Contains(t, busy.errs.String(), "in use")
+	busy = daybook(t, "compact")
+	busy.exits(statusFailed)
+	assert.Contains(t, busy.errs.String(), "stop the bot")
 
 	daybook(t, "forget", "--yes", "mei@example.com").exits(statusRefused) // she is on both platforms
 	daybook(t, "forget", "--yes", string(o.ids[o.slack])).exits(statusDone)
@@ -92,7 +110,7 @@ func TestDataCommandsWhileServing(t *testing.T) {
 	assert.Equal(t, team, daybook(t, "export", "--team", "web", "--json").exits(statusDone))
 }
 
-func TestRestoreRefusesWhileAReplicaServes(t *testing.T) {
+func TestNothingRewritesTheDatabaseWhileAReplicaServes(t *testing.T) {
 	var database pgtest.Server
 	t.Cleanup(database.Stop)
 	address := database.Database(t)
@@ -104,7 +122,28 @@ func TestRestoreRefusesWhileAReplicaServes(t *testing.T) {
 	busy := daybook(t, "restore", "--replace", "b")
 	busy.exits(statusFailed)
 	assert.Contains(t, busy.errs.String(), "running replicas: 1")
-	p.terminate()
-	p.exits(statusDone)
+
+	conn, err := pgx.Connect(t.Context(), address)
+	require.NoError(t, err)
+	defer conn.Close(t.Context())
+	tableFile := func() (path string) {
+		require.NoError(t, conn.QueryRow(t.Context(), `SELECT pg_relation_filepath('daybook_rows')`).Scan(&path))
+		return path
+	}
+	before := tableFile()
+	daybook(t, "forget", "--yes", string(o.ids[o.slack])).exits(statusDone)
+	eventually(t, func() bool { return strings.Contains(daybook(t, "status").exits(statusDone), "daybook compact") })
+	daybook(t, "compact").exits(statusFailed)
+	second := daybook(t, "serve")
+	second.prints("serving")
+	for _, replica := range []*process{p, second} {
+		replica.terminate()
+		replica.exits(statusDone)
+	}
+	daybook(t, "backup", "c").exits(statusDone)
+	assert.Equal(t, before, tableFile())
+	daybook(t, "compact").exits(statusDone)
+	assert.NotEqual(t, before, tableFile())
+	assert.NotContains(t, daybook(t, "status").exits(statusDone), "daybook compact")
 	daybook(t, "restore", "--replace", "b").exits(statusDone)
 }

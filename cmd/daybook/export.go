@@ -14,10 +14,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"daybook/bot/vault"
 	"daybook/bot/work"
 	"daybook/flows/archive"
 	"daybook/flows/archive/export"
 	"daybook/store/atomicfile"
+	"daybook/store/bolt"
 )
 
 type exportOperation struct {
@@ -45,12 +47,13 @@ func exportCommand() *cobra.Command {
 			case format == "":
 				op.Format = export.Markdown
 			default:
-				if op.Format, known = export.ParseFormat(format); !known {
+				op.Format, known = export.ParseFormat(format)
+				if !known {
 					return refusedf("--format must be md, csv, xlsx, html or json, not %q", format)
 				}
 			}
 			if output != "" {
-				return saveAs(output, func(file io.Writer) error { return operate(command, &op, file) })
+				return saveAs(command, output, func(file io.Writer) error { return operate(command, &op, file) })
 			}
 			if op.Format == export.XLSX && isTerminal(command.OutOrStdout()) {
 				return refusedf("a spreadsheet cannot be shown in a terminal; add --output FILE")
@@ -104,8 +107,15 @@ func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
 	return err
 }
 
-// saveAs writes a file whole or not at all, and never in place of a folder or a device.
-func saveAs(path string, write func(io.Writer) error) error {
+// saveAs writes a file whole or not at all, and never in place of the store, a folder or a device.
+func saveAs(command *cobra.Command, path string, write func(io.Writer) error) error {
+	c, err := operatedConfig(command)
+	if err != nil {
+		return err
+	}
+	if belongsToStore(path, c.Store) {
+		return refusedf("%s belongs to the store, so it is left as it is; name another file", path)
+	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return refusedf("%s is not a plain file; name one", path)
 	}
@@ -113,6 +123,24 @@ func saveAs(path string, write func(io.Writer) error) error {
 		return refusedf("the folder %s does not exist", filepath.Dir(path))
 	}
 	return atomicfile.Write(path, write)
+}
+
+// belongsToStore reports whether path leads, by any links, to one of the files that the
+// store in dir has or may make. Another installation's are known by their names.
+func belongsToStore(path, dir string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	for _, own := range []string{bolt.FileName, vault.KeyFile} {
+		if name == own || strings.HasPrefix(name, own+".") && sameFile(filepath.Dir(path), dir) || sameFile(path, filepath.Join(dir, own)) {
+			return true
+		}
+	}
+	return false
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func isTerminal(w io.Writer) bool {

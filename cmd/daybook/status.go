@@ -25,7 +25,8 @@ type standing struct {
 	Bot     string `json:"bot"`
 	Version string `json:"version"`
 	inspect.Status
-	Quotas []inspect.Quota `json:"quotas"`
+	Quotas         []inspect.Quota `json:"quotas"`
+	RewritePending bool            `json:"rewrite_pending"`
 }
 
 func statusCommand() *cobra.Command {
@@ -45,6 +46,9 @@ func (op *statusOperation) run(ctx context.Context, o operator) error {
 		s.Bot = "running"
 	} else if config.IsRemote(o.Config.Store) {
 		s.Bot = "unknown"
+	}
+	if err := o.view(ctx, func(r store.Reader) { s.RewritePending = r.ScrubPending() }); err != nil {
+		return err
 	}
 	if err := o.view(ctx, func(r store.Reader) { s.Status = admin.StatusOf(o.Flows, r, words.In(work.English)) }); err != nil {
 		return err
@@ -66,6 +70,9 @@ func (s standing) print(o operator) {
 	rows := [][]string{{"Bot", s.Bot}, {"Version", s.Version}, {"People", fmt.Sprint(s.People)}, {"Jobs", strings.Join(jobs, ", ")}}
 	for _, q := range s.Quotas {
 		rows = append(rows, []string{"Quota", fmt.Sprintf("%s: %d of %d calls this month", q.Platform, q.Used, q.Limit)})
+	}
+	if s.RewritePending {
+		rows = append(rows, []string{"Rewrite", "pending, so deleted data is still on disk; with room for a copy of the store, stop the bot and run daybook compact"})
 	}
 	printTable(o.Out, "", rows...)
 	list := func(title string, rows [][]string) {

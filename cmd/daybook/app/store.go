@@ -72,6 +72,19 @@ func OpenStoreAsIs(ctx context.Context, c *config.Config) (db store.Store, err e
 // Migrate brings the rows and jobs to the present format.
 func Migrate(ctx context.Context, db store.Store) error { return migrate.Run(ctx, db, steps.Steps()) }
 
+// Compact rewrites the store, which no bot may be using, and returns its sizes in bytes.
+func Compact(ctx context.Context, c *config.Config) (before, after int64, err error) {
+	if !config.IsRemote(c.Store) {
+		return bolt.Compact(c.Store)
+	}
+	db, err := postgres.OpenAsIs(ctx, c.Store, time.Now)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer db.Close()
+	return db.Compact(ctx)
+}
+
 // Alone fails while a bot serves from the same database. A folder's store would not have opened.
 func Alone(ctx context.Context, db store.Store) error {
 	if shared, ok := db.(*postgres.Store); ok {
