@@ -76,6 +76,12 @@ func (p *process) exits(status int) string {
 	return p.out.String()
 }
 
+// output waits for the end, whatever its status.
+func (p *process) output() string {
+	<-p.ended
+	return p.out.String()
+}
+
 // prints waits for a pattern on either stream, and returns its last group.
 func (p *process) prints(pattern string) string {
 	p.t.Helper()
