@@ -47,8 +47,8 @@ func TestOperatorCommandsAnswerAlikeServingAndStopped(t *testing.T) {
 	get(site+"/metrics", http.StatusNotFound)
 	get(site+"/readyz", http.StatusOK)
 	metrics := get(monitor+"/metrics", http.StatusOK)
-	assert.Contains(t, metrics, "daybook_reports_unedited_total 1\n")
-	assert.Contains(t, metrics, `daybook_draft_seconds_bucket{le="+Inf"} 1`)
+	assert.Contains(t, metrics, "daybook_people 2\n")
+	assert.Contains(t, metrics, `daybook_quota_limit_calls{platform="feishu"} 10000`)
 	assert.NotRegexp(t, "(?i)mei|invoice|"+mei, metrics)
 
 	answers := func(bot string) string {

@@ -11,7 +11,7 @@ func bounds() []float64 {
 	return []float64{.005, .01, .025, .05, .1, .25, .5, 1, 2, 3, 5, 7.5, 10, 15, 20, 30, 45, 60, 120, 300, 600, math.Inf(1)}
 }
 
-// Histogram counts durations by bucket.
+// Histogram counts durations by bucket, in a form that can be stored and summed.
 type Histogram struct {
 	Counts  []int   `json:"counts"`
 	Seconds float64 `json:"seconds"` // their sum
@@ -38,18 +38,32 @@ func (h *Histogram) grow(buckets int) {
 	}
 }
 
+// Cumulative gives the count within each finite bound, as Prometheus takes it, and the whole count.
+func (h Histogram) Cumulative() (buckets map[float64]uint64, count uint64) {
+	buckets = map[float64]uint64{}
+	for i, bound := range bounds() {
+		if i < len(h.Counts) {
+			count += uint64(h.Counts[i])
+		}
+		buckets[bound] = count
+	}
+	delete(buckets, math.Inf(1))
+	return buckets, count
+}
+
 // upTo is the bound that the given share of the durations stay within.
 func (h Histogram) upTo(share float64) float64 {
-	total, seen, limits := 0, 0, bounds()
-	for _, n := range h.Counts {
-		total += n
+	buckets, count := h.Cumulative()
+	if count == 0 {
+		return 0
 	}
-	for i, n := range h.Counts {
-		if seen += n; n > 0 && float64(seen) >= share*float64(total) {
-			return limits[min(i, len(limits)-2)]
+	finite := bounds()[:len(buckets)]
+	for _, bound := range finite {
+		if float64(buckets[bound]) >= share*float64(count) {
+			return bound
 		}
 	}
-	return 0
+	return finite[len(finite)-1]
 }
 
 // Spread is the median and the 90th percentile of some durations, in seconds.

@@ -41,7 +41,7 @@ func (s Stats) Headlines() [][]string {
 // Tables are the details.
 func (s Stats) Tables() []Table {
 	modes := Table{Title: "Drafts by mode", Head: []string{"Mode", "Drafts", "Share"}, chart: &chart{}}
-	for _, mode := range []work.Mode{work.ModeModel, work.ModeText, work.ModeEarlier, work.ModePlain} {
+	for _, mode := range Modes() {
 		modes.add(mode, s.Modes[mode], percent(per(float64(s.Modes[mode]), s.Drafts)))
 		modes.chart.add(string(mode), float64(s.Modes[mode]), strconv.Itoa(s.Modes[mode]))
 	}

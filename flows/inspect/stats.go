@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/bot/trace"
@@ -93,7 +94,7 @@ func (p Prices) cost(model string, use Use) float64 {
 // Measure reads the traces of a span, whose zone decides the weeks.
 func Measure(r store.Reader, span workday.Span, prices Prices) Stats {
 	recent := sample{totals: newTotals(), failures: map[string]Failure{}}
-	days := history(r, span.From.Location(), span.From, recent.take)
+	days := history(r, span.From, recent.take)
 	stats := Stats{
 		From: span.From, To: span.To, Figures: recent.totals.figures(prices), Deliveries: recent.totals.Deliveries,
 		Latency: spreadOf(slices.Concat(recent.bySize[:]...)), Wait: spreadOf(recent.waits), Weeks: days.weeks(prices),
@@ -111,7 +112,7 @@ func Measure(r store.Reader, span workday.Span, prices Prices) Stats {
 	}
 	slices.SortFunc(stats.Failures, func(a, b Failure) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Cause, b.Cause)) })
 	for i, failure := range stats.Failures {
-		stats.Failures[i].Error = firstLine(masked(failure.Error))
+		stats.Failures[i].Error, _, _ = strings.Cut(masked(failure.Error), "\n")
 	}
 	return stats
 }

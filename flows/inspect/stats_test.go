@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"log/slog"
 	"strings"
 	"sync"
@@ -87,7 +88,7 @@ func measured(r store.Reader) Stats {
 
 func TestStatsAreExactAndATallyCountsNothingTwice(t *testing.T) {
 	b := recorded(t, 10)
-	stats, totals := viewed(t, b, measured), viewed(t, b, AllTime)
+	stats := viewed(t, b, measured)
 	assert.Equal(t, map[work.Mode]int{work.ModeModel: 140}, stats.Modes)
 	assert.Equal(t, 140, stats.Confirmed)
 	assert.InDelta(t, .8, *stats.Unedited, 1e-9)
@@ -97,16 +98,30 @@ func TestStatsAreExactAndATallyCountsNothingTwice(t *testing.T) {
 	require.Len(t, stats.Weeks, 2)
 	assert.Equal(t, []float64{5, 10}, []float64{stats.Weeks[1].P50, stats.Weeks[1].P90})
 
-	for _, daysAgo := range []int{9, 9, 3, 5, 0} {
+	for _, c := range [][2]int{{9, 50}, {9, 50}, {3, 110}, {5, 110}, {0, 140}} {
+		daysAgo, confirmed := c[0], c[1]
 		b.Now = func() time.Time { return endOfRecord().AddDate(0, 0, -daysAgo) }
 		require.NoError(t, Tally(t.Context(), b, time.UTC))
 		assert.Equal(t, stats, viewed(t, b, measured))
-		assert.Equal(t, totals, viewed(t, b, AllTime))
+		assert.Equal(t, confirmed, viewed(t, b, AllTime).Confirmed)
 	}
-	assert.NotContains(t, fmt.Sprint(totals)+Metrics(Status{}, totals, nil), "mei")
+	assert.NotContains(t, fmt.Sprint(viewed(t, b, AllTime)), "mei")
 	var page strings.Builder
 	require.NoError(t, stats.WriteHTML(&page))
 	assert.Contains(t, page.String(), "&lt;script&gt;mei.ics")
+}
+
+// noScans is a store that gives single rows only.
+type noScans struct{ store.Reader }
+
+func (noScans) Scan(table string, _ store.Key, _ store.Range) iter.Seq[store.Row] {
+	panic("scanned " + table)
+}
+
+func TestTheCountersAreOneRow(t *testing.T) {
+	b := recorded(t, 1)
+	require.NoError(t, Tally(t.Context(), b, time.UTC))
+	assert.Equal(t, 14, viewed(t, b, func(r store.Reader) Totals { return AllTime(noScans{r}) }).Confirmed)
 }
 
 func TestAnEmptyStoreHasFiguresToo(t *testing.T) {
@@ -121,8 +136,9 @@ func BenchmarkReading(b *testing.B) {
 			recorded := recorded(b, people)
 			require.NoError(b, Tally(b.Context(), recorded, time.UTC))
 			for name, read := range map[string]func(store.Reader) int{
-				"trace": func(r store.Reader) int { return len(Find(r, endOfRecord(), "p7d3")) },
-				"stats": func(r store.Reader) int { return measured(r).Drafts },
+				"trace":    func(r store.Reader) int { return len(Find(r, endOfRecord(), "p7d3")) },
+				"counters": func(r store.Reader) int { return AllTime(r).Confirmed },
+				"stats":    func(r store.Reader) int { return measured(r).Drafts },
 			} {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {

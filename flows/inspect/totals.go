@@ -1,31 +1,11 @@
 package inspect
 
 import (
-	"cmp"
-	"context"
-	"iter"
-	"slices"
-	"strings"
 	"time"
 
-	"daybook/bot"
 	"daybook/bot/trace"
 	"daybook/bot/work"
-	"daybook/bot/workday"
 	"daybook/store"
-)
-
-// Each day's totals outlive the traces that they were counted from.
-const (
-	totalsKey store.Key = "totals"
-	// settling is longer than any step takes to commit, so no trace arrives behind the tally.
-	settling = 5 * time.Minute
-)
-
-var (
-	dailyTotals = store.Declare[Totals]("totals", store.Policy{Owner: store.Installation, Keep: store.Forever, Erase: store.Impersonal})
-	// talliedTo is the time before which every trace is in the totals.
-	talliedTo = store.Declare[time.Time]("tallied", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 )
 
 // ResetTrigger names the trace entry of an operator's reset.
@@ -45,6 +25,11 @@ type Totals struct {
 	Models     map[string]Use `json:"models"`
 	Failures   map[string]int `json:"failures"`   // by cause
 	Deliveries map[string]int `json:"deliveries"` // by verb
+}
+
+// Modes are the ways in which a draft is made.
+func Modes() []work.Mode {
+	return []work.Mode{work.ModeModel, work.ModeText, work.ModeEarlier, work.ModePlain}
 }
 
 // Use is what was asked of a model.
@@ -75,7 +60,8 @@ func (t *Totals) count(entries []trace.Entry) {
 		case e.Stage == trace.Drafted:
 			t.Drafts[work.Mode(e.Outcome)]++
 		case e.Stage == trace.Archived && e.Count == 1:
-			if t.Confirmed++; e.Outcome == "unedited" {
+			t.Confirmed++
+			if e.Outcome == "unedited" {
 				t.Unedited++
 			}
 		case e.Stage == trace.Model && e.Name != "":
@@ -137,98 +123,4 @@ func addCounts[K comparable](to, from map[K]int) {
 	for key, n := range from {
 		to[key] += n
 	}
-}
-
-// byDay gathers totals by date.
-type byDay map[workday.Date]*Totals
-
-func (days byDay) on(day workday.Date) *Totals {
-	if days[day] == nil {
-		days[day] = newTotals()
-	}
-	return days[day]
-}
-
-// step is one row of the traces.
-type step struct {
-	bot.Traced
-	at time.Time
-}
-
-// steps yields the traces from one time up to another, if that is set.
-func steps(r store.Reader, from, to time.Time) iter.Seq[step] {
-	ids := store.Range{From: store.Stamp(from)}
-	if !to.IsZero() {
-		ids.To = store.Stamp(to)
-	}
-	return func(yield func(step) bool) {
-		for row := range r.Scan(string(bot.Traces), "", ids) {
-			at, _ := time.Parse("20060102T150405", row.ID)
-			if !yield(step{decode(r, row), at}) {
-				return
-			}
-		}
-	}
-}
-
-// Tally adds the traces that are not yet counted to the daily totals. It must run before traces are pruned.
-func Tally(ctx context.Context, b *bot.Bot, zone *time.Location) error {
-	var from time.Time
-	to, fresh := b.Now().Add(-settling), byDay{}
-	err := b.Store.View(ctx, func(r store.Reader) error {
-		from, _ = talliedTo.Get(r, totalsKey, "")
-		for s := range steps(r, from, to) {
-			fresh.on(workday.DateOf(s.at.In(zone))).count(s.Entries)
-		}
-		return nil
-	})
-	if err != nil || !to.After(from) {
-		return err
-	}
-	return b.Store.Update(ctx, totalsKey, func(tx store.Tx) error {
-		if still, _ := talliedTo.Get(tx, totalsKey, ""); !still.Equal(from) {
-			return nil // another replica has counted them
-		}
-		for day, counted := range fresh {
-			sum := newTotals()
-			stored, _ := dailyTotals.Get(tx, totalsKey, string(day))
-			sum.add(stored)
-			sum.add(*counted)
-			dailyTotals.Put(tx, string(day), *sum)
-		}
-		talliedTo.Put(tx, "", to)
-		return nil
-	})
-}
-
-// history is every day's totals up to this moment. It also shows each step since a time, if that is set.
-func history(r store.Reader, zone *time.Location, since time.Time, see func(step)) byDay {
-	days := byDay{}
-	for day, stored := range dailyTotals.Scan(r, totalsKey, store.Range{}) {
-		days.on(workday.Date(day)).add(stored)
-	}
-	tallied, _ := talliedTo.Get(r, totalsKey, "")
-	for s := range steps(r, slices.MinFunc([]time.Time{tallied, cmp.Or(since, tallied)}, time.Time.Compare), time.Time{}) {
-		if !s.at.Before(tallied) {
-			days.on(workday.DateOf(s.at.In(zone))).count(s.Entries)
-		}
-		if !since.IsZero() && !s.at.Before(since) {
-			see(s)
-		}
-	}
-	return days
-}
-
-// AllTime is the totals since the store was made.
-func AllTime(r store.Reader) Totals {
-	sum := newTotals()
-	for _, day := range history(r, time.UTC, time.Time{}, nil) {
-		sum.add(*day)
-	}
-	return *sum
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }

@@ -106,6 +106,12 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 		admin.Watch(ctx, a.Flows)
 		return nil
 	})
+	if a.Config.Metrics != "" {
+		group.Go(func() error {
+			a.keepTallying(ctx)
+			return nil
+		})
+	}
 	if listener != nil {
 		routes := webhooks(a.Platforms...)
 		a.probes(routes, a.Config.Listen)

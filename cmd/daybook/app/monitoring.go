@@ -6,10 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"daybook/bot/work"
-	"daybook/flows/admin"
-	"daybook/flows/inspect"
-	"daybook/flows/words"
 	"daybook/store"
 )
 
@@ -62,19 +58,4 @@ func (a *App) ready(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	fmt.Fprintln(w, "ok")
-}
-
-func (a *App) metrics(w http.ResponseWriter, r *http.Request) {
-	var text string
-	quotas := Quotas(r.Context(), a.Config, a.Bot)
-	err := a.Bot.Store.View(r.Context(), func(rows store.Reader) error {
-		text = inspect.Metrics(admin.StatusOf(a.Flows, rows, words.In(work.English)), inspect.AllTime(rows), quotas)
-		return nil
-	})
-	if err != nil {
-		http.Error(w, "the store cannot be read", http.StatusServiceUnavailable)
-		return
-	}
-	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
-	fmt.Fprint(w, text)
 }
