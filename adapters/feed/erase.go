@@ -13,7 +13,7 @@ import (
 )
 
 // ErasedAccounts holds, under an erased person's key, the hashes of their accounts and addresses.
-// While it stands, no feed stores what they do, though the service goes on listing it.
+// No feed stores their activity again, though the service still lists it.
 var ErasedAccounts = store.Declare[[]string]("feed_unkept", store.Policy{Owner: store.Person, Keep: store.Forever, Erase: store.Marker})
 
 type erasedSet map[string]bool
@@ -33,27 +33,27 @@ func hashed(text string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-// accountMark stands for a handle at the service that a site's or project's key names.
+// accountMark is the hash of a handle at a service. key is the service's name, or any of its keys in the store.
 func accountMark(key store.Key, handle string) string {
 	kind, _, _ := strings.Cut(strings.TrimPrefix(string(key), "source:"), ":")
 	return hashed(kind + " " + strings.TrimPrefix(strings.TrimSpace(handle), "@"))
 }
 
-func (u erasedSet) owns(key store.Key, e entry) bool {
-	return u[accountMark(key, e.Handle)] || slices.ContainsFunc(e.Emails, func(email string) bool { return u[hashed(email)] })
+func (erased erasedSet) owns(key store.Key, e entry) bool {
+	return erased[accountMark(key, e.Handle)] || slices.ContainsFunc(e.Emails, func(email string) bool { return erased[hashed(email)] })
 }
 
-func (u erasedSet) putAccount(tx store.Tx, e entry) {
-	if u.owns(tx.Key(), e) {
+func (erased erasedSet) putAccount(tx store.Tx, e entry) {
+	if erased.owns(tx.Key(), e) {
 		accountRows.Delete(tx, e.Handle)
 	} else {
 		accountRows.Put(tx, e.Handle, e)
 	}
 }
 
-func (u erasedSet) putRecord(tx store.Tx, id string, r record) {
-	if len(u) > 0 {
-		theirs := func(e work.Evidence) bool { return u[accountMark(tx.Key(), e.Person)] }
+func (erased erasedSet) putRecord(tx store.Tx, id string, r record) {
+	if len(erased) > 0 {
+		theirs := func(e work.Evidence) bool { return erased[accountMark(tx.Key(), e.Person)] }
 		if slices.ContainsFunc(slices.Concat(r.Acts, r.Open), theirs) {
 			r.Acts, r.Open, r.Branch = slices.DeleteFunc(slices.Clone(r.Acts), theirs), slices.DeleteFunc(slices.Clone(r.Open), theirs), ""
 		}

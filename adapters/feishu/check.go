@@ -48,7 +48,7 @@ func (p *Platform) Check(ctx context.Context) []work.Check {
 		if errors.Is(err, openapi.ErrCredentials) {
 			fix = "Copy the App ID and App Secret from " + console + "/baseinfo. A Lark app needs api_url: https://open.larksuite.com."
 		} else if retry.AdviceOf(err).Kind == retry.KindNeedsOperator {
-			fix = "Mend it at " + console + " and publish a new version."
+			fix = "Fix it at " + console + " and publish a new version."
 		}
 		return []work.Check{{Subject: "Feishu credentials", Problem: err.Error(), Fix: fix}}
 	}

@@ -96,7 +96,7 @@ func (p *Platform) CheckChannel(ctx context.Context, id work.ChannelID) work.Che
 	check := work.Check{Subject: "channel " + string(id)}
 	switch channel, err := p.channelInfo(ctx, id); {
 	case refused(err):
-		return finding(check.Subject, err, "mend the bot token and its scopes first")
+		return finding(check.Subject, err, "fix the bot token and its scopes first")
 	case err != nil:
 		return finding(check.Subject, err, "copy the id from the foot of the channel's details; if the channel is private, "+invite)
 	case channel.IsIM, channel.IsMpIM:

@@ -38,25 +38,28 @@ func (op *auditOperation) run(ctx context.Context, o operator) (err error) {
 	today := settings.DateOf(o.Bot.Now())
 	days := workday.Days{First: today.Add(-29), Last: today}
 	if op.Day != "" {
-		if days, err = o.pastDays(op.Day, settings); err != nil {
+		days, err = o.pastDays(op.Day, settings)
+		if err != nil {
 			return err
 		}
 	}
 	var person work.Member
 	if op.Person != "" {
-		// Someone who was erased is known by their id alone.
-		if person, err = o.lookup(ctx, op.Person); err != nil && !strings.Contains(op.Person, ":") {
+		person, err = o.lookup(ctx, op.Person)
+	}
+	if err != nil {
+		if !strings.Contains(op.Person, ":") {
 			return err
-		} else if err != nil {
-			person.ID = work.PersonID(op.Person)
 		}
+		person.ID = work.PersonID(op.Person) // someone who was erased is known by their id alone
 	}
 	ids := store.Range{From: store.Stamp(settings.Hours.Day(days.First, settings.Zone).From), To: store.Stamp(settings.Hours.Day(days.Last, settings.Zone).To)}
 	entries := []engine.AuditEntry{}
 	err = o.view(ctx, func(r store.Reader) {
 		for _, entry := range engine.AuditLog.Scan(r, "", ids) {
 			named := strings.FieldsFunc(entry.Who+" "+entry.Subject, func(r rune) bool { return r == ' ' || r == '/' })
-			if entry.At = entry.At.In(settings.Zone); person.ID == "" || slices.Contains(named, string(person.ID)) {
+			entry.At = entry.At.In(settings.Zone)
+			if person.ID == "" || slices.Contains(named, string(person.ID)) {
 				entries = append(entries, entry)
 			}
 		}

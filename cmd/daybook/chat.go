@@ -34,14 +34,16 @@ func chatCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.Store, err = dataFolder(data); err != nil {
+			c.Store, err = dataFolder(data)
+			if err != nil {
 				return refused(err)
 			}
 			conversation := &terminal.Chat{
 				Platform: terminal.New(), Person: who.ID, Files: ".", Labels: chatLabels(words.In(c.Org.Defaults.Language)),
 				In: command.InOrStdin(), Out: command.OutOrStdout(), Err: command.ErrOrStderr(),
 			}
-			if err = converse(command.Context(), c, conversation); errors.Is(err, terminal.ErrRefused) {
+			err = converse(command.Context(), c, conversation)
+			if errors.Is(err, terminal.ErrRefused) {
 				return refused(err)
 			}
 			return unlessStopped(command.Context(), err)

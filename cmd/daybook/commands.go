@@ -99,8 +99,8 @@ func printJSON(w io.Writer, v any) error {
 	return encoder.Encode(v)
 }
 
-// listed makes JSON show an empty list as [] rather than null.
-func listed[T any](list []T) []T {
+// orEmpty makes JSON show an empty list as [] rather than null.
+func orEmpty[T any](list []T) []T {
 	if list == nil {
 		return []T{}
 	}

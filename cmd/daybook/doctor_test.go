@@ -50,7 +50,7 @@ teams:
 	return o
 }
 
-// problems is what the checks found, a line each. Each must come with a mend.
+// problems is what the checks found, a line each. Each must come with a fix.
 func problems(t *testing.T, checks []work.Check) string {
 	var lines []string
 	for _, check := range checks {
@@ -79,7 +79,7 @@ func TestDoctorPassesASoundInstallationAlsoWhileItRuns(t *testing.T) {
 	assert.Contains(t, out, "stop daybook serve for this test")
 }
 
-func TestDoctorNamesEachFaultWithItsMend(t *testing.T) {
+func TestDoctorNamesEachFaultWithItsFix(t *testing.T) {
 	o := newOffice(t, fakeslack.Options{Without: []string{"chat:write"}})
 	o.slack.AddUser(screen.User{Handle: "bo", Name: "Bo", Email: "bo@example.com"})
 	ops := o.slack.AddChannel("ops", "bo")

@@ -80,7 +80,7 @@ func linesOf(result drafting.Result, section work.Section) []draftLine {
 	lines := []draftLine{}
 	for _, line := range result.Lines {
 		if line.Section == section {
-			lines = append(lines, draftLine{line.Text, listed(line.Evidence), listed(line.Tags), line.Minutes})
+			lines = append(lines, draftLine{line.Text, orEmpty(line.Evidence), orEmpty(line.Tags), line.Minutes})
 		}
 	}
 	return lines

@@ -65,12 +65,12 @@ func evalCommand() *cobra.Command {
 }
 
 func (f evalFlags) measure(ctx context.Context, subject eval.Subject, progress io.Writer) eval.Score {
-	const hopeless = 5 // requests, none of them answered
+	const giveUpAfter = 5 // requests, if none was answered
 	subject.Timeout = f.timeout
 	score, cases := eval.Score{Model: subject.Name}, eval.Cases(f.every)
 	fmt.Fprintf(progress, "%s: %d cases\n", subject.Name, len(cases))
 	for _, c := range cases {
-		if ctx.Err() != nil || score.Answered.Count == 0 && score.Answered.Of >= hopeless {
+		if ctx.Err() != nil || score.Answered.Count == 0 && score.Answered.Of >= giveUpAfter {
 			break
 		}
 		if shown := c.Run(ctx, subject, &score); f.show {

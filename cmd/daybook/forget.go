@@ -30,7 +30,8 @@ func forgetCommand() *cobra.Command {
 					return err
 				}
 				answer, _ := bufio.NewReader(command.InOrStdin()).ReadString('\n')
-				if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+				answer = strings.ToLower(strings.TrimSpace(answer))
+				if answer != "y" && answer != "yes" {
 					return refusedf("nothing was erased; answer yes, or pass --yes")
 				}
 			}

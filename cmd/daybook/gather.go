@@ -64,26 +64,28 @@ func (f *gatherFlags) gather(command *cobra.Command) (gathered, error) {
 	evidence, gaps := collect.From(command.Context(), app.Sources(c, nil, screen.Progress), work.Query{Span: span, Who: who, Everyone: f.everyone})
 	screen.Progress("")
 	return gathered{
-		From: span.From, To: span.To, Evidence: listed(evidence), Gaps: listed(gaps),
+		From: span.From, To: span.To, Evidence: orEmpty(evidence), Gaps: orEmpty(gaps),
 		config: c, loc: words.In(settings.Language),
 	}, command.Context().Err()
 }
 
-func (f *gatherFlags) span(r work.EffectiveSettings) (span workday.Span, err error) {
+func (f *gatherFlags) span(settings work.EffectiveSettings) (span workday.Span, err error) {
 	if f.from == "" && f.to == "" {
-		days, err := phrase.Days(cmp.Or(f.day, "today"), r.DateOf(time.Now()), phrase.Past)
+		days, err := phrase.Days(cmp.Or(f.day, "today"), settings.DateOf(time.Now()), phrase.Past)
 		if err != nil {
-			return span, refusedf("--day: %s", phrase.Explain(err, words.In(r.Language)))
+			return span, refusedf("--day: %s", phrase.Explain(err, words.In(settings.Language)))
 		}
-		return workday.Span{From: r.Hours.Day(days.First, r.Zone).From, To: r.Hours.Day(days.Last, r.Zone).To}, nil
+		return workday.Span{From: settings.Hours.Day(days.First, settings.Zone).From, To: settings.Hours.Day(days.Last, settings.Zone).To}, nil
 	}
 	if f.day != "" || f.from == "" || f.to == "" {
 		return span, refusedf("give either --day, or both --from and --to")
 	}
-	if span.From, err = parseTime("--from", f.from, r.Zone); err != nil {
+	span.From, err = parseTime("--from", f.from, settings.Zone)
+	if err != nil {
 		return span, refused(err)
 	}
-	if span.To, err = parseTime("--to", f.to, r.Zone); err != nil {
+	span.To, err = parseTime("--to", f.to, settings.Zone)
+	if err != nil {
 		return span, refused(err)
 	}
 	if !span.From.Before(span.To) {

@@ -23,7 +23,8 @@ func initCommand() *cobra.Command {
 			"  daybook init --yes --platform slack --channel platform --repo /srv/git/api --admin mei@example.com",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			if options.Language, err = chooseLanguage(lang); err != nil {
+			options.Language, err = chooseLanguage(lang)
+			if err != nil {
 				return refused(err)
 			}
 			if zone, err := chooseZone(""); err == nil {

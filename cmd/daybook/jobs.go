@@ -45,7 +45,7 @@ func (op *jobsOperation) run(ctx context.Context, o operator) error {
 	jobs = slices.DeleteFunc(jobs, func(job inspect.Job) bool { return job.State == inspect.Timer && !op.All })
 	switch {
 	case op.JSON:
-		return printJSON(o.Out, listed(jobs))
+		return printJSON(o.Out, orEmpty(jobs))
 	case len(jobs) == 0:
 		fmt.Fprintln(o.Out, "No job is under way or has failed.")
 	}
@@ -75,7 +75,8 @@ func jobActionCommand(action admin.JobAction, short string) *cobra.Command {
 		Use:   string(action) + " ID...",
 		Short: short,
 		RunE: func(command *cobra.Command, ids []string) error {
-			if op.IDs = ids; op.Failed == (len(ids) > 0) {
+			op.IDs = ids
+			if op.Failed == (len(ids) > 0) {
 				return refusedf("give either ids from daybook jobs, or --failed")
 			}
 			return operate(command, &op, command.OutOrStdout())

@@ -26,7 +26,8 @@ func chooseZone(flag string) (*time.Location, error) {
 		return zone, nil
 	}
 	name, set := os.LookupEnv("TZ")
-	if name = strings.TrimPrefix(name, ":"); !set || name == "/etc/localtime" {
+	name = strings.TrimPrefix(name, ":")
+	if !set || name == "/etc/localtime" {
 		name, _ = tzlocal.LocalTZ()
 		if abbreviation, _ := time.Now().Zone(); name == "" && abbreviation != "UTC" {
 			return nil, errors.New("this machine does not name its time zone; pass --zone, such as --zone Asia/Shanghai")

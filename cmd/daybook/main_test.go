@@ -129,7 +129,7 @@ func shop(t *testing.T) *gitrepo.Repo {
 	return repo
 }
 
-func TestBadInputIsRefusedWithTheMend(t *testing.T) {
+func TestBadInputIsRefusedWithTheFix(t *testing.T) {
 	newUser(t)
 	repo := " --repo " + shop(t).Dir
 	li := repo + " --email li@example.com"

@@ -161,7 +161,8 @@ func operatedConfig(command *cobra.Command) (*config.Config, error) {
 	if dir == "" && c.Path != "" {
 		return c, nil
 	}
-	if dir, err = dataFolder(dir); err != nil || dir == c.Store && c.Path != "" {
+	dir, err = dataFolder(dir)
+	if err != nil || dir == c.Store && c.Path != "" {
 		return c, err
 	}
 	settings, err := new(soloFlags).settings(c.Org.Defaults)

@@ -52,7 +52,7 @@ func TestOperatorCommandsAnswerAlikeServingAndStopped(t *testing.T) {
 	assert.NotRegexp(t, "(?i)mei|invoice|"+mei, metrics)
 
 	answers := func(bot string) string {
-		assert.Equal(t, bot, decoded[standing](t, daybook(t, "status", "--json").exits(statusDone)).Bot)
+		assert.Equal(t, bot, decoded[statusReport](t, daybook(t, "status", "--json").exits(statusDone)).Bot)
 		plain := daybook(t, "trace", "--person", mei).exits(statusDone)
 		assert.Regexp(t, `(?s)trigger +said.*source.*evidence 1.*model.*tokens.*verdict.*drafted.*delivery.*archived`, plain)
 		assert.NotContains(t, plain+daybook(t, "trace", "--person", mei, "--json").exits(statusDone), "invoice")

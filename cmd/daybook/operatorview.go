@@ -50,7 +50,7 @@ func (o operator) lookup(ctx context.Context, name string) (person work.Member, 
 	return person, err
 }
 
-// pastDays reads --day as someone with that settings would mean it.
+// pastDays reads --day as someone with those settings would mean it.
 func (o operator) pastDays(text string, settings work.EffectiveSettings) (workday.Days, error) {
 	days, err := phrase.Days(text, settings.DateOf(o.Bot.Now()), phrase.Past)
 	if err != nil {
@@ -66,14 +66,14 @@ func (o operator) noteWaiting() {
 	}
 }
 
-// printTable lines up cells, which cannot act on the terminal or break their row.
+// printTable lines up cells, with their control characters and line breaks removed.
 func printTable(w io.Writer, indent string, rows ...[]string) {
-	for _, line := range lineUp(rows) {
+	for _, line := range alignColumns(rows) {
 		fmt.Fprintln(w, indent+line)
 	}
 }
 
-func lineUp(rows [][]string) (lines []string) {
+func alignColumns(rows [][]string) (lines []string) {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i := range row {
@@ -84,7 +84,8 @@ func lineUp(rows [][]string) (lines []string) {
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			if line.WriteString(cell); i < len(row)-1 {
+			line.WriteString(cell)
+			if i < len(row)-1 {
 				line.WriteString(strings.Repeat(" ", widths[i]-displaywidth.String(cell)+2))
 			}
 		}

@@ -38,7 +38,8 @@ func (op *resetOperation) run(ctx context.Context, o operator) error {
 	}
 	var days workday.Days
 	if op.Day != "" {
-		if days, err = o.pastDays(op.Day, person.Settings); err != nil {
+		days, err = o.pastDays(op.Day, person.Settings)
+		if err != nil {
 			return err
 		}
 	}
@@ -49,7 +50,8 @@ func (op *resetOperation) run(ctx context.Context, o operator) error {
 	case len(freed) == 0:
 		return refusedf("%q has no such draft; name another with --day", op.Person)
 	}
-	if o.noteWaiting(); op.JSON {
+	o.noteWaiting()
+	if op.JSON {
 		return printJSON(o.Out, freed)
 	}
 	for _, d := range freed {

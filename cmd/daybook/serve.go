@@ -47,7 +47,8 @@ func serve(command *cobra.Command, c *config.Config) (err error) {
 	about := []any{"version", buildVersion(), "teams", len(c.Teams)}
 	var listener net.Listener
 	if c.Listen != "" {
-		if listener, err = app.Listen(ctx, c.Listen); err != nil {
+		listener, err = app.Listen(ctx, c.Listen)
+		if err != nil {
 			return err
 		}
 		defer listener.Close()

@@ -73,7 +73,8 @@ func (f *soloFlags) settings(s work.Settings) (work.Settings, error) {
 		return s, err
 	}
 	s.Zone = zone.String()
-	if s.Language, err = chooseLanguage(cmp.Or(f.lang, string(s.Language))); err != nil {
+	s.Language, err = chooseLanguage(cmp.Or(f.lang, string(s.Language)))
+	if err != nil {
 		return s, err
 	}
 	if f.hours != "" {
@@ -133,7 +134,8 @@ func (f *soloFlags) identity(ctx context.Context, repos []string) (who work.Iden
 		}
 	}
 	for _, address := range f.emails {
-		if address = strings.TrimSpace(address); !config.IsEmail(address) {
+		address = strings.TrimSpace(address)
+		if !config.IsEmail(address) {
 			return who, fmt.Errorf("--email must be an address such as mei@example.com, not %q", address)
 		}
 		add(address)
@@ -153,7 +155,7 @@ func (f *soloFlags) identity(ctx context.Context, repos []string) (who work.Iden
 	return who, nil
 }
 
-// foldersToAsk are where git's user.email applies: in each local repository, or else here.
+// foldersToAsk are where to read git's user.email: each local repository, or else the working folder.
 func foldersToAsk(repos []string) (folders []string) {
 	for _, location := range repos {
 		if filepath.IsAbs(location) {

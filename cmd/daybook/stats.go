@@ -61,7 +61,8 @@ func (op *statsOperation) run(ctx context.Context, o operator) error {
 	if err := o.view(ctx, func(r store.Reader) { stats = inspect.Measure(r, span, prices) }); err != nil {
 		return err
 	}
-	switch stats.Quotas = app.Quotas(ctx, o.Config, o.Bot); {
+	stats.Quotas = app.Quotas(ctx, o.Config, o.Bot)
+	switch {
 	case op.JSON:
 		return printJSON(o.Out, stats)
 	case op.HTML:
@@ -70,7 +71,8 @@ func (op *statsOperation) run(ctx context.Context, o operator) error {
 	fmt.Fprintln(o.Out, stats.Span())
 	printTable(o.Out, "  ", stats.Headlines()...)
 	for _, table := range stats.Tables() {
-		if fmt.Fprintf(o.Out, "\n%s\n", table.Title); len(table.Rows) == 0 {
+		fmt.Fprintf(o.Out, "\n%s\n", table.Title)
+		if len(table.Rows) == 0 {
 			fmt.Fprintln(o.Out, "  None.")
 		} else {
 			printTable(o.Out, "  ", append([][]string{table.Head}, table.Rows...)...)

@@ -18,8 +18,8 @@ import (
 
 type statusOperation struct{ JSON bool }
 
-// standing is the status in the shape that --json prints.
-type standing struct {
+// statusReport is the status in the shape that --json prints.
+type statusReport struct {
 	Well bool `json:"well"`
 	// Bot is running or stopped; a database that replicas share does not tell, and gives unknown.
 	Bot     string `json:"bot"`
@@ -41,7 +41,7 @@ func statusCommand() *cobra.Command {
 }
 
 func (op *statusOperation) run(ctx context.Context, o operator) error {
-	s := standing{Bot: "stopped", Version: buildVersion(), Quotas: app.Quotas(ctx, o.Config, o.Bot)}
+	s := statusReport{Bot: "stopped", Version: buildVersion(), Quotas: app.Quotas(ctx, o.Config, o.Bot)}
 	if o.Running {
 		s.Bot = "running"
 	} else if config.IsRemote(o.Config.Store) {
@@ -53,14 +53,15 @@ func (op *statusOperation) run(ctx context.Context, o operator) error {
 	if err := o.view(ctx, func(r store.Reader) { s.Status = admin.StatusOf(o.Flows, r, words.In(work.English)) }); err != nil {
 		return err
 	}
-	if s.Well = s.Status.Well(); op.JSON {
+	s.Well = s.Status.Well()
+	if op.JSON {
 		return printJSON(o.Out, s)
 	}
 	s.print(o)
 	return nil
 }
 
-func (s standing) print(o operator) {
+func (s statusReport) print(o operator) {
 	var jobs []string
 	for _, state := range inspect.JobStates() {
 		if n := s.Jobs[state]; n > 0 {

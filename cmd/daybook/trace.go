@@ -123,7 +123,7 @@ func (o operator) printEvents(events []inspect.Event) {
 		date = cmp.Or(day, date)
 		rows = append(rows, []string{day, clock, string(e.Key), string(e.Stage), strings.TrimSpace(e.Name + "  " + e.Details())})
 	}
-	for i, line := range lineUp(rows) {
+	for i, line := range alignColumns(rows) {
 		fmt.Fprintln(o.Out, "  "+line)
 		for text := range strings.Lines(terminal.Inert(events[i].Text)) {
 			fmt.Fprintln(o.Out, "      │", strings.TrimSuffix(text, "\n"))

@@ -43,7 +43,7 @@ func whenCommand() *cobra.Command {
 		Example: "  daybook when 每个工作日下午6点半 --holidays CN\n  daybook when 'next Monday to Wednesday' --as future",
 		RunE: func(command *cobra.Command, args []string) error {
 			text := strings.Join(args, " ")
-			loc, err := flags.loc(text)
+			loc, err := flags.localizer(text)
 			if err != nil {
 				return refused(err)
 			}
@@ -77,7 +77,7 @@ func whenCommand() *cobra.Command {
 	return command
 }
 
-func (f whenFlags) loc(text string) (words.Localizer, error) {
+func (f whenFlags) localizer(text string) (words.Localizer, error) {
 	if f.lang == "" && strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
 		return words.In(work.Chinese), nil
 	}
@@ -85,8 +85,8 @@ func (f whenFlags) loc(text string) (words.Localizer, error) {
 	return words.In(language), err
 }
 
-// present is --now on the clocks of --zone.
-func (f whenFlags) present() (time.Time, error) {
+// currentTime is --now on the clocks of --zone.
+func (f whenFlags) currentTime() (time.Time, error) {
 	zone, err := chooseZone(f.zone)
 	if err != nil {
 		return time.Time{}, err
@@ -98,14 +98,14 @@ func (f whenFlags) present() (time.Time, error) {
 }
 
 func (f whenFlags) answer(text string, loc words.Localizer, warnings io.Writer) (whenAnswer, error) {
-	now, err := f.present()
+	now, err := f.currentTime()
 	if err != nil {
 		return whenAnswer{}, err
 	}
 	if err := workday.CheckCountry(f.holidays); err != nil {
 		return whenAnswer{}, fmt.Errorf("--holidays: %w", err)
 	}
-	look := phrase.Past
+	direction := phrase.Past
 	switch strings.ToLower(f.as) {
 	case "schedule":
 		return f.schedule(text, now, loc, warnings)
@@ -113,10 +113,10 @@ func (f whenFlags) answer(text string, loc words.Localizer, warnings io.Writer) 
 		clock, err := phrase.Time(text)
 		return whenAnswer{Words: clock.String(), Time: clock.String()}, err
 	case "future":
-		look = phrase.Future
+		direction = phrase.Future
 		fallthrough
 	case "past":
-		days, err := phrase.Days(text, workday.DateOf(now), look)
+		days, err := phrase.Days(text, workday.DateOf(now), direction)
 		return whenAnswer{Words: loc.Days(days), First: days.First, Last: days.Last}, err
 	default:
 		return whenAnswer{}, fmt.Errorf("--as must be schedule, past, future or time, not %q", f.as)

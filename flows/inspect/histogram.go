@@ -51,8 +51,8 @@ func (h Histogram) Cumulative() (buckets map[float64]uint64, count uint64) {
 	return buckets, count
 }
 
-// upTo is the bound that the given share of the durations stay within.
-func (h Histogram) upTo(share float64) float64 {
+// quantile is the lowest bound that the given share of the durations stay within.
+func (h Histogram) quantile(share float64) float64 {
 	buckets, count := h.Cumulative()
 	if count == 0 {
 		return 0
@@ -73,7 +73,7 @@ type Spread struct {
 	P90   float64 `json:"p90"`
 }
 
-// spreadOf goes by the nearest rank.
+// spreadOf uses the nearest-rank method.
 func spreadOf(samples []time.Duration) Spread {
 	if len(samples) == 0 {
 		return Spread{}

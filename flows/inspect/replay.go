@@ -31,25 +31,25 @@ type Replayed struct {
 // recording is one run of drafting.
 type recording struct {
 	input            Event
-	writer, reviewer part
+	writer, reviewer modelRecord
 	drafted          trace.Entry
 }
 
-// part is what one model did in a run.
-type part struct {
+// modelRecord is what one model did in a run.
+type modelRecord struct {
 	present bool
 	replies []prompts.Reply
 }
 
-func (p part) model() prompts.Model {
+func (p modelRecord) model() prompts.Model {
 	if !p.present {
 		return nil
 	}
 	return &prompts.Recorded{Replies: p.replies}
 }
 
-// partOf goes by the name of a prompt or a verdict.
-func (r *recording) partOf(name string) *part {
+// recordOf picks the writer or the reviewer, by the name of a prompt or a verdict.
+func (r *recording) recordOf(name string) *modelRecord {
 	if strings.HasPrefix(name, "review") {
 		return &r.reviewer
 	}
@@ -98,14 +98,15 @@ func (t Timeline) recordings() (all []*recording) {
 	for _, e := range t.Events {
 		switch r := open[e.Key]; {
 		case e.Stage == trace.Input:
-			if open[e.Key] = (&recording{input: e}); e.Text != "" {
+			open[e.Key] = &recording{input: e}
+			if e.Text != "" {
 				all = append(all, open[e.Key])
 			}
 		case r == nil:
 		case e.Stage == trace.Prompt, e.Stage == trace.Verdict:
-			r.partOf(e.Name).present = true
+			r.recordOf(e.Name).present = true
 		case e.Stage == trace.Reply:
-			p := r.partOf(e.Name)
+			p := r.recordOf(e.Name)
 			p.replies = append(p.replies, prompts.Reply{Text: e.Text, Truncated: e.Outcome == prompts.Truncated})
 		case e.Stage == trace.Drafted:
 			r.drafted = e.Entry

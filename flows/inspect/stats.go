@@ -13,7 +13,7 @@ import (
 	"daybook/store"
 )
 
-// Stats is the retrospective of the last days, and the trend of every week on record.
+// Stats is the figures of the last days, and the trend of every week on record.
 type Stats struct {
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
@@ -28,7 +28,7 @@ type Stats struct {
 	Weeks      []Week         `json:"weeks"`
 }
 
-// Figures follow from totals. A share of nothing is null.
+// Figures are computed from totals. A share is null if there is nothing to divide by.
 type Figures struct {
 	Drafts    int               `json:"drafts"`
 	Modes     map[work.Mode]int `json:"modes"`
@@ -94,7 +94,7 @@ func (p Prices) cost(model string, use Use) float64 {
 // Measure reads the traces of a span, whose zone decides the weeks.
 func Measure(r store.Reader, span workday.Span, prices Prices) Stats {
 	recent := sample{totals: newTotals(), failures: map[string]Failure{}}
-	days := history(r, span.From, recent.take)
+	days := history(r, span.From, recent.add)
 	stats := Stats{
 		From: span.From, To: span.To, Figures: recent.totals.figures(prices), Deliveries: recent.totals.Deliveries,
 		Latency: spreadOf(slices.Concat(recent.bySize[:]...)), Wait: spreadOf(recent.waits), Weeks: days.weeks(prices),
@@ -128,14 +128,14 @@ type sample struct {
 	failures map[string]Failure
 }
 
-func (s *sample) take(taken step) {
-	s.totals.count(taken.Entries)
-	if latency, evidence, drafted := draftIn(taken.Entries); drafted {
+func (s *sample) add(row step) {
+	s.totals.count(row.Entries)
+	if latency, evidence, drafted := draftIn(row.Entries); drafted {
 		bands := sizeBands()
 		above, _ := slices.BinarySearch(bands[:], evidence+1)
 		s.bySize[above-1] = append(s.bySize[above-1], latency)
 	}
-	for _, e := range taken.Entries {
+	for _, e := range row.Entries {
 		if isFirstAttempt(e) {
 			s.waits = append(s.waits, e.Waited)
 		}
@@ -147,8 +147,8 @@ func (s *sample) take(taken step) {
 			cause += ": " + e.Name
 		}
 		failure := s.failures[cause]
-		if !taken.at.Before(failure.at) {
-			failure = Failure{cause, failure.Count, e.Error, taken.ID, taken.at}
+		if !row.at.Before(failure.at) {
+			failure = Failure{cause, failure.Count, e.Error, row.ID, row.at}
 		}
 		failure.Count++
 		s.failures[cause] = failure
@@ -192,7 +192,7 @@ func (days byDay) weeks(prices Prices) []Week {
 	}
 	for monday := known[0]; monday <= known[len(known)-1]; monday = monday.Add(7) {
 		t := mondays.on(monday)
-		weeks = append(weeks, Week{monday, t.figures(prices), t.Latency.upTo(.5), t.Latency.upTo(.9)})
+		weeks = append(weeks, Week{monday, t.figures(prices), t.Latency.quantile(.5), t.Latency.quantile(.9)})
 	}
 	return weeks
 }

@@ -7,7 +7,7 @@ import (
 	"daybook/bot/workday"
 )
 
-// Status is how the installation stands. It holds nobody's text.
+// Status is the state of the installation. It holds nobody's text.
 type Status struct {
 	People    int              `json:"people"`
 	Jobs      map[JobState]int `json:"jobs"`
@@ -16,7 +16,7 @@ type Status struct {
 	Incidents []OpenIncident   `json:"incidents"`
 }
 
-// StuckDraft has been on its way for too long.
+// StuckDraft has been drafting for too long.
 type StuckDraft struct {
 	Person work.PersonID `json:"person"`
 	Days   workday.Days  `json:"days"`

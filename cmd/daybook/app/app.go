@@ -33,17 +33,19 @@ type App struct {
 	Models    Models
 
 	drift   *eval.Watch
-	outages chan outage // the models' latest news
+	outages chan outage // holds the latest one
 }
 
 // New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts and its key, so its
 // errors are the configuration's. Local platforms, such as the terminal, join those that are configured.
 func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
 	a = &App{Config: c, outages: make(chan outage, 1)}
-	if a.Platforms, err = Platforms(c, db, log); err != nil {
+	a.Platforms, err = Platforms(c, db, log)
+	if err != nil {
 		return nil, err
 	}
-	if a.Models, err = NewModels(c, db, a.noteOutage); err != nil {
+	a.Models, err = NewModels(c, db, a.noteOutage)
+	if err != nil {
 		return nil, err
 	}
 	personal, connectable, err := connections(c, db, a.Platforms)
@@ -63,7 +65,7 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 	return a, nil
 }
 
-// Start fails if a platform refuses its credentials. One that is merely unreachable is left for Run to keep trying.
+// Start fails if a platform refuses its credentials. If one is only unreachable, Run keeps trying it.
 func (a *App) Start(ctx context.Context) error {
 	waiting, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()

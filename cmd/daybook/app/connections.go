@@ -20,7 +20,8 @@ func Vault(c *config.Config, db store.Store) (*vault.Vault, error) {
 	}
 	if key == "" {
 		var err error
-		if key, err = vault.KeyIn(c.Store); err != nil {
+		key, err = vault.KeyIn(c.Store)
+		if err != nil {
 			return nil, err
 		}
 	}

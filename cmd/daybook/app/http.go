@@ -47,6 +47,6 @@ func serveHTTP(ctx context.Context, listener net.Listener, routes http.Handler) 
 	}
 	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer cancel()
-	_ = server.Shutdown(drain) // what is cut off was not acknowledged, and so is not lost unseen
+	_ = server.Shutdown(drain) // a request that is cut off is not acknowledged, so its sender knows
 	return server.Close()
 }

@@ -23,9 +23,11 @@ type Models struct {
 	Drafter drafting.Drafter
 }
 
-// NewModels makes no call. With no store there is no daily budget; onOutage, which also hears of a spent budget, may be nil.
+// NewModels makes no call. With no store there is no daily budget.
+// onOutage is also called when the budget is spent. It may be nil.
 func NewModels(c *config.Config, db store.Store, onOutage func(ctx context.Context, cause error)) (m Models, err error) {
-	if m.Prompts, err = prompts.Load(c.Prompts); err != nil {
+	m.Prompts, err = prompts.Load(c.Prompts)
+	if err != nil {
 		return m, fmt.Errorf("prompts: %w", err)
 	}
 	var writers, reviewers []pool.Member

@@ -143,7 +143,7 @@ func TestTheEnvironmentSetsAModelOnlyWhereTheFileHasNone(t *testing.T) {
 	}
 }
 
-func TestProblemsNameTheLineTheKeyAndTheMend(t *testing.T) {
+func TestProblemsNameTheLineTheKeyAndTheFix(t *testing.T) {
 	const team = "slack: {bot_token: x}\nteams:\n  - name: a\n    channel: slack:C1\n"
 	bomb := "model:\n  extra:\n    k0: &k0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n"
 	for i := 1; i < 12; i++ {

@@ -27,7 +27,8 @@ func (l *loader) variable(name string) (string, error) {
 
 func (l *loader) secretFile(path string) (string, error) {
 	text, err := readText(Locate(l.dir, path))
-	if text = strings.TrimSpace(text); err == nil && text == "" {
+	text = strings.TrimSpace(text)
+	if err == nil && text == "" {
 		err = fmt.Errorf("%s is empty", path)
 	}
 	return text, err
@@ -55,7 +56,8 @@ func (l *loader) dereference(inside string) (string, error) {
 	if path, isFile := strings.CutPrefix(name, "file:"); isFile && closed {
 		return l.secretFile(path)
 	}
-	if name = strings.TrimSpace(name); !closed || !regexp.MustCompile(`^\w+$`).MatchString(name) {
+	name = strings.TrimSpace(name)
+	if !closed || !regexp.MustCompile(`^\w+$`).MatchString(name) {
 		return "", errors.New("write ${NAME} or ${file:PATH}, or $${ for the characters themselves")
 	}
 	value, err := l.variable(name)
@@ -74,7 +76,8 @@ func ReadEnvFile(path string) (text string, values map[string]string, err error)
 	if err != nil {
 		return "", nil, err
 	}
-	if values, err = godotenv.Unmarshal(text); err != nil { // its text quotes the file, secrets and all
+	values, err = godotenv.Unmarshal(text)
+	if err != nil { // its text would quote the file's secrets
 		return "", nil, fmt.Errorf("%s: every line must be NAME='value' or a # comment", path)
 	}
 	return text, values, nil

@@ -41,7 +41,7 @@ type loader struct {
 }
 
 // Load reads the file at path. With no path it reads daybook.yaml if that exists, and otherwise
-// gives the defaults. Its error has a line for each problem, with the key and the mend.
+// gives the defaults. Its error has a line for each problem, with the key and the fix.
 func Load(path string) (*Config, error) {
 	if _, err := os.Stat(FileName); path == "" && err == nil {
 		path = FileName
@@ -74,12 +74,14 @@ func (l *loader) read(c *Config) error {
 	if err != nil {
 		return err
 	}
-	if _, l.env, err = ReadEnvFile(filepath.Join(l.dir, EnvFileName)); err != nil {
+	_, l.env, err = ReadEnvFile(filepath.Join(l.dir, EnvFileName))
+	if err != nil {
 		return err
 	}
 	var document, second yaml.Node
 	documents := yaml.NewDecoder(strings.NewReader(text))
-	if err = documents.Decode(&document); err == nil {
+	err = documents.Decode(&document)
+	if err == nil {
 		l.decode(document.Content[0], reflect.ValueOf(c).Elem(), "", 0)
 		err = documents.Decode(&second)
 	}

@@ -40,7 +40,7 @@ func (l *loader) settings(parent string, s Settings) work.Settings {
 		return err
 	})
 	read("week", s.Week, func() error {
-		week, err := timeless(s.Week, phrase.Week)
+		week, err := parseFixed(s.Week, phrase.Week)
 		out.Week = &week
 		return err
 	})
@@ -84,7 +84,7 @@ func (l *loader) schedule(key, text string) workday.Schedule {
 	if isOff(text) {
 		return workday.Schedule{}
 	}
-	schedule, err := timeless(text, phrase.Schedule)
+	schedule, err := parseFixed(text, phrase.Schedule)
 	if err != nil {
 		l.fail(key, "%v", err)
 	}
@@ -93,7 +93,7 @@ func (l *loader) schedule(key, text string) workday.Schedule {
 
 func (l *loader) days(key string, runs []string, working bool, into map[workday.Date]bool) {
 	for i, text := range runs {
-		run, err := timeless(text, func(text string, today workday.Date) (workday.Days, error) {
+		run, err := parseFixed(text, func(text string, today workday.Date) (workday.Days, error) {
 			return phrase.Days(text, today, phrase.Future)
 		})
 		if err == nil && run.Len() > maxRun {
@@ -112,8 +112,8 @@ func (l *loader) days(key string, runs []string, working bool, into map[workday.
 	}
 }
 
-// timeless refuses a phrase such as "every other Friday", whose meaning would move with each restart.
-func timeless[T any](text string, read func(string, workday.Date) (T, error)) (T, error) {
+// parseFixed parses a phrase, but refuses one such as "every other Friday", whose meaning would move with each restart.
+func parseFixed[T any](text string, read func(string, workday.Date) (T, error)) (T, error) {
 	meaning, err := read(text, "2000-01-03")
 	later, laterErr := read(text, "2001-01-08")
 	if err == nil && (laterErr != nil || !reflect.DeepEqual(meaning, later)) {

@@ -50,7 +50,8 @@ func Dial(ctx context.Context, storeDir string) (net.Conn, error) {
 
 // withAddress calls use with the socket's address. A path that is too long for one goes through a temporary symlink.
 func withAddress[T any](dir string, use func(address string) (T, error)) (none T, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return none, err
 	}
 	if address := filepath.Join(dir, socketName); len(address) <= maxAddress {

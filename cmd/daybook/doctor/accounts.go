@@ -7,7 +7,7 @@ import (
 	"daybook/bot/work"
 )
 
-// accounts names those in forges and trackers that match no team's member.
+// accounts warns of the accounts in forges and trackers that match no member.
 func (e *examination) accounts(ctx context.Context) []work.Check {
 	if len(e.members) < len(e.config.Teams) { // an unread channel's members would all be named
 		return nil
@@ -24,5 +24,5 @@ func (e *examination) accounts(ctx context.Context) []work.Check {
 			checkers = append(checkers, checker(func(ctx context.Context) []work.Check { return source.Unmatched(ctx, people) }))
 		}
 	}
-	return together(ctx, serviceTimeout, checkers)
+	return concurrently(ctx, serviceTimeout, checkers)
 }

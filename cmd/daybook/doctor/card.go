@@ -14,7 +14,7 @@ import (
 	"daybook/flows/words"
 )
 
-// testCard sends a card and waits for its click, which alone proves the way back from the platform.
+// testCard sends a card and waits for its click. Nothing else proves that the platform can reach Daybook.
 func (e *examination) testCard(ctx context.Context) work.Check {
 	check := work.Check{Subject: "test card for " + e.TestCard}
 	fail := func(problem, fix string) work.Check {
@@ -52,7 +52,7 @@ func (e *examination) testCard(ctx context.Context) work.Check {
 		platform, _ := registry.Platform(p.Name())
 		return fail("no click arrived within "+e.Wait.String(), "if it was pressed, stop any other program that uses this app; "+platform.ClickFix)
 	case err != nil:
-		return fail(err.Error(), "mend that, then try again")
+		return fail(err.Error(), "fix that, then try again")
 	}
 	return check
 }

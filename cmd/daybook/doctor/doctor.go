@@ -1,4 +1,4 @@
-// Package doctor examines an installation, and gives the mend for what it finds.
+// Package doctor examines an installation, and says how to fix what it finds.
 package doctor
 
 import (
@@ -15,10 +15,9 @@ import (
 	"daybook/cmd/daybook/config"
 )
 
-// Patience for a service, and for a source, which may have to be cloned.
 const (
 	serviceTimeout = 2 * time.Minute
-	sourceTimeout  = 10 * time.Minute
+	sourceTimeout  = 10 * time.Minute // it may have to be cloned
 )
 
 // Options say what to examine besides the usual.
@@ -43,11 +42,12 @@ type examination struct {
 	members  map[string][]work.Member   // by team; absent where the channel could not be read
 }
 
-// Examine checks every part, whatever the others showed.
+// Examine checks every part, even after one has failed.
 func Examine(ctx context.Context, c *config.Config, options Options) []work.Check {
 	e := &examination{Options: options, config: c, catalog: app.Sources(c, nil, options.Progress), members: map[string][]work.Member{}}
-	first := slices.Concat(e.configuration(), e.holidays(), []work.Check{e.store(ctx)})
-	checks := slices.Concat(first, e.key, together(ctx, sourceTimeout, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}), e.people(ctx), e.accounts(ctx))
+	checks := slices.Concat(e.configuration(), e.holidays(), []work.Check{e.store(ctx)})
+	checks = slices.Concat(checks, e.key, concurrently(ctx, sourceTimeout, []work.Checker{checker(e.chat), checker(e.sources), checker(e.models)}))
+	checks = slices.Concat(checks, e.people(ctx), e.accounts(ctx)) // these need the members that chat found
 	if options.TestCard != "" {
 		checks = append(checks, e.testCard(ctx))
 	}
@@ -64,8 +64,8 @@ type checker func(context.Context) []work.Check
 
 func (c checker) Check(ctx context.Context) []work.Check { return c(ctx) }
 
-// together runs checkers at once, and keeps their order.
-func together(ctx context.Context, timeout time.Duration, checkers []work.Checker) []work.Check {
+// concurrently runs checkers, and keeps their results in order.
+func concurrently(ctx context.Context, timeout time.Duration, checkers []work.Checker) []work.Check {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	found := make([][]work.Check, len(checkers))
@@ -84,13 +84,13 @@ func (e *examination) sources(ctx context.Context) []work.Check {
 			checkers = append(checkers, c)
 		}
 	}
-	return together(ctx, sourceTimeout, checkers)
+	return concurrently(ctx, sourceTimeout, checkers)
 }
 
 func (e *examination) models(ctx context.Context) []work.Check {
 	models, err := app.NewModels(e.config, nil, nil)
 	if err != nil {
-		return []work.Check{{Subject: "prompts", Problem: err.Error(), Fix: "mend or remove that file, or the prompts key"}}
+		return []work.Check{{Subject: "prompts", Problem: err.Error(), Fix: "fix or remove that file, or the prompts key"}}
 	}
 	if len(models.Clients) == 0 {
 		return []work.Check{{Subject: "no model is configured, so drafts are plain"}}
@@ -99,17 +99,18 @@ func (e *examination) models(ctx context.Context) []work.Check {
 	for _, client := range models.Clients {
 		checkers = append(checkers, client)
 	}
-	return together(ctx, serviceTimeout, checkers)
+	return concurrently(ctx, serviceTimeout, checkers)
 }
 
 func (e *examination) chat(ctx context.Context) (checks []work.Check) {
 	var err error
-	if e.platforms, err = app.Platforms(e.config, nil, slog.New(slog.DiscardHandler)); err != nil {
+	e.platforms, err = app.Platforms(e.config, nil, slog.New(slog.DiscardHandler))
+	if err != nil {
 		return []work.Check{{Subject: "platforms", Problem: err.Error(), Fix: "correct it in " + e.config.Path + " or " + config.EnvFileName}}
 	}
 	for _, p := range e.platforms {
-		checks = append(checks, together(ctx, serviceTimeout, []work.Checker{p})...)
-		if p.Connect(ctx) != nil { // said above, and every channel would only repeat it
+		checks = append(checks, concurrently(ctx, serviceTimeout, []work.Checker{p})...)
+		if p.Connect(ctx) != nil { // Check has reported it
 			continue
 		}
 		if provider, ok := p.(driver.SourceProvider); ok {

@@ -80,7 +80,8 @@ func (e *examination) store(ctx context.Context) work.Check {
 		}
 	}
 	db, err := app.OpenStoreAsIs(ctx, e.config)
-	if e.serving = errors.Is(err, bolt.ErrInUse); e.serving {
+	e.serving = errors.Is(err, bolt.ErrInUse)
+	if e.serving {
 		check.Subject += ", in use by a running Daybook"
 		return check
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// recentDays is how lately an author must have worked to be missed.
+	// recentDays is how far back to look for authors who match no member.
 	recentDays = 30
 	maxNamed   = 10
 )
@@ -40,7 +40,7 @@ func (e *examination) people(ctx context.Context) (checks []work.Check) {
 	return checks
 }
 
-// authors is not ok unless the team has repositories and all could be read, which their own checks tell.
+// authors is ok if the team has repositories and all could be read. Their own checks report any that could not.
 func (e *examination) authors(ctx context.Context, team work.Team) (all []work.Author, ok bool) {
 	ctx, cancel := context.WithTimeout(ctx, serviceTimeout)
 	defer cancel()
@@ -71,7 +71,7 @@ func (e *examination) unmatchedAuthors(team work.Team, authors []work.Author, kn
 func (e *examination) unmatchedMembers(team work.Team, authors []work.Author, members []work.Member) work.Check {
 	var unseen []string
 	for _, m := range members {
-		wrote := slices.ContainsFunc(authors, func(a work.Author) bool { return slices.ContainsFunc(a.Emails, m.Identity.Uses) })
+		wrote := slices.ContainsFunc(authors, m.Identity.Wrote)
 		if !wrote && len(m.Teams) > 0 {
 			unseen = append(unseen, fmt.Sprintf("%s (%s)", m.Name, m.ID))
 		}

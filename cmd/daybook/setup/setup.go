@@ -67,7 +67,8 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	if s.Admin != "" && !config.IsPerson(s.Admin) {
 		return Refusal{errors.New("--admin must be an email address, or a platform id such as slack:U0123456")}
 	}
-	if s.secrets, err = readSecrets(filepath.Join(filepath.Dir(s.Path), config.EnvFileName)); err != nil {
+	s.secrets, err = readSecrets(filepath.Join(filepath.Dir(s.Path), config.EnvFileName))
+	if err != nil {
 		return Refusal{err}
 	}
 	if _, err := os.Lstat(s.Path); err == nil {

@@ -10,7 +10,7 @@ import (
 	"daybook/bot/work"
 )
 
-// Table is a part of the retrospective, worded once for the terminal and the page.
+// Table is a part of the stats, for both the terminal and the HTML page.
 type Table struct {
 	Title string
 	Head  []string
