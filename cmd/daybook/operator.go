@@ -10,12 +10,10 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
-	"net"
 	"os"
 	"os/user"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -139,18 +137,6 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	return installation{Config: c, Bot: b, Flows: flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
 }
 
-func callBot(ctx context.Context, conn net.Conn, request control.Request, out, errs io.Writer) error {
-	outcome, err := control.Call(ctx, conn, request, out)
-	fmt.Fprint(errs, outcome.Stderr)
-	switch {
-	case outcome.Refused:
-		return refused(errors.New(outcome.Error))
-	case outcome.Error != "":
-		return errors.New(outcome.Error)
-	}
-	return err
-}
-
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.
 func operatedConfig(command *cobra.Command) (*config.Config, error) {
 	c, err := loadConfig(command)
@@ -186,31 +172,6 @@ func (i installation) perform(ctx context.Context, request control.Request, out,
 	}
 	buffered := bufio.NewWriterSize(out, 64<<10)
 	return cmp.Or(op.run(ctx, operator{i, request.Who, buffered, errs}), buffered.Flush())
-}
-
-// serveOperators answers operators' commands until ctx ends. A database server needs no such help.
-func (i installation) serveOperators(ctx context.Context) {
-	if config.IsRemote(i.Config.Store) {
-		return
-	}
-	socket, err := control.Listen(i.Config.Store)
-	if err == nil {
-		err = control.Serve(ctx, socket, i.answer)
-	}
-	if err != nil {
-		i.Bot.Log.WarnContext(ctx, "operator commands will work only while the bot is stopped", "error", err)
-	}
-}
-
-func (i installation) answer(ctx context.Context, request control.Request, out io.Writer) control.Outcome {
-	var stderr strings.Builder
-	err := i.perform(ctx, request, out, &stderr)
-	outcome := control.Outcome{Stderr: stderr.String()}
-	if err != nil {
-		_, outcome.Refused = errors.AsType[refusal](err)
-		outcome.Error = err.Error()
-	}
-	return outcome
 }
 
 // operatorName is the account behind the command, through sudo too.

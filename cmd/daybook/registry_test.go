@@ -191,6 +191,7 @@ func TestAPlatformAndAForgeNeedOnlyTheirRegistryEntries(t *testing.T) {
 	assert.NoDirExists(t, "data")
 
 	bot := daybook(t, "serve")
+	bot.prints("serving") // or status could take the store first
 	eventually(t, func() bool {
 		return strings.Contains(daybook(t, "status", "--json").output(), `"people": 1`)
 	}, &bot.errs)
