@@ -76,6 +76,12 @@ func (p *process) exits(status int) string {
 	return p.out.String()
 }
 
+// output waits for the end, whatever its status.
+func (p *process) output() string {
+	<-p.ended
+	return p.out.String()
+}
+
 // prints waits for a pattern on either stream, and returns its last group.
 func (p *process) prints(pattern string) string {
 	p.t.Helper()
@@ -123,7 +129,7 @@ func shop(t *testing.T) *gitrepo.Repo {
 	return repo
 }
 
-func TestBadInputIsRefusedWithTheMend(t *testing.T) {
+func TestBadInputIsRefusedWithTheFix(t *testing.T) {
 	newUser(t)
 	repo := " --repo " + shop(t).Dir
 	li := repo + " --email li@example.com"

@@ -47,12 +47,12 @@ func TestOperatorCommandsAnswerAlikeServingAndStopped(t *testing.T) {
 	get(site+"/metrics", http.StatusNotFound)
 	get(site+"/readyz", http.StatusOK)
 	metrics := get(monitor+"/metrics", http.StatusOK)
-	assert.Contains(t, metrics, "daybook_reports_unedited_total 1\n")
-	assert.Contains(t, metrics, `daybook_draft_seconds_bucket{le="+Inf"} 1`)
+	assert.Contains(t, metrics, "daybook_people 2\n")
+	assert.Contains(t, metrics, `daybook_quota_limit_calls{platform="feishu"} 10000`)
 	assert.NotRegexp(t, "(?i)mei|invoice|"+mei, metrics)
 
 	answers := func(bot string) string {
-		assert.Equal(t, bot, decoded[standing](t, daybook(t, "status", "--json").exits(statusDone)).Bot)
+		assert.Equal(t, bot, decoded[statusReport](t, daybook(t, "status", "--json").exits(statusDone)).Bot)
 		plain := daybook(t, "trace", "--person", mei).exits(statusDone)
 		assert.Regexp(t, `(?s)trigger +said.*source.*evidence 1.*model.*tokens.*verdict.*drafted.*delivery.*archived`, plain)
 		assert.NotContains(t, plain+daybook(t, "trace", "--person", mei, "--json").exits(statusDone), "invoice")

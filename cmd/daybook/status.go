@@ -18,14 +18,15 @@ import (
 
 type statusOperation struct{ JSON bool }
 
-// standing is the status in the shape that --json prints.
-type standing struct {
+// statusReport is the status in the shape that --json prints.
+type statusReport struct {
 	Well bool `json:"well"`
 	// Bot is running or stopped; a database that replicas share does not tell, and gives unknown.
 	Bot     string `json:"bot"`
 	Version string `json:"version"`
 	inspect.Status
-	Quotas []inspect.Quota `json:"quotas"`
+	Quotas         []inspect.Quota `json:"quotas"`
+	RewritePending bool            `json:"rewrite_pending"`
 }
 
 func statusCommand() *cobra.Command {
@@ -40,23 +41,27 @@ func statusCommand() *cobra.Command {
 }
 
 func (op *statusOperation) run(ctx context.Context, o operator) error {
-	s := standing{Bot: "stopped", Version: buildVersion(), Quotas: app.Quotas(ctx, o.Config, o.Bot)}
+	s := statusReport{Bot: "stopped", Version: buildVersion(), Quotas: app.Quotas(ctx, o.Config, o.Bot)}
 	if o.Running {
 		s.Bot = "running"
 	} else if config.IsRemote(o.Config.Store) {
 		s.Bot = "unknown"
 	}
+	if err := o.view(ctx, func(r store.Reader) { s.RewritePending = r.ScrubPending() }); err != nil {
+		return err
+	}
 	if err := o.view(ctx, func(r store.Reader) { s.Status = admin.StatusOf(o.Flows, r, words.In(work.English)) }); err != nil {
 		return err
 	}
-	if s.Well = s.Status.Well(); op.JSON {
+	s.Well = s.Status.Well()
+	if op.JSON {
 		return printJSON(o.Out, s)
 	}
 	s.print(o)
 	return nil
 }
 
-func (s standing) print(o operator) {
+func (s statusReport) print(o operator) {
 	var jobs []string
 	for _, state := range inspect.JobStates() {
 		if n := s.Jobs[state]; n > 0 {
@@ -66,6 +71,9 @@ func (s standing) print(o operator) {
 	rows := [][]string{{"Bot", s.Bot}, {"Version", s.Version}, {"People", fmt.Sprint(s.People)}, {"Jobs", strings.Join(jobs, ", ")}}
 	for _, q := range s.Quotas {
 		rows = append(rows, []string{"Quota", fmt.Sprintf("%s: %d of %d calls this month", q.Platform, q.Used, q.Limit)})
+	}
+	if s.RewritePending {
+		rows = append(rows, []string{"Rewrite", "pending, so deleted data is still on disk; with room for a copy of the store, stop the bot and run daybook compact"})
 	}
 	printTable(o.Out, "", rows...)
 	list := func(title string, rows [][]string) {
