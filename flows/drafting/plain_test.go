@@ -64,6 +64,7 @@ func TestWorkIsNamedByWhatSaysMost(t *testing.T) {
 			sized("feat: add trusted origins to SSO", 280, "sso.go"), sized("fix(stripe): prices in yen are rounded", 4, "stripe.go")),
 		"Add role presets|Warn about expired licences":        on("", work.Request{Ref: "#9", Title: "Release v1.2.0"}, sized("Add role presets", 90, "a.go"), sized("Warn about expired licences", 9, "b.go")),
 		"Worked on gift-cards":                                on("li/gift-cards", work.Request{}, sized("update", 90, "a.go")),
+		"Edited release.yml":                                  {sized("chore: add pr", 70, "release.yml"), sized("chore: update", 9, "release.yml"), sized("chore: remove quotes", 2, "release.yml")},
 		"Edited README.md":                                    on("li-patch-1", work.Request{}, sized("1", 2, "README.md")),
 		"Edited several files, mainly cart/index.ts and b.ts": {sized("update", 90, "web/cart/index.ts", "b.ts", "c.ts", "d.ts")},
 		"Send receipts by email":                              {{Title: "update", Detail: "Send receipts by email. They were only printed."}},

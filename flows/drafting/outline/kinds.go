@@ -46,7 +46,7 @@ func (s *subject) classify() {
 	s.vague = s.vague || short && namesFile().MatchString(lower)
 	s.feedback = short && (len(lower) == len("pr") || mentions(lower, feedbackWords...)) && feedback().MatchString(lower)
 	s.minor = s.fixup || s.wip || s.vague || s.feedback || short && touchUp().MatchString(lower) || s.change != "feat" && tidying().MatchString(lower)
-	s.terse = short && len(textutil.Topics(s.text)) < 2
+	s.terse = short && len(textutil.Topics(verb().ReplaceAllString(s.text, ""))) < 2
 	s.bumped, s.isBump = s.bump()
 }
 

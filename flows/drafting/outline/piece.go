@@ -41,8 +41,8 @@ func piecesOf(threads []Thread) (pieces []*piece) {
 		pieces = append(pieces, p)
 	}
 	for _, p := range pieces {
-		const run = 3 // of commits whose best title is like "remove pr": their files say more
-		if p.lead.Kind == work.Commit && len(p.acts) >= run && len(p.lead.Paths) > 0 && p.title.silence() == 1 {
+		const run = 3 // of chores whose best title is like "remove pr": their files say more
+		if p.lead.Kind == work.Commit && len(p.acts) >= run && len(p.lead.Paths) > 0 && p.lead.supports() && p.title.silence() == 1 {
 			p.title.vague = true
 		}
 		if p.genre == code && p.isUpkeep() {
