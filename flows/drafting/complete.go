@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/flows/drafting/outline"
 )
@@ -36,8 +37,9 @@ func citedBy(lines []sentence) (acts outline.Thread) {
 // result completes a writing: code gives its lines their evidence, and plainly adds the work that they lack.
 func (d day) result(w writing) Result {
 	result := Result{Mode: work.ModePlain, Masked: slices.ContainsFunc(d.Evidence, func(e work.Evidence) bool { return e.Masked })}
+	result.Untranslated = d.Foreign() && !slices.ContainsFunc(w.lines, func(s sentence) bool { return textutil.HasHan(s.text) == (d.Language == work.Chinese) })
 	if len(w.lines) == 0 {
-		result.Lines, result.Untranslated = slices.Concat(d.Lines(d.Acts()), d.Fixed), d.Foreign()
+		result.Lines = slices.Concat(d.Lines(d.Acts()), d.Fixed)
 		return result
 	}
 	result.Mode, result.Summary, result.Unchecked = w.mode, w.summary, w.unchecked

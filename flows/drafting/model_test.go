@@ -107,6 +107,21 @@ func TestTheReviewerVerifiesAndADraftSaysWhenNobodyCould(t *testing.T) {
 	}
 }
 
+func TestHalfAVerdictStrikesOutButClearsNothing(t *testing.T) {
+	result, _ := draft(t, twoCommits(), reply("", says(login, "e1"), says(export, "e2")), `{"unsupported": [2, "the other"]}`)
+	assert.Equal(t, []string{login, "billing: add refund export"}, texts(result.Lines))
+	assert.True(t, result.Unchecked)
+}
+
+func TestCopiedTitlesAreNotATranslation(t *testing.T) {
+	in := twoCommits()
+	in.Language = work.Chinese
+	for text, want := range map[string]bool{"auth: fix login redirect": true, "修复登录跳转": false} {
+		result, _ := draft(t, in, reply("", says(text, "e1")), allSupported)
+		assert.Equal(t, want, result.Untranslated, text)
+	}
+}
+
 func TestStepsDown(t *testing.T) {
 	prose := "Here is your report:\n**Done**\n- " + login + ".\n- Won the hackathon\nPlan: add refund export\nLet me know!"
 	for _, text := range []string{prose, `{"done":["` + login + `"]}`} {

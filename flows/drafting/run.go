@@ -22,6 +22,7 @@ const (
 	replyTokens  = 1200
 	notesTokens  = 200
 	recentTokens = 200
+	leastTokens  = 400 // of evidence, for an audience with a small share of the day
 )
 
 // A run is one draft's dealings with the models.
@@ -60,7 +61,8 @@ func (r *run) draft(ctx context.Context) (all writing) {
 	}
 	audiences = audiences[:min(len(audiences), mostAudiences)]
 	for i, readers := range audiences {
-		w := r.open(threads[readers], r.Budget.evidenceTokens()/(2*len(audiences)-1)).write(ctx)
+		share := r.Budget.evidenceTokens() * len(slices.Concat(threads[readers]...)) / len(r.Acts())
+		w := r.open(threads[readers], max(share, leastTokens)).write(ctx)
 		if i == 0 {
 			all.summary = w.summary
 			r.counts.FirstTime = len(w.lines) > 0 && r.counts.Rejected == 0 && r.counts.Calls <= 2

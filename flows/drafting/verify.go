@@ -41,12 +41,8 @@ func (s *session) verify(ctx context.Context, shown page, a *attempt) {
 	if a.summary != "" {
 		p.Statements, p.Notes = append(p.Statements, statement{Number: len(a.lines) + 1, Text: a.summary}), shown.Notes
 	}
-	found, ok := s.verdictOn(ctx, p)
-	if !ok {
-		trace.Add(ctx, trace.Entry{Stage: trace.Verdict, Name: "review", Outcome: "unchecked"})
-		a.unchecked = true
-		return
-	}
+	found, whole := s.verdictOn(ctx, p)
+	a.unchecked = !whole
 	var kept []sentence
 	var struck []finding
 	for i, line := range a.lines {
@@ -59,12 +55,16 @@ func (s *session) verify(ctx context.Context, shown page, a *attempt) {
 	if len(struck) > 0 || slices.Contains(found.Unsupported, len(a.lines)+1) { // the summary may repeat what was struck out
 		a.summary = ""
 	}
-	record(ctx, "review", struck)
+	if whole || len(struck) > 0 {
+		record(ctx, "review", struck)
+	} else {
+		trace.Add(ctx, trace.Entry{Stage: trace.Verdict, Name: "review", Outcome: "unchecked"})
+	}
 	s.counts.Rejected += len(struck)
 	a.lines, a.faults = kept, append(a.faults, struck...)
 }
 
-// verdictOn takes only a whole list of numbers for a verdict.
+// verdictOn reports whether the verdict is whole. Part of one still strikes out what it names, but clears nothing.
 func (s *session) verdictOn(ctx context.Context, p page) (verdict, bool) {
 	const verdictTokens = 500
 	reply, ok := s.call(ctx, cmp.Or(s.Reviewer, s.Model), "review", p, prompts.Request{Schema: prompts.SchemaOf[verdict](), MaxTokens: verdictTokens})

@@ -75,6 +75,9 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 		return c, err
 	}
 	c.Result = j.Drafter.Draft(ctx, input)
+	for i := range c.evidence {
+		c.evidence[i].Diff = "" // source code is for the model, and stays out of the archive
+	}
 	if d.Days.Single() && !slices.ContainsFunc(c.evidence, func(e work.Evidence) bool { return e.Kind == work.Commit }) {
 		c.hints = findHints(ctx, j, me)
 	}
