@@ -29,5 +29,5 @@ func TestTheCardSaysWhatWasNotCheckedOrTranslated(t *testing.T) {
 		mei.Sees("新增退款导出", "original titles").Without("could not be checked")
 		asked := model.Requests()[2].Text()
 		require.True(w, strings.Contains(asked, "for tone only") && strings.Contains(asked, "- Fixed the redirect at login"), asked)
-	}, scenario.Terminal)
+	})
 }
