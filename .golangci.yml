@@ -78,6 +78,9 @@ linters:
         erase:
           files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect,admin}/**", "!$test"]
           deny: [{pkg: daybook/flows/erase, desc: it comes later; use a hook}]
+        restore:
+          files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect,admin,erase}/**", "!$test"]
+          deny: [{pkg: daybook/flows/restore, desc: it comes later; use a hook}]
         solo:
           files: ["**/flows/{command,drafting,inspect,phrase,words,engine,incident,report,routine,settings,team,archive,converse,chatlog,connect,admin,erase}/**", "!$test"]
           deny: [{pkg: daybook/flows/solo, desc: it comes later; use a hook}]

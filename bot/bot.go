@@ -30,8 +30,8 @@ type Bot struct {
 	Store store.Store
 	Now   func() time.Time
 	Log   *slog.Logger
-	// KeepTraces is how long traces last.
-	KeepTraces time.Duration
+	// Retention is how long rows last whose policy names a setting. With none they stay.
+	Retention map[store.Retention]time.Duration
 	// BeforePrune runs before old traces go, and OnDone in the last step of each job that succeeds.
 	BeforePrune func(context.Context) error
 	OnDone      func(s *Step, kind string)
@@ -67,7 +67,7 @@ type Failure struct {
 // New makes a bot. Give it a Flow with Use before anything else.
 func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...chat.Platform) *Bot {
 	b := &Bot{
-		Store: st, Now: now, Log: log, KeepTraces: 14 * day,
+		Store: st, Now: now, Log: log, Retention: map[store.Retention]time.Duration{KeepTraces: 14 * day},
 		platforms: map[string]chat.Platform{}, tasks: map[string]task{},
 		BeforePrune: func(context.Context) error { return nil }, OnDone: func(*Step, string) {},
 	}
@@ -79,6 +79,7 @@ func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...ch
 	reconcileTask.Work(b, Delivery, b.reconcile)
 	resumeTask.Work(b, Scheduled, b.resumeDeliveries)
 	pruneTask.Work(b, Scheduled, b.prune)
+	pruneTask.OnFailure(b, planPrune)
 	return b
 }
 
@@ -99,7 +100,7 @@ func (b *Bot) Start(ctx context.Context) error {
 	err := b.Update(ctx, runtimeKey, func(s *Step) {
 		resumeTask.Now(s, runtimeKey, "", None{})
 		if !pruneTask.Pending(s, runtimeKey, "") {
-			pruneTask.At(s, runtimeKey, "", s.Now.Add(day), None{})
+			planPrune(s, None{})
 		}
 	})
 	if err != nil {

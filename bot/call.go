@@ -21,13 +21,14 @@ const (
 
 // A call is one request to a platform that brings a message nearer to what is wanted.
 type call struct {
-	verb     verb
-	name     string // of the message
-	once     bool
-	part     part      // as it stood before the call
-	began    time.Time // of the part's first send
-	outgoing chat.Outgoing
-	platform chat.Platform
+	verb       verb
+	name       string // of the message
+	once       bool
+	bestEffort bool
+	part       part      // as it stood before the call
+	began      time.Time // of the part's first send
+	outgoing   chat.Outgoing
+	platform   chat.Platform
 }
 
 // nextCall compares the parts as they stand with the cards wanted.

@@ -65,7 +65,7 @@ func mustWait(c call, err error) bool {
 		return false
 	case errors.Is(err, chat.ErrUnreachable):
 		// A team's posts wait for the bot to be invited back.
-		return c.outgoing.Channel != "" && c.verb != remove
+		return c.outgoing.Channel != "" && c.verb != remove && !c.bestEffort
 	default:
 		return retry.AdviceOf(err).Kind != retry.KindPermanent
 	}
@@ -74,28 +74,29 @@ func mustWait(c call, err error) bool {
 // planCall finds the first call that the outbox needs, clearing the messages that need none.
 func (s *Step) planCall() (call, bool) {
 	for number, name := range outbox.Scan(s, s.Key(), store.Range{}) {
-		row, _ := messages.Get(s, s.Key(), name)
+		row, found := s.message(name)
 		platform, err := s.bot.Platform(destination(row.Channel, s.Key()))
-		if err != nil {
+		if found && err != nil && !row.BestEffort {
 			s.Fail(err)
 			break
 		}
-		if row.Queued && !row.FormOpen && s.worthSending(row) {
+		if err == nil && row.Queued && !row.FormOpen && s.worthSending(row) {
 			var wanted []chat.Card
 			if !row.Removed {
 				wanted = chat.Split(row.Card, platform.Fits)
 			}
 			if c, needed := row.nextCall(wanted); needed {
 				row.begin(c)
-				messages.Put(s, name, row)
+				s.putMessage(row)
 				return s.address(c, row, platform), true
 			}
 		}
 		outbox.Delete(s, number)
-		if row.Queued = false; row.Once || row.Removed || row.Name == "" {
-			messages.Delete(s, name)
-		} else {
-			messages.Put(s, name, row)
+		row.Queued, row.Background = false, false
+		if row.Once || row.Removed {
+			s.deleteMessage(row)
+		} else if found {
+			s.putMessage(row)
 		}
 	}
 	return call{}, false
@@ -113,11 +114,11 @@ func (s *Step) worthSending(row messageState) bool {
 
 func (s *Step) address(c call, row messageState, platform chat.Platform) call {
 	c.name, c.platform, c.outgoing.Channel = row.Name, platform, row.Channel
-	c.once, c.began = row.Once, row.part(c.part.Key).Tried
+	c.once, c.bestEffort, c.began = row.Once, row.BestEffort, row.part(c.part.Key).Tried
 	if row.Channel == "" {
 		c.outgoing.Person = work.PersonID(s.Key())
 	}
-	if parent, found := messages.Get(s, s.Key(), row.Thread); found && len(parent.Parts) > 0 {
+	if parent, found := s.message(row.Thread); found && len(parent.Parts) > 0 {
 		c.outgoing.Thread = parent.Parts[0].ID
 	}
 	return c
@@ -132,7 +133,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	if c.verb == send && !c.part.Tried.IsZero() {
 		s.reconcileLater(c) // the earlier attempt may yet arrive
 	}
-	row, found := messages.Get(s, s.Key(), c.name)
+	row, found := s.message(c.name)
 	if !found {
 		return
 	}
@@ -144,7 +145,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 		}
 	case errors.Is(err, chat.ErrTooOld) && c.verb == update:
 		row.retire()
-	case errors.Is(err, chat.ErrUnreachable):
+	case errors.Is(err, chat.ErrUnreachable) && row.Channel == "":
 		unreachable.Put(s, "", s.Now)
 	default:
 		if c.verb == send {
@@ -155,13 +156,13 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 			defer s.bot.flow.Failed(s, Failure{Kind: string(deliverTask), Err: err, Undelivered: &row.Message})
 		}
 	}
-	messages.Put(s, c.name, row)
+	s.putMessage(row)
 }
 
 func (c call) untry(s *Step) {
-	if row, found := messages.Get(s, s.Key(), c.name); found {
+	if row, found := s.message(c.name); found {
 		row.drop(c.part.Key)
-		messages.Put(s, c.name, row)
+		s.putMessage(row)
 	}
 }
 

@@ -1,44 +1,62 @@
 package bot
 
 import (
+	"bytes"
 	"context"
-	"iter"
 	"slices"
 	"time"
 
-	"daybook/bot/chat"
+	"daybook/bot/work"
 	"daybook/store"
 )
 
-// Messages yields what every key has shown or means to, where its stored form passes a quick test.
-func Messages(r store.Reader, worth func(stored []byte) bool) iter.Seq2[store.Key, Message] {
-	return func(yield func(store.Key, Message) bool) {
-		for raw := range r.Scan(string(messages), "", store.Range{}) {
-			if !worth(raw.Value) {
-				continue
-			}
-			if row, found := messages.Get(r, raw.Key, raw.ID); found && !yield(raw.Key, row.Message) {
-				return
+// Erase drops a person's jobs and rows, and what other keys' jobs, rows and private cards hold of them.
+// It is safe to repeat.
+func (b *Bot) Erase(ctx context.Context, person work.PersonID) error {
+	var jobs []string
+	cards := map[store.Key][]string{}
+	err := b.Store.View(ctx, func(r store.Reader) error {
+		for job := range r.Jobs() {
+			if about := b.tasks[job.Kind].about; job.Key == store.Key(person) || about != nil && about(job.Args) == person {
+				jobs = append(jobs, job.ID)
 			}
 		}
+		for raw := range r.Scan(string(messages), "", store.Range{}) {
+			if !bytes.Contains(raw.Value, []byte(person)) {
+				continue
+			}
+			if row, _ := messages.Get(r, raw.Key, raw.ID); row.Channel == "" && slices.Contains(row.About, string(person)) {
+				cards[raw.Key] = append(cards[raw.Key], raw.ID)
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = b.Update(ctx, store.Key(person), func(s *Step) {
+			for _, id := range jobs {
+				s.Cancel(id)
+			}
+		})
 	}
+	for key, names := range cards {
+		if err == nil {
+			err = b.Update(ctx, key, func(s *Step) { s.discard(names) })
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return store.Erase(ctx, b.Store, store.Key(person))
 }
 
-// Redact changes a message's card where it stands. One that is too old to change is not sent anew.
-func (s *Step) Redact(name string, change func(chat.Card) chat.Card) {
-	if row, found := messages.Get(s, s.Key(), name); found && !row.Removed {
-		row.Card, row.InPlace = change(row.Card), true
-		s.touch(row)
-	}
-}
-
-// Discard keeps nothing of a message, and calls it back if it is still on its way.
-func (s *Step) Discard(name string) {
-	if row, found := messages.Get(s, s.Key(), name); found && row.Queued {
-		row.Removed, row.Card, row.File = true, chat.Card{}, nil
-		s.touch(row)
-	} else {
-		messages.Delete(s, name)
+// discard keeps nothing of some messages, and calls back those that are still on their way.
+func (s *Step) discard(names []string) {
+	for _, name := range names {
+		if row, _ := s.message(name); row.Queued {
+			s.Remove(Message{Name: name})
+		} else {
+			s.deleteMessage(row)
+		}
 	}
 }
 
@@ -53,19 +71,4 @@ func (b *Bot) AwaitOutbox(ctx context.Context, key store.Key, timeout time.Durat
 			return
 		}
 	}
-}
-
-// Erase drops the key's jobs, and its rows in every table but those whose policy is one of kept.
-func (s *Step) Erase(kept ...store.Erasure) {
-	for job := range s.Jobs() {
-		if job.Key == s.Key() {
-			s.Cancel(job.ID)
-		}
-	}
-	for _, table := range s.Tables() {
-		if !slices.Contains(kept, store.PolicyOf(table).Erase) {
-			store.Table[None](table).Clear(s, store.Range{})
-		}
-	}
-	s.Scrub()
 }

@@ -12,8 +12,8 @@ import (
 	"daybook/store"
 )
 
-// seenEvents holds when each event id was handled.
-var seenEvents = store.Declare[time.Time]("events", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+// seenEvents holds when each event id was handled, for longer than any platform redelivers.
+var seenEvents = store.Declare[time.Time]("events", store.Policy{Owner: store.Any, Keep: store.Days(3), Age: store.TimeValue, Erase: store.Deleted})
 
 // Handle is the chat.Handler: it stores the event's effects once, and only then answers.
 func (b *Bot) Handle(ctx context.Context, event chat.Event) (chat.Reply, error) {

@@ -15,7 +15,7 @@ func (s *Step) answerInPlace() {
 		return
 	}
 	closingForm := event.Kind != chat.Click
-	row, _ := messages.Get(s, s.Key(), event.Action.Card)
+	row, _ := s.message(event.Action.Card)
 	at := slices.IndexFunc(row.Parts, func(p part) bool { return p.ID == event.Message })
 	platform, err := s.bot.Platform(string(s.Key()))
 	if at < 0 || row.Removed || err != nil {
@@ -26,7 +26,7 @@ func (s *Step) answerInPlace() {
 	}
 	if row.FormOpen = s.reply.Form != nil; row.FormOpen {
 		row.Parts[at].Digest, row.FormOpened = "", s.Now
-		messages.Put(s, row.Name, row)
+		s.putMessage(row)
 		return
 	}
 	parts := chat.Split(row.Card, platform.Fits)

@@ -11,6 +11,7 @@ import (
 	"daybook/bot/chat"
 	"daybook/bot/mask"
 	"daybook/bot/trace"
+	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/retry"
 )
@@ -18,6 +19,8 @@ import (
 // Job is one attempt at a task.
 type Job struct {
 	Key store.Key
+	// About lists the other people whose work the job has read. Its traces and cards go when one of them is erased.
+	About []work.PersonID
 
 	bot     *Bot
 	claim   store.Claim
@@ -30,6 +33,7 @@ type Job struct {
 func (j *Job) Step(ctx context.Context, fn func(*Step)) error {
 	_, err := j.bot.step(ctx, j.Key, j.run, chat.Event{}, func(s *Step) {
 		s.Hold(j.claim)
+		s.about = j.About
 		fn(s)
 	})
 	return err
@@ -87,7 +91,7 @@ func (j *Job) attempt(ctx context.Context) (err error) {
 	switch {
 	case !known:
 		return retry.NeedsOperator(fmt.Errorf("this version has no task %s", j.claim.Kind))
-	// A step cannot be what kills its workers, and nothing would make up for it.
+	// A step does no I/O, so it did not cause the crashes. Giving it up would lose its work.
 	case j.claim.Attempt > store.MaxAttempts && registered.queue != Steps:
 		return retry.Permanent(errors.New("its workers kept dying or overrunning"))
 	case registered.queue == Interactive:

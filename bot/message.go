@@ -3,9 +3,7 @@ package bot
 import (
 	"cmp"
 	"crypto/rand"
-	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"daybook/bot/chat"
@@ -29,9 +27,15 @@ type Message struct {
 	Unasked bool `json:"-"`
 	// InPlace leaves a message as it is, rather than sending it anew, once it is too old to change.
 	InPlace bool `json:"in_place,omitempty"`
+	// Background lets the key's other messages go first.
+	Background bool `json:"background,omitempty"`
+	// BestEffort gives a message up if its channel cannot be reached, where others wait for the bot to be invited back.
+	BestEffort bool `json:"best_effort,omitempty"`
+	// About tags what it shows of other people, starting with their ids, so that it can be found when that changes.
+	About []string `json:"about,omitempty"`
 }
 
-// A messageState row holds a message as it is wanted, and its parts as they stand.
+// A messageState holds a message as it is wanted, and its parts as they stand.
 // Delivery works on it until they match.
 type messageState struct {
 	Message
@@ -56,9 +60,12 @@ type part struct {
 }
 
 var (
-	messages = store.Declare[messageState]("messages", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	// messages holds each recent message with its card, for as long as a private one can be changed in place.
+	messages = store.Declare[messageState]("messages", store.Policy{
+		Owner: store.Any, Keep: store.Days(30), Age: store.AgeOf(messageState.idleSince), Erase: store.Deleted,
+	})
 	// outbox numbers the messages that wait for delivery, which keeps their order.
-	outbox = store.Declare[string]("outbox", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	outbox = store.Declare[string]("outbox", store.Policy{Owner: store.Any, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// unreachable marks a person who left or blocked the bot.
 	unreachable = store.Declare[time.Time]("unreachable", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 )
@@ -79,20 +86,16 @@ func (s *Step) Refresh(m Message) {
 
 // Has reports whether a message of that name is shown or on its way.
 func (s *Step) Has(name string) bool {
-	row, found := messages.Get(s, s.Key(), name)
+	row, found := s.message(name)
 	return found && !row.Removed
 }
 
-// ChannelOf is the channel that a message is shown in, if any.
-func (s *Step) ChannelOf(name string) work.ChannelID {
-	row, _ := messages.Get(s, s.Key(), name)
-	return row.Channel
-}
-
-// Remove deletes a message.
-func (s *Step) Remove(name string) {
-	if row, found := messages.Get(s, s.Key(), name); found {
-		row.Removed, row.FormOpen, row.Card = true, false, chat.Card{}
+// Remove deletes a message. Of m, only its name and how it is to be delivered count.
+func (s *Step) Remove(m Message) {
+	if row, found := s.message(m.Name); found {
+		m.Channel = row.Channel
+		s.prioritise(row, &m)
+		row.Message, row.Removed, row.FormOpen = m, true, false
 		s.touch(row)
 	}
 }
@@ -119,12 +122,16 @@ func (s *Step) want(m Message, fresh bool) {
 	if m.Channel == "" {
 		m.Card = m.Card.Owned(work.PersonID(s.Key()), m.Name)
 	}
-	row, _ := messages.Get(s, s.Key(), m.Name)
+	for _, person := range s.about {
+		m.About = append(m.About, string(person))
+	}
+	row, _ := s.message(m.Name)
 	if row.Channel != m.Channel {
 		row.retire()
 	}
 	// Only the person's own act may take away a form that they could still be typing in.
 	typing := row.FormOpen && m.Unasked && s.Now.Sub(row.FormOpened) < typingTime
+	s.prioritise(row, &m)
 	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
 	if fresh && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
@@ -136,38 +143,4 @@ func (s *Step) want(m Message, fresh bool) {
 
 func (row *messageState) retire() {
 	row.Retired, row.Parts, row.FormOpen = append(row.Retired, row.Parts...), nil, false
-}
-
-func (s *Step) touch(row messageState) {
-	row.Changed = s.Now
-	messages.Put(s, row.Name, row)
-	if !slices.Contains(s.touched, row.Name) {
-		s.touched = append(s.touched, row.Name)
-	}
-}
-
-// queueTouched hands the step's messages to delivery. One with a form in its
-// place waits for the form to close, since an update would wipe what is being typed.
-func (s *Step) queueTouched() {
-	for _, name := range s.touched {
-		row, _ := messages.Get(s, s.Key(), name)
-		if row.FormOpen {
-			continue
-		}
-		if !row.Queued {
-			row.Queued, row.seed = true, newSeed()
-			messages.Put(s, name, row)
-			outbox.Put(s, s.nextInOutbox(), name)
-		}
-		deliverTask.Now(s, s.Key(), "", None{})
-	}
-}
-
-func (s *Step) nextInOutbox() string {
-	last := 0
-	for id := range outbox.Scan(s, s.Key(), store.Range{Reverse: true}) {
-		last, _ = strconv.Atoi(id)
-		break
-	}
-	return fmt.Sprintf("%012d", last+1)
 }

@@ -76,7 +76,7 @@ func (b *Bot) deleteCopies(ctx context.Context, job *Job, uncertain uncertainCal
 		return err
 	}
 	var row messageState
-	if err := job.Step(ctx, func(s *Step) { row, _ = messages.Get(s, s.Key(), uncertain.Name) }); err != nil {
+	if err := job.Step(ctx, func(s *Step) { row, _ = s.message(uncertain.Name) }); err != nil {
 		return err
 	}
 	p := row.part(uncertain.Outgoing.Key)

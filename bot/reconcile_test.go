@@ -33,7 +33,7 @@ func TestACallThatOutlivesItsWorkerIsUndone(t *testing.T) {
 	}{
 		"a copy":             {"chat.postMessage", show("card", "old"), show("card", "new"), []string{"new", "old"}, []string{"new"}},
 		"a copy with no row": {"chat.postMessage", show("", "once"), show("card", "new"), []string{"once", "new", "once"}, []string{"once", "new"}},
-		"a removed message":  {"chat.postMessage", show("card", "old"), func(s *bot.Step) { s.Remove("card") }, []string{"old"}, nil},
+		"a removed message":  {"chat.postMessage", show("card", "old"), func(s *bot.Step) { s.Remove(bot.Message{Name: "card"}) }, []string{"old"}, nil},
 		"an old update":      {"chat.update", show("card", "old"), show("card", "new"), []string{"old"}, []string{"new"}},
 	} {
 		t.Run(name, func(t *testing.T) {

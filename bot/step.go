@@ -6,6 +6,7 @@ import (
 
 	"daybook/bot/chat"
 	"daybook/bot/trace"
+	"daybook/bot/work"
 	"daybook/store"
 )
 
@@ -23,7 +24,8 @@ type Step struct {
 	bot     *Bot
 	reply   chat.Reply
 	entries []trace.Entry
-	touched []string // names of the messages that the step changed, in order
+	touched []string        // names of the messages that the step changed, in order
+	about   []work.PersonID // the others whose work its job has read
 	wrote   bool
 	ignored bool
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/retry"
 )
@@ -46,20 +47,22 @@ type task struct {
 	queue  store.Queue
 	run    func(context.Context, *Job) error
 	failed func(*Step, json.RawMessage)
+	// about names the person whom a job's arguments concern, if any.
+	about func(json.RawMessage) work.PersonID
 }
 
 // Work registers slow work, which runs outside any transaction. It may run
 // twice, so it reloads state first, and commits its result with Job.Finish.
-func (t Task[A]) Work(b *Bot, queue store.Queue, work func(context.Context, *Job, A) error) {
+func (t Task[A]) Work(b *Bot, queue store.Queue, run func(context.Context, *Job, A) error) {
 	if SpeechOf(string(t)) == 0 {
 		panic("task " + string(t) + " does not declare whether it sends a message; make it with NewTask")
 	}
-	b.tasks[string(t)] = task{queue: queue, run: func(ctx context.Context, job *Job) error {
+	b.tasks[string(t)] = task{queue: queue, about: subjectOf[A], run: func(ctx context.Context, job *Job) error {
 		var args A
 		if err := json.Unmarshal(job.claim.Args, &args); err != nil {
 			return retry.Permanent(fmt.Errorf("read the job's arguments: %w", err))
 		}
-		return work(ctx, job, args)
+		return run(ctx, job, args)
 	}}
 }
 
@@ -121,3 +124,14 @@ func (t Task[A]) id(key store.Key, name string) string {
 
 // jobTimeout leaves room for a first clone followed by a slow model.
 const jobTimeout = 10 * time.Minute
+
+// Personal is the arguments of a job that is about someone other than its key. Erasing them cancels it.
+type Personal interface{ Subject() work.PersonID }
+
+func subjectOf[A any](raw json.RawMessage) work.PersonID {
+	args := new(A)
+	if personal, ok := any(args).(Personal); ok && json.Unmarshal(raw, args) == nil {
+		return personal.Subject()
+	}
+	return ""
+}

@@ -4,17 +4,30 @@ import (
 	"slices"
 	"time"
 
+	"daybook/bot/textutil"
 	"daybook/bot/trace"
+	"daybook/bot/work"
 	"daybook/store"
 )
 
+// KeepTraces is how long traces last.
+var KeepTraces = store.Retention{Setting: "trace_days"}
+
+// maxTraceText is far above a day's prompt, and keeps a team's yearly roll-up from becoming one huge row.
+const maxTraceText = 128 << 10
+
 // Traces holds each step's entries under its key, in order of time.
-var Traces = store.Declare[Traced]("traces", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var Traces = store.Declare[Traced]("traces", store.Policy{
+	Owner: store.Any, Keep: KeepTraces, Age: store.StampID, Erase: store.Deleted,
+	Redact: blankIfAbout,
+})
 
 // Traced is what one step added to a trace.
 type Traced struct {
 	ID      string        `json:"id"`
 	Entries []trace.Entry `json:"entries"`
+	// About is the other people whose work the texts may hold.
+	About []work.PersonID `json:"about,omitempty"`
 }
 
 // traceAt gives a timer a trace of its own. Each run of a routine sets the next, and they would else share one for ever.
@@ -26,10 +39,29 @@ func (s *Step) traceAt(due time.Time) string {
 }
 
 func (s *Step) keepTrace(earlier []trace.Entry) {
-	if len(earlier)+len(s.entries) > 0 {
-		Traces.Put(s, s.NextID(string(Traces), s.Now), Traced{s.TraceID, slices.Concat(earlier, s.entries)})
+	traced := Traced{ID: s.TraceID, Entries: slices.Concat(earlier, s.entries)}
+	for i, entry := range traced.Entries {
+		if entry.Text != "" {
+			traced.Entries[i].Text, traced.About = textutil.Clip(entry.Text, maxTraceText), s.about
+		}
+	}
+	if len(traced.Entries) > 0 {
+		Traces.Put(s, s.NextID(string(Traces), s.Now), traced)
 	}
 }
+
+// Blank takes the texts out, and reports whether there were any.
+func (t *Traced) Blank() (changed bool) {
+	for i, entry := range t.Entries {
+		t.Entries[i].Text, changed = "", changed || entry.Text != ""
+	}
+	t.About = nil
+	return changed
+}
+
+var blankIfAbout = store.RedactIf(func(person store.Key, t *Traced) bool {
+	return slices.Contains(t.About, work.PersonID(person)) && t.Blank()
+})
 
 // NextID is an unused id in a table of the step's key that sorts at t, after
 // any rows already made for t.

@@ -13,7 +13,6 @@ import (
 	"daybook/bot/workday"
 	"daybook/e2e/fakemodel"
 	"daybook/e2e/scenario"
-	"daybook/flows"
 	"daybook/flows/admin"
 	"daybook/flows/engine"
 	"daybook/flows/inspect"
@@ -164,7 +163,7 @@ func TestCancellingARoutineSkipsOnlyThatRun(t *testing.T) {
 		w.Stop()
 		w.SetClock("21:00")
 		w.OnStart = func() { // as a command would, before the bot runs
-			require.NoError(w, admin.ActOnJob(w.Context(), flows.New(w.Bot, w.Config), admin.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
+			require.NoError(w, admin.ActOnJob(w.Context(), w.Engine(w.Bot), admin.CancelJob, "routine/"+string(mei.ID)+"/evening", "operator:root"))
 		}
 		w.Boot()
 		mei.SeesNothing()

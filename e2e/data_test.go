@@ -19,12 +19,11 @@ import (
 	"daybook/bot/workday"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
-	"daybook/flows"
-	"daybook/flows/admin"
 	"daybook/flows/archive"
 	"daybook/flows/archive/export"
 	"daybook/flows/engine"
 	"daybook/flows/inspect"
+	"daybook/flows/restore"
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
@@ -56,7 +55,7 @@ func receivesFile(w *scenario.World, p *scenario.Person) screen.File {
 
 func backedUp(w *scenario.World) []byte {
 	var file bytes.Buffer
-	_, err := backup.Write(w.Context(), w.Store, &file, time.Now())
+	_, err := backup.Write(w.Context(), w.Store, &file, w.Now())
 	require.NoError(w, err)
 	return file.Bytes()
 }
@@ -68,20 +67,27 @@ func exported(t *testing.T, f *engine.Engine) string {
 	return file.String()
 }
 
-// restores stops the bot, and starts it again on a backup.
-func restores(w *scenario.World, file []byte, moved bool) {
+// restores stops the bot, and starts it again on a backup that replaces its store.
+func restores(w *scenario.World, file []byte, moved bool) (result restore.Result) {
 	w.Helper()
 	w.Stop()
 	summary, err := backup.Verify(w.Context(), bytes.NewReader(file))
 	require.NoError(w, err)
+	before := w.OnStart
 	w.OnStart = func() {
-		require.NoError(w, backup.Restore(w.Context(), w.Store, bytes.NewReader(file), true, func() error {
-			_, err := admin.Restored(w.Context(), flows.New(w.Bot, w.Config), summary.Taken, moved)
-			return err
-		}))
+		if before != nil {
+			before()
+		}
+		open := func() (*engine.Engine, error) {
+			w.Migrate(w.Store)
+			return w.Engine(w.Bot), nil
+		}
+		result, err = restore.Run(w.Context(), w.Store, restore.Options{From: bytes.NewReader(file), Taken: summary.Taken, Replace: true, Moved: moved, Open: open})
+		require.NoError(w, err)
 	}
 	w.Boot()
-	w.OnStart = nil
+	w.OnStart = before
+	return result
 }
 
 func TestExportAndSearchShowATeamOnlyItsShare(t *testing.T) {
@@ -200,6 +206,7 @@ func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
 		require.NoError(w, err)
 		w.Stop()
 		w.SetClock("18:10")
+		w.OnStart = nil
 		restores(w, file.Bytes(), true)
 		mei.Sees("still owed")
 		mei.Sees("redirect loop")
@@ -234,7 +241,7 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 			db, err := bolt.Open(w.TempDir(), w.Now)
 			require.NoError(w, err)
 			require.NoError(w, backup.Restore(w.Context(), db, bytes.NewReader(file), false, func() error { return nil }))
-			require.Equal(w, want, exported(w.T, flows.New(bot.New(db, w.Now, w.Log), w.Config)))
+			require.Equal(w, want, exported(w.T, w.Engine(bot.New(db, w.Now, w.Log))))
 			require.NoError(w, db.Close())
 		}
 		for _, p := range people {
@@ -286,10 +293,8 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 			rows := map[string]int{}
 			require.NoError(w, w.Store.View(w.Context(), func(r store.Reader) error {
 				for _, table := range r.Tables() {
-					for row := range r.Scan(table, "", store.Range{}) {
-						if !strings.HasPrefix(string(row.Key), "team:") || table != "messages" { // a team's posts
-							rows[table]++
-						}
+					for range r.Scan(table, "", store.Range{}) {
+						rows[table]++
 					}
 				}
 				for range r.Jobs() {
@@ -306,6 +311,6 @@ func TestOnlyTheArchiveGrows(t *testing.T) {
 				grown = append(grown, table)
 			}
 		}
-		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "audit", "totals"}, grown)
+		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "placements", "audit", "totals"}, grown)
 	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
 }

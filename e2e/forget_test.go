@@ -19,7 +19,6 @@ import (
 	"daybook/bot/work"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
-	"daybook/flows"
 	"daybook/flows/erase"
 	"daybook/store"
 	"daybook/store/bolt"
@@ -144,7 +143,7 @@ func TestAnErasureCutShortAnywhereEndsAtTheNextStart(t *testing.T) {
 			p := w.Person(fmt.Sprint("quillon", updates))
 			archives(w, p, "Polished the marmalade")
 			w.OnStart = func() {
-				dying := flows.New(bot.New(&crashing{w.Store, updates}, w.Now, w.Log), w.Config)
+				dying := w.Engine(bot.New(&crashing{w.Store, updates}, w.Now, w.Log))
 				finished = erase.Person(w.Context(), dying, p.ID, "operator:root") == nil
 			}
 			w.Restart()

@@ -14,7 +14,6 @@ import (
 	"daybook/e2e/fakemodel"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
-	"daybook/flows"
 	"daybook/flows/eval"
 	"daybook/store"
 	"daybook/store/retry"
@@ -119,7 +118,7 @@ func TestAdminsHearOfDriftFromTheBaseline(t *testing.T) {
 		w.Config.Org.Admins = work.Names{mei.Email}
 		subjects := []eval.Subject{{Name: "small", Model: w.Config.Model, Cost: func(int, int) float64 { return 0 }}}
 		w.OnStart = func() {
-			require.NoError(w, eval.NewWatch(w.Bot, flows.New(w.Bot, w.Config), subjects...).Start(w.Context()))
+			require.NoError(w, eval.NewWatch(w.Bot, w.Engine(w.Bot), subjects...).Start(w.Context()))
 		}
 		w.Start()
 		mei.SeesNothing()

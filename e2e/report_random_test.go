@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/e2e/scenario"
 	"daybook/e2e/screen"
 	"daybook/prompts"
@@ -61,10 +62,8 @@ type monkey struct {
 
 func (m *monkey) draft() (d work.Draft, revisions []work.Report) {
 	require.NoError(m, m.Store.View(context.Background(), func(r store.Reader) error {
-		d, _ = work.Drafts.Get(r, store.Key(m.mei.ID), "2026-03-10")
-		for _, report := range work.Revisions.Scan(r, store.Key(m.mei.ID), store.Range{}) {
-			revisions = append(revisions, report)
-		}
+		key, days := store.Key(m.mei.ID), workday.Only("2026-03-10")
+		d, revisions = work.LoadDraft(r, key, days), work.Editions(r, key, days)
 		return nil
 	}))
 	return d, revisions

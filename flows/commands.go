@@ -32,14 +32,23 @@ func onMessage(t *engine.Tx, text string) {
 			return
 		}
 	}
-	// Until the teams have been read nobody is known, but a note must not be lost.
-	if len(t.Me.Readable) == 0 && !t.Me.Admin && team.RostersPending(t.View) {
-		keepEarlyNote(t, text)
-		return
-	}
-	if admitted(t) {
+	switch {
+	case hasRole(t.Me), isOpenCommand(t, text):
 		route(t, text)
+	case team.Pending(t.View): // nobody is known until the teams have been read, but a note must not be lost
+		keepEarlyNote(t, text)
+	default:
+		admitted(t)
 	}
+}
+
+func isOpenCommand(t *engine.Tx, text string) bool {
+	text, slashed := command.CutSlash(text)
+	if slashed {
+		text, _ = command.CutName(text, strings.Fields(command.ReportNames))
+	}
+	c, args, _ := t.FindCommand(text)
+	return c.Open && (slashed || args == "")
 }
 
 func route(t *engine.Tx, text string) {
@@ -53,8 +62,8 @@ func route(t *engine.Tx, text string) {
 		return
 	}
 	// Without a slash, only a command's bare name is the command: "help with the release" is a note.
-	if run, args, ok := t.FindCommand(rest); ok && (slashed || args == "" || routine.AsksForLeave(t.View, rest)) {
-		run(t, args)
+	if c, args, ok := t.FindCommand(rest); ok && (slashed || args == "" || routine.AsksForLeave(t.View, rest)) {
+		c.Run(t, args)
 		return
 	}
 	if word := command.FirstWord(rest); slashed && !strings.ContainsAny(word, "/.") {
@@ -65,8 +74,8 @@ func route(t *engine.Tx, text string) {
 }
 
 func reportCommand(t *engine.Tx, args string) {
-	if run, rest, ok := t.FindCommand(args); ok {
-		run(t, rest)
+	if c, rest, ok := t.FindCommand(args); ok {
+		c.Run(t, rest)
 		return
 	}
 	if _, err := phrase.Days(args, t.Today(), phrase.Past); args != "" && err != nil {
@@ -95,6 +104,7 @@ func freeText(t *engine.Tx, text string) {
 
 // keepEarlyNote handles a message that arrives before the person's teams are known.
 func keepEarlyNote(t *engine.Tx, text string) {
+	team.AwaitRoster(t)
 	rest, slashed := command.CutSlash(text)
 	if args, ok := command.CutName(rest, strings.Fields(command.CheckInNames)); ok && slashed && args != "" && !command.IsCheckOut(args) {
 		report.AddNotes(t, args)

@@ -2,6 +2,7 @@
 package flows
 
 import (
+	"context"
 	"slices"
 
 	"daybook/bot"
@@ -18,10 +19,19 @@ import (
 	"daybook/flows/settings"
 	"daybook/flows/solo"
 	"daybook/flows/team"
+	"daybook/store"
 )
 
 // New registers every subject with the bot. It alone decides what the terminal's one-person mode has.
-func New(b *bot.Bot, config engine.Config) *engine.Engine {
+// It fails if the store cannot tell which of its teams a configured one is.
+func New(ctx context.Context, b *bot.Bot, config engine.Config) (*engine.Engine, error) {
+	err := b.Store.View(ctx, func(r store.Reader) (err error) {
+		config, err = team.Identify(r, config)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	e := engine.New(b, config)
 	e.Sources = slices.Concat(e.Sources, chatlog.Sources(e))
 	chatlog.Register(e)
@@ -29,6 +39,7 @@ func New(b *bot.Bot, config engine.Config) *engine.Engine {
 	report.Register(e)
 	routine.Register(e)
 	settings.Register(e)
+	team.RegisterPosts(e)
 	archive.Register(e)
 	converse.Register(e)
 	connect.Register(e)
@@ -42,5 +53,5 @@ func New(b *bot.Bot, config engine.Config) *engine.Engine {
 		team.Register(e)
 		b.Use(router{e, flooded})
 	}
-	return e
+	return e, nil
 }

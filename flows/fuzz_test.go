@@ -23,7 +23,8 @@ func FuzzMessages(f *testing.F) {
 	db, err := bolt.Open(f.TempDir(), time.Now)
 	require.NoError(f, err)
 	f.Cleanup(func() { db.Close() })
-	e := New(bot.New(db, time.Now, slog.New(slog.DiscardHandler)), engine.Config{Org: work.Org{Teams: []work.Team{{Name: "platform"}}}})
+	e, err := New(f.Context(), bot.New(db, time.Now, slog.New(slog.DiscardHandler)), engine.Config{Org: work.Org{Teams: []work.Team{{Name: "platform"}}}})
+	require.NoError(f, err)
 	require.NoError(f, e.Bot.Update(f.Context(), mei, func(s *bot.Step) {
 		work.People.Put(s, "", work.Person{ID: mei, Channels: []string{"platform"}})
 	}))

@@ -5,6 +5,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/work"
 	"daybook/flows/chatlog"
 	"daybook/flows/connect"
 	"daybook/flows/engine"
@@ -66,11 +67,11 @@ func (e router) Foreign(s *bot.Step) {
 // Failed implements bot.Flow.
 func (e router) Failed(s *bot.Step, failure bot.Failure) {
 	if failure.Undeleted != "" {
-		team.TellAuthor(s, failure.Undeleted, "post.stuck")
+		team.TellAuthor(e.Engine, s, failure.Undeleted, "post.stuck")
 		return
 	}
 	if m := failure.Undelivered; m != nil {
-		team.TellAuthor(s, m.Name, "post.refused")
+		team.TellAuthor(e.Engine, s, m.Name, "post.refused")
 	}
 	const notice = "undelivered"
 	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
@@ -83,25 +84,29 @@ func (e router) Failed(s *bot.Step, failure bot.Failure) {
 func onAction(t *engine.Tx, action chat.Action) {
 	act := t.Action(action.Name)
 	switch {
-	case !admitted(t):
+	case !act.Open && !admitted(t):
 	case t.Step.Event.Kind == chat.Submitted && len(t.Step.Event.Values) == 0: // lost answers must not read as cleared fields
-	case act == nil:
+	case act.Run == nil:
 		t.Tell("access.old_button")
 	default:
 		connect.RefuseAddressesInForm(t)
-		act(t, action)
+		act.Run(t, action)
 		routine.RefreshMorning(t, action.Card)
 	}
 }
 
+func hasRole(m work.Member) bool { return m.Admin || len(m.Readable) > 0 }
+
 // admitted reports whether the person has any business here, and explains if not.
 func admitted(t *engine.Tx) bool {
-	if t.Me.Admin || len(t.Me.Readable) > 0 {
+	switch {
+	case hasRole(t.Me):
 		return true
-	}
-	if team.RostersPending(t.View) {
+	case team.Pending(t.View):
 		t.Tell("access.starting")
-	} else {
+	case team.Unread(t.View):
+		t.Tell("access.unread")
+	default:
 		t.Tell("access.no_team")
 	}
 	return false

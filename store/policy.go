@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -58,10 +59,11 @@ type Age struct {
 	Of func(value []byte) time.Time
 }
 
-// The ages of rows whose ids start with a date, or with a Stamp.
+// The ages of rows whose ids start with a date or a Stamp, and of rows that are a time.
 var (
-	DateID  = Age{Before: func(t time.Time) string { return t.UTC().Format(time.DateOnly) }}
-	StampID = Age{Before: Stamp}
+	DateID    = Age{Before: func(t time.Time) string { return t.UTC().Format(time.DateOnly) }}
+	StampID   = Age{Before: Stamp}
+	TimeValue = AgeOf(func(t time.Time) time.Time { return t })
 )
 
 // Stamp writes a time so that ids starting with it sort in order of time.
@@ -103,6 +105,16 @@ func DeleteIf(about func(person Key, id string) bool) Redactor {
 			return nil
 		}
 		return row.Value
+	}
+}
+
+// RedactIf edits the rows that hold the person's id. Edit reports whether it changed the row.
+func RedactIf[T any](edit func(person Key, row *T) bool) Redactor {
+	return func(person Key, raw Row) []byte {
+		if !bytes.Contains(raw.Value, []byte(person)) {
+			return raw.Value
+		}
+		return edited(raw.Value, func(row *T) bool { return edit(person, row) })
 	}
 }
 

@@ -15,6 +15,7 @@ var Drafts = store.Declare[Draft]("drafts", store.Policy{Owner: store.Person, Ke
 const StuckAfter = 30 * time.Minute
 
 // Draft is a report on its way to the archive, and afterwards its working copy.
+// Read and write it with LoadDraft and SaveDraft.
 type Draft struct {
 	Days  workday.Days `json:"days"`
 	Span  workday.Span `json:"span"`
@@ -31,7 +32,9 @@ type Draft struct {
 	LastConfirmed *Content `json:"standing,omitempty"`
 	Editions      int      `json:"editions,omitempty"`
 	// Offered is late evidence that the person has been shown once.
-	Offered  []string `json:"offered,omitempty"`
+	Offered []string `json:"offered,omitempty"`
+	// Seen is the ids of evidence that it considered and no longer holds.
+	Seen     []string `json:"seen,omitempty"`
 	LastLine int      `json:"last_line"`
 	Trace    string   `json:"trace,omitempty"`
 }
@@ -94,7 +97,7 @@ func (d *Draft) Confirm(by PersonID, now time.Time) Report {
 	d.LastConfirmed, d.Editions = nil, d.Editions+1
 	return Report{
 		Person: by, Days: d.Days, Revision: d.Revision, Edition: d.Editions, Confirmed: now,
-		Summary: d.Summary, Lines: d.Lines, Evidence: cited(d.Lines, d.Evidence), Mode: d.Mode, Trace: d.Trace,
+		Summary: d.Summary, Lines: d.Lines, Evidence: Citations(d.Lines, d.Evidence), Mode: d.Mode, Trace: d.Trace,
 	}
 }
 

@@ -40,7 +40,7 @@ const (
 	ModePlain   Mode = "plain"   // no model
 )
 
-// Audience is the sorted names of the teams that may see something. Empty means only its author.
+// Audience is the sorted ids of the teams that may see something. Empty means only its author.
 type Audience []string
 
 // Includes reports whether team may see it.

@@ -18,7 +18,7 @@ func (c Content) Undecided(evidence []Evidence) []Evidence {
 
 // Unknown leaves out the evidence that the draft has already considered or offered.
 func (d *Draft) Unknown(evidence []Evidence) []Evidence {
-	known := citations(slices.Concat(d.Lines, d.Removed, []Line{{Evidence: d.Offered}}))
+	known := citations(slices.Concat(d.Lines, d.Removed, []Line{{Evidence: d.Offered}, {Evidence: d.Seen}}))
 	for _, e := range d.Evidence {
 		known[e.ID] = true
 	}

@@ -3,6 +3,7 @@ package work
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"daybook/bot/workday"
 	"daybook/store"
@@ -21,8 +22,10 @@ type Person struct {
 	Language Language `json:"language,omitempty"`
 	Outsider bool     `json:"outsider,omitempty"`
 
-	Channels []string `json:"channels,omitempty"` // the teams whose channels they are in
-	Approved []string `json:"approved,omitempty"` // git addresses that an admin approved
+	Channels []string `json:"channels,omitempty"` // the ids of the teams whose channels they are in
+	// Joined is when they came into each of those channels, where Daybook saw it happen.
+	Joined   map[string]time.Time `json:"joined,omitempty"`
+	Approved []string             `json:"approved,omitempty"` // git addresses that an admin approved
 
 	Own         Settings       `json:"own,omitzero"`
 	Preferences []string       `json:"preferences,omitempty"` // about drafts, in their words
@@ -65,13 +68,13 @@ func (o Org) Member(p Person) Member {
 	if p.Email != "" {
 		m.Identity.Emails = slices.Concat([]string{p.Email}, m.Identity.Emails)
 	}
+	m.Identity.Emails = slices.Concat(m.Identity.Emails, p.Approved)
 	// Roles go by the addresses that the platform or the operator vouches for, never by a claimed one.
-	vouched := m.Identity
-	m.Identity.Emails = slices.Concat(vouched.Emails, p.Approved)
+	vouched := m.Vouched()
 	m.Admin = !p.Outsider && o.Admins.Include(vouched)
 	for _, team := range o.Teams {
 		observes := team.Observers.Include(vouched)
-		reports := !observes && slices.Contains(p.Channels, team.Name)
+		reports := !observes && slices.Contains(p.Channels, team.ID)
 		if !p.Outsider && reports {
 			m.Teams = append(m.Teams, team)
 		}
@@ -99,7 +102,7 @@ func (m Member) Address() string {
 // Audience is all the person's teams.
 func (m Member) Audience() (all Audience) {
 	for _, team := range m.Teams {
-		all = all.With(Audience{team.Name})
+		all = all.With(Audience{team.ID})
 	}
 	return all
 }
@@ -137,4 +140,22 @@ func (m Member) NextWorkday(d workday.Date, step int) workday.Date {
 		d = d.Add(step)
 	}
 	return d
+}
+
+// Follow readdresses something that the person wrote at a time for teams that they have since left:
+// the teams that they joined after writing it take their place. Until they have joined one, it waits.
+func (m Member) Follow(audience Audience, written time.Time) Audience {
+	kept := audience.Within(m.Audience())
+	joined := slices.DeleteFunc(m.Audience(), func(team string) bool { return m.Joined[team].Before(written) })
+	if len(kept) == len(audience) || len(joined) == 0 {
+		return audience
+	}
+	return kept.With(joined)
+}
+
+// Vouched is the person's identity without the addresses that they claimed themselves.
+func (m Member) Vouched() Identity {
+	who := m.Identity
+	who.Emails = who.Emails[:len(who.Emails)-len(m.Approved)]
+	return who
 }

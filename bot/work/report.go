@@ -15,8 +15,8 @@ var KeepReports = store.Retention{Setting: "keep_reports"}
 var (
 	// Reports holds the confirmed reports that stand, by Days.
 	Reports = store.Declare[Report]("reports", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
-	// Revisions holds every revision that was ever confirmed, by Days and revision.
-	Revisions = store.Declare[Report]("revisions", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
+	// Revisions holds the editions that were amended or withdrawn, by Days and edition.
+	Revisions = store.Declare[Revision]("revisions", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 )
 
 // Report is one confirmed revision of a draft.

@@ -5,13 +5,16 @@ import (
 	"strings"
 
 	"daybook/bot/workday"
+	"daybook/store"
 )
 
 // Org is the installation as its operator configured it. It never changes while running.
 type Org struct {
 	Defaults Settings
 	Teams    []Team
-	Admins   Names
+	// Former are the teams that the store knows and the configuration no longer lists.
+	Former []Team
+	Admins Names
 	// People tells what profiles do not.
 	People map[PersonID]Identity
 	// Solo is the terminal's one-person installation: no teams, and nothing scheduled.
@@ -20,6 +23,8 @@ type Org struct {
 
 // Team is the members of a channel.
 type Team struct {
+	// ID is what stored rows call the team. It stays when the name or the channel changes.
+	ID       string
 	Name     string
 	Channel  ChannelID
 	Settings Settings
@@ -33,14 +38,17 @@ type Team struct {
 	Chat []ChannelID
 }
 
-// Team finds a team by name.
-func (o Org) Team(name string) (Team, bool) {
-	i := slices.IndexFunc(o.Teams, func(t Team) bool { return t.Name == name })
-	if i < 0 {
-		return Team{}, false
-	}
-	return o.Teams[i], true
-}
+// teamPrefix starts the key of a team's rows.
+const teamPrefix = "team:"
+
+// TeamKey is the key of the team with that id.
+func TeamKey(id string) store.Key { return store.Key(teamPrefix + id) }
+
+// IsTeam reports whether a key is a team's.
+func IsTeam(key store.Key) bool { return strings.HasPrefix(string(key), teamPrefix) }
+
+// Key owns the team's rows and jobs.
+func (t Team) Key() store.Key { return TeamKey(t.ID) }
 
 // SettingsOf is a team's own zone, language and calendar.
 func (o Org) SettingsOf(team Team) EffectiveSettings {

@@ -80,7 +80,7 @@ func converse(ctx context.Context, c *config.Config, conversation *terminal.Chat
 		return err
 	}
 	defer log.Close()
-	a, err := app.New(c, db, app.NewLog(log, c.LogLevel), conversation.Progress, conversation.Platform)
+	a, err := app.New(ctx, c, db, app.NewLog(log, c.LogLevel), conversation.Progress, conversation.Platform)
 	if err != nil {
 		return refused(err)
 	}

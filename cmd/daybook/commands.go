@@ -61,6 +61,7 @@ func rootCommand() *cobra.Command {
 		restoreCommand(),
 		compactCommand(),
 		forgetCommand(),
+		linkTeamCommand(),
 	)
 	return root
 }

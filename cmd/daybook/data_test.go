@@ -70,10 +70,12 @@ func TestDataCommandsOnOnePersonsStore(t *testing.T) {
 	assert.NotContains(t, daybook(t, "status", "--data", "mine").exits(statusDone), "daybook compact")
 
 	writeFile(t, "broken/daybook.db", strings.Repeat("x", 1<<16))
-	for _, args := range []string{"--data new", "--data mine --replace", "--data broken --replace"} {
-		daybook(t, strings.Fields("restore b "+args)...).exits(statusDone)
+	for _, args := range []string{"--data new", "--data broken --replace"} {
+		assert.Contains(t, daybook(t, strings.Fields("restore b "+args)...).exits(statusDone), "Run daybook forget for anyone who was erased since")
 		assert.Equal(t, all, daybook(t, "export", "--json", "--data", strings.Fields(args)[1]).exits(statusDone))
 	}
+	assert.Contains(t, daybook(t, "restore", "b", "--data", "mine", "--replace").exits(statusDone), "people erased: 1")
+	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "mine", "--json").exits(statusDone))
 	start(t, "/report forget\nerase\n", "chat", "--data", "new", "--repo", shop(t).Dir, "--email", "li@example.com").exits(statusDone)
 	assert.Equal(t, "[]\n", daybook(t, "export", "--data", "new", "--json").exits(statusDone))
 	aside, _ := filepath.Glob("broken/daybook.db.*")
@@ -106,7 +108,10 @@ func TestDataCommandsWhileServing(t *testing.T) {
 	}, &p.errs)
 	p.terminate()
 	p.exits(statusDone)
-	daybook(t, "restore", "--replace", "b").exits(statusDone)
+	assert.NotContains(t, daybook(t, "restore", "--replace", "b").exits(statusDone), "Nothing is known")
+	assert.Equal(t, "[]\n", daybook(t, "export", "--team", "web", "--json").exits(statusDone), "she stays erased")
+	require.NoError(t, os.RemoveAll("data"))
+	daybook(t, "restore", "b").exits(statusDone)
 	assert.Equal(t, team, daybook(t, "export", "--team", "web", "--json").exits(statusDone))
 }
 

@@ -76,7 +76,7 @@ func exportCommand() *cobra.Command {
 }
 
 func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
-	org := o.Config.Org
+	org := o.Flows.Org
 	wanted, settings := archive.Export{Format: x.Format}, org.Defaults.Effective()
 	if x.Person != "" {
 		who, err := o.lookup(ctx, x.Person)
@@ -90,14 +90,14 @@ func (x *exportOperation) run(ctx context.Context, o operator) (err error) {
 		if at < 0 {
 			return refusedf("--team: the configuration has no team %q", x.Team)
 		}
-		wanted.Team, settings = org.Teams[at].Name, org.SettingsOf(org.Teams[at])
+		wanted.Team, settings = org.Teams[at].ID, org.SettingsOf(org.Teams[at])
 	}
 	if x.Days != "" {
 		if wanted.Days, err = o.pastDays(x.Days, settings); err != nil {
 			return err
 		}
 	}
-	if err := o.audit(ctx, "exported", wanted.String()); err != nil {
+	if err := o.audit(ctx, "exported", wanted.Describe(o.Flows)); err != nil {
 		return err
 	}
 	count, err := archive.WriteExport(ctx, o.Flows, wanted, o.Out)

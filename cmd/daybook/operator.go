@@ -134,7 +134,11 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	}
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
-	return installation{Config: c, Bot: b, Flows: flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})}.perform(ctx, request, out, errs)
+	e, err := flows.New(ctx, b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
+	if err != nil {
+		return refused(err)
+	}
+	return installation{Config: c, Bot: b, Flows: e}.perform(ctx, request, out, errs)
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.

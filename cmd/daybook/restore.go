@@ -16,8 +16,9 @@ import (
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
-	"daybook/flows/admin"
 	"daybook/flows/engine"
+	"daybook/flows/restore"
+	"daybook/flows/team"
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
@@ -28,7 +29,7 @@ type restoreFlags struct{ replace, move, check, json bool }
 // restored is what restore --json prints.
 type restored struct {
 	backup.Summary
-	Skipped int `json:"skipped"`
+	restore.Result
 }
 
 func restoreCommand() *cobra.Command {
@@ -63,13 +64,20 @@ func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
 	}
 	said := fmt.Sprintf("%s is whole: %s.", path, describeBackup(result.Summary))
 	if !f.check {
-		if result.Skipped, err = f.restore(command, file, result.Taken); err != nil {
+		if result.Result, err = f.restore(command, file, result.Taken); err != nil {
 			return err
 		}
 		said = fmt.Sprintf("Restored %s.", describeBackup(result.Summary))
 	}
 	if result.Skipped > 0 {
 		said += fmt.Sprintf("\nJobs skipped: %d. They fell due since, so the old bot may have run them. If it did not, restore again with --move --replace.", result.Skipped)
+	}
+	if result.Erased+result.Withdrawn > 0 {
+		said += fmt.Sprintf("\nDone again, as the replaced store had it: people erased: %d, reports withdrawn: %d.", result.Erased, result.Withdrawn)
+	}
+	if result.Unverified {
+		said += "\nNothing is known of what happened after the backup, so no restored text will be posted again, but it can be searched and exported." +
+			"\nRun daybook forget for anyone who was erased since, and ask people to withdraw again any report that they withdrew since."
 	}
 	if f.json {
 		return printJSON(command.OutOrStdout(), result)
@@ -78,35 +86,41 @@ func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
 	return nil
 }
 
-func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.Time) (skipped int, err error) {
+func (f restoreFlags) restore(command *cobra.Command, file *os.File, taken time.Time) (result restore.Result, err error) {
 	ctx := command.Context()
 	c, err := operatedConfig(command)
 	if err != nil {
-		return 0, err
+		return result, err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return 0, refusedf("%w; a backup is read twice, so it must be a plain file", err)
+		return result, refusedf("%w; a backup is read twice, so it must be a plain file", err)
 	}
 	db, err := f.open(ctx, c, command.ErrOrStderr())
 	if err != nil {
-		return 0, err
+		return result, err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	b := bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn))
-	flow := flows.New(b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
-	err = backup.Restore(ctx, db, file, f.replace, func() (err error) {
+	open := func() (*engine.Engine, error) {
 		if err := app.Migrate(ctx, db); err != nil {
-			return err
+			return nil, err
 		}
-		if skipped, err = admin.Restored(ctx, flow, taken, f.move); err != nil {
-			return err
+		config := engine.Config{Org: c.Org, Erasers: app.Erasers()}
+		e, err := flows.New(ctx, b, config)
+		if errors.Is(err, team.ErrAmbiguous) { // that is for the next start to say, once there is a store to settle it in
+			config.Org.Teams = nil
+			return flows.New(ctx, b, config)
 		}
-		return engine.Audit(ctx, b, engine.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
-	})
-	if errors.Is(err, bolt.ErrDamaged) {
-		return 0, fmt.Errorf("%w; move %s away first", err, filepath.Join(c.Store, bolt.FileName))
+		return e, err
 	}
-	return skipped, err
+	result, err = restore.Run(ctx, db, restore.Options{From: file, Taken: taken, Replace: f.replace, Moved: f.move, Open: open})
+	if err == nil {
+		err = engine.Audit(ctx, b, engine.AuditEntry{Who: operatorName(), Action: "restored", Subject: file.Name()})
+	}
+	if errors.Is(err, bolt.ErrDamaged) {
+		return result, fmt.Errorf("%w; move %s away first", err, filepath.Join(c.Store, bolt.FileName))
+	}
+	return result, err
 }
 
 // open looks before it changes anything, so that a refusal leaves the store as it was.

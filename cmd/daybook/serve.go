@@ -40,7 +40,7 @@ func serve(command *cobra.Command, c *config.Config) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	a, err := app.New(c, db, log, nil)
+	a, err := app.New(ctx, c, db, log, nil)
 	if err != nil {
 		return refused(err)
 	}

@@ -53,7 +53,8 @@ func TestSoak(t *testing.T) {
 	}
 	platform := &forgetful{}
 	b := bot.New(db, now, slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})), platform)
-	flows.New(b, config)
+	_, err = flows.New(t.Context(), b, config)
+	require.NoError(t, err)
 	ctx, stop := context.WithCancel(t.Context())
 	require.NoError(t, b.Start(ctx))
 	var running sync.WaitGroup

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/cmd/daybook/app"
 	"daybook/cmd/daybook/config"
 	"daybook/e2e/screen"
@@ -194,7 +195,16 @@ func (o *office) checkStore() (found findings) {
 func (p *person) checkArchive(rows store.Reader) (found findings) {
 	key, kept := store.Key(p.id), map[string]int{}
 	for _, n := range store.Table[work.Evidence]("notes").Scan(rows, key, store.Range{}) {
-		kept[marks.FindString(n.Title)]++
+		if n.ID != "" {
+			kept[marks.FindString(n.Title)]++
+		}
+	}
+	for _, report := range work.Reports.Scan(rows, key, store.Range{}) { // a confirmed note is kept only there
+		for _, line := range report.Lines {
+			if slices.ContainsFunc(line.Evidence, work.IsTyped) {
+				kept[marks.FindString(line.Text)]++
+			}
+		}
 	}
 	for _, n := range p.notes {
 		least := 0
@@ -221,7 +231,7 @@ func (p *person) checkArchive(rows store.Reader) (found findings) {
 			found.count(archivedTwice, p.handle, "line "+mark+" of "+string(r.day), lines[mark], 1, 1)
 		}
 		revisions := map[int]bool{}
-		for _, edition := range work.Revisions.Scan(rows, key, store.Range{Prefix: string(r.day) + "/"}) {
+		for _, edition := range work.Editions(rows, key, workday.Only(r.day)) {
 			revisions[edition.Revision] = true
 		}
 		found.count(archivedTwice, p.handle, "editions of "+string(r.day), archived.Edition, len(r.marks)-1, min(len(revisions), len(r.confirms)))

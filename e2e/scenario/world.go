@@ -24,7 +24,9 @@ import (
 	"daybook/e2e/screen"
 	"daybook/flows"
 	"daybook/flows/engine"
+	rowchanges "daybook/flows/migrate"
 	"daybook/store"
+	"daybook/store/migrate"
 )
 
 // World is an installation with its people. Arrange it, then Start it.
@@ -112,12 +114,13 @@ func (w *World) Boot() {
 	var err error
 	w.Store, err = w.open()
 	require.NoError(w, err)
+	w.Migrate(w.Store)
 	platform, connected := w.stage.connect()
 	w.Bot = bot.New(w.Store, w.Now, w.Log, platform)
 	if w.OnStart != nil {
 		w.OnStart()
 	}
-	w.Flows = flows.New(w.Bot, w.Config)
+	w.Flows = w.Engine(w.Bot)
 	ctx, cancel := context.WithCancel(context.Background())
 	require.NoError(w, w.Bot.Start(ctx))
 	ended := make(chan error, 1)
@@ -131,12 +134,32 @@ func (w *World) Boot() {
 	w.Settle()
 }
 
+// Migrate brings a store to the present format, as a start does.
+func (w *World) Migrate(db store.Store) {
+	w.Helper()
+	require.NoError(w, migrate.Run(w.Context(), db, rowchanges.Steps()))
+}
+
+// Engine joins the world's configuration to a bot.
+func (w *World) Engine(b *bot.Bot) *engine.Engine {
+	w.Helper()
+	e, err := flows.New(w.Context(), b, w.Config)
+	require.NoError(w, err)
+	return e
+}
+
 // Stop shuts the bot down.
 func (w *World) Stop() {
 	if stop := w.stop; stop != nil {
 		w.stop = nil
 		stop()
 	}
+}
+
+// LoseStore stops the bot, and gives it an empty store.
+func (w *World) LoseStore() {
+	w.Stop()
+	w.open = opener(w)
 }
 
 // Restart stops the bot and runs it again.

@@ -77,29 +77,3 @@ func backUp(ctx context.Context, j engine.Job, _ bot.None) error {
 		planBackup(j.Engine, s, began.Add(plan.Every))
 	})
 }
-
-// Restored readies a store that has just been loaded from a backup, and counts the jobs that it skipped.
-// Unless the old bot is known to have stopped at the backup, it may have run whatever has fallen due since.
-func Restored(ctx context.Context, e *engine.Engine, taken time.Time, stopped bool) (skipped int, err error) {
-	if err := e.Bot.Restored(ctx, taken); err != nil {
-		return 0, err
-	}
-	now := e.Bot.Now()
-	if !stopped {
-		err = e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
-			skipped = 0
-			for job := range s.Jobs() {
-				if !job.At.After(now) && bot.SpeechOf(job.Kind) == bot.SendsMessage {
-					s.Cancel(job.ID)
-					skipped++
-				}
-			}
-		})
-	}
-	for _, hook := range e.Hooks.Restored {
-		if err == nil {
-			err = hook(ctx, stopped)
-		}
-	}
-	return skipped, err
-}

@@ -23,7 +23,6 @@ import (
 	"daybook/bot/workday"
 	"daybook/flows/archive/export"
 	"daybook/flows/engine"
-	"daybook/flows/team"
 	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/bolt"
@@ -45,7 +44,7 @@ func archive(t testing.TB, people, days int) *engine.Engine {
 	for n := range people {
 		id, team := work.PersonID(fmt.Sprintf("slack:U%04d", n)), fmt.Sprintf("t%03d", n/10)
 		if n%10 == 0 {
-			org.Teams = append(org.Teams, work.Team{Name: team, Observers: work.Names{"slack:CTO"}})
+			org.Teams = append(org.Teams, work.Team{ID: team, Name: team, Observers: work.Names{"slack:CTO"}})
 		}
 		update(store.Key(id), func(tx store.Tx) {
 			work.People.Put(tx, "", work.Person{ID: id, Name: string(id[6:]), Channels: []string{team}})
@@ -65,10 +64,9 @@ func archive(t testing.TB, people, days int) *engine.Engine {
 		})
 	}
 	for first := 0; first < people; first += 10 {
-		update(engine.TeamKey(org.Teams[first/10].Name), func(tx store.Tx) {
+		update(work.TeamKey(org.Teams[first/10].Name), func(tx store.Tx) {
 			for i := range 10 * days {
-				p := team.Posting{Person: work.PersonID(fmt.Sprintf("slack:U%04d", first+i%10)), Days: workday.Only(lastArchived.Add(i/10 - days + 1))}
-				team.Posts.Put(tx, p.Id(), p)
+				tx.Put("posts", fmt.Sprintf("%s/slack:U%04d", lastArchived.Add(i/10-days+1), first+i%10), []byte("{}"))
 			}
 		})
 	}
@@ -77,7 +75,7 @@ func archive(t testing.TB, people, days int) *engine.Engine {
 
 func historyOf(e *engine.Engine, t testing.TB, who work.PersonID, l lookup) (card chat.Card) {
 	require.NoError(t, e.Bot.Store.View(t.Context(), func(r store.Reader) error {
-		card = historyCard(e.ViewOf(r, who, e.Bot.Now()), l)
+		card, _ = historyCard(e.ViewOf(r, who, e.Bot.Now()), l)
 		return nil
 	}))
 	return card

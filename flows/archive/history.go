@@ -15,7 +15,7 @@ import (
 	"daybook/store"
 )
 
-var HistoryTask = bot.NewTask[lookup]("history", bot.SendsMessage)
+var historyTask = bot.NewTask[lookup]("history", bot.SendsMessage)
 
 // A lookup is one page of a person's archive or their teams', newest first.
 type lookup struct {
@@ -30,21 +30,26 @@ const (
 )
 
 func registerHistory(e *engine.Engine) {
-	look := func(t *engine.Tx, l lookup) { HistoryTask.Now(t.Step, t.Key, t.Step.TraceID, l) }
-	e.OnCommand("history search 历史 歷史 搜索", func(t *engine.Tx, text string) {
+	look := func(t *engine.Tx, l lookup) { historyTask.Now(t.Step, t.Key, t.Step.TraceID, l) }
+	e.OnOpenCommand("history search 历史 歷史 搜索", func(t *engine.Tx, text string) {
 		if len([]rune(text)) > maxSearchText {
 			t.Tell("input.too_long", words.Arg("Limit", maxSearchText))
 		} else {
 			look(t, lookup{Text: text})
 		}
 	})
-	e.OnAction("history.older", func(t *engine.Tx, a chat.Action) { look(t, lookup{Text: a.Arg, Before: a.Target}) })
-	engine.OnJob(e, HistoryTask, bot.Interactive, func(ctx context.Context, j engine.Job, l lookup) error {
-		return j.Answer(ctx, func(r *engine.View) chat.Card { return historyCard(r, l) })
+	e.OnOpenAction("history.older", func(t *engine.Tx, a chat.Action) { look(t, lookup{Text: a.Arg, Before: a.Target}) })
+	engine.OnJob(e, historyTask, bot.Interactive, func(ctx context.Context, j engine.Job, l lookup) error {
+		var card chat.Card
+		if err := j.Read(ctx, func(r *engine.View) { card, j.About = historyCard(r, l) }); err != nil {
+			return err
+		}
+		return j.Finish(ctx, func(t *engine.Tx) { t.Send(card) })
 	})
 }
 
-func historyCard(r *engine.View, l lookup) chat.Card {
+// historyCard also returns whose reports it shows.
+func historyCard(r *engine.View, l lookup) (_ chat.Card, authors []work.PersonID) {
 	teams, text, forTeams := cutTeams(r, l.Text)
 	if len(r.Org.Teams) == 0 {
 		text, forTeams = l.Text, false
@@ -70,6 +75,7 @@ func historyCard(r *engine.View, l lookup) chat.Card {
 			break
 		}
 		card.Sections, l.Before = append(card.Sections, historySection(r, report, len(s.terms) == 0)), place
+		authors = append(authors, report.Person)
 	}
 	if s.reached != "" {
 		card.Sections = append(card.Sections, chat.Section{Text: r.T("search.so_far", words.Arg("Day", r.FullDate(s.reached)))})
@@ -81,7 +87,7 @@ func historyCard(r *engine.View, l lookup) chat.Card {
 	if !forTeams && len(r.Me.Readable) > 0 && (len(s.terms) > 0 || !r.Me.Reports) {
 		card.Buttons = append(card.Buttons, r.Button("button.search_teams", "", chat.Action{Name: "history.older", Arg: "team " + text}))
 	}
-	return card
+	return card, authors
 }
 
 func historySection(r *engine.View, found work.Report, whole bool) chat.Section {

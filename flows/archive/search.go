@@ -99,7 +99,7 @@ func (s *search) teams(teams []string, ids store.Range, before string) iter.Seq2
 	place := func(row store.Row) string { return row.ID + "/" + string(row.Key) }
 	return func(yield func(string, work.Report) bool) {
 		for to, days := cmp.Or(before, ids.To), 1; ; {
-			last := s.lastPosted(teams, store.Range{From: ids.From, To: to, Reverse: true})
+			last := team.LastPosted(s, teams, store.Range{From: ids.From, To: to})
 			if last == "" {
 				return
 			}
@@ -109,7 +109,7 @@ func (s *search) teams(teams []string, ids store.Range, before string) iter.Seq2
 			}
 			window, began := store.Range{From: max(ids.From, string(last.Add(1-days))), To: string(last.Add(1))}, s.spent
 			var rows []store.Row
-			for key := range posters(s, teams, window) {
+			for key := range team.Posters(s, teams, window) {
 				for row := range s.Scan(string(work.Reports), key, window) {
 					if (to == "" || place(row) < to) && s.mayMatch(row.Value) {
 						rows = append(rows, row)
@@ -127,16 +127,6 @@ func (s *search) teams(teams []string, ids store.Range, before string) iter.Seq2
 			}
 		}
 	}
-}
-
-func (s *search) lastPosted(teams []string, ids store.Range) (last workday.Date) {
-	for _, id := range teams {
-		for row := range s.Scan(string(team.Posts), engine.TeamKey(id), ids) {
-			last = max(last, workday.Date(row.ID[:len("2006-01-02")]))
-			break
-		}
-	}
-	return last
 }
 
 // shared is the matching lines of each team's share of a report.

@@ -32,7 +32,7 @@ type missed struct {
 }
 
 // backlogs holds how far each channel's history has been read, by channel.
-var backlogs = store.Declare[backlog]("chatlog_backlog", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var backlogs = store.Declare[backlog]("chatlog_backlog", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 type backlog struct {
 	Since time.Time `json:"since,omitzero"` // zero when nothing is owed
@@ -61,24 +61,32 @@ func Backfill(t *engine.Tx) {
 	}
 }
 
-// resume has each channel that someone consents to read from when it was last heard.
-func resume(e *engine.Engine, s *bot.Step) {
+// resume has each channel that someone consents to read again from when it was last heard.
+func resume(ctx context.Context, e *engine.Engine) error {
 	heard := map[work.ChannelID]time.Time{}
-	for key, person := range work.People.All(s) {
-		if !slices.Contains(person.Connected, work.ChatConsent) {
-			continue
-		}
-		for _, channel := range Channels(e.Member(s, work.PersonID(key))) {
-			b, _ := backlogs.Get(s, chatKey, string(channel))
-			heard[channel] = engine.Latest(heard[channel], b.Read)
-			for _, post := range chatLog.Scan(s, key, store.Range{Prefix: loggedID(channel, "")}) {
-				heard[channel] = engine.Latest(heard[channel], post.Heard)
+	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
+		for key, person := range work.People.All(r) {
+			if !slices.Contains(person.Connected, work.ChatConsent) {
+				continue
+			}
+			for _, channel := range Channels(e.Roles(person)) {
+				b, _ := backlogs.Get(r, chatKey, string(channel))
+				heard[channel] = engine.Latest(heard[channel], b.Read)
+				for _, post := range chatLog.Scan(r, key, store.Range{Prefix: loggedID(channel, "")}) {
+					heard[channel] = engine.Latest(heard[channel], post.Heard)
+				}
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	for channel, last := range heard {
-		requestBackfill(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
-	}
+	return e.Bot.Update(ctx, chatKey, func(s *bot.Step) {
+		for channel, last := range heard {
+			requestBackfill(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
+		}
+	})
 }
 
 func requestBackfill(s *bot.Step, m missed) {
@@ -129,7 +137,7 @@ func readHistory(ctx context.Context, e *engine.Engine, channel work.ChannelID, 
 	var people []store.Key
 	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
 		for key, person := range work.People.All(r) {
-			if person.ID = work.PersonID(key); isLogged(e.Org.Member(person), channel) {
+			if isLogged(e.Roles(person), channel) {
 				people = append(people, key)
 			}
 		}

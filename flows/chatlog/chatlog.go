@@ -13,6 +13,7 @@ import (
 	"daybook/bot/mask"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/store"
 )
@@ -22,10 +23,14 @@ const chatKey store.Key = "chat"
 
 var (
 	// chatLog holds a person's own messages, by channel and id.
-	chatLog = store.Declare[loggedPost]("chatlog", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	chatLog = store.Declare[loggedPost]("chatlog", store.Policy{
+		Owner: store.Person, Keep: store.Retention{For: keepPosts}, Age: store.AgeOf(func(p loggedPost) time.Time { return p.At }), Erase: store.Deleted,
+	})
 	// deletedPosts holds when messages were deleted, under their author's key or, where the
 	// platform does not name one, chatKey. It stops a late copy from bringing one back.
-	deletedPosts = store.Declare[time.Time]("chatlog_deleted", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	deletedPosts = store.Declare[time.Time]("chatlog_deleted", store.Policy{
+		Owner: store.Any, Keep: store.Retention{For: keepPosts}, Age: store.TimeValue, Erase: store.Deleted,
+	})
 )
 
 // recallTask finds a deleted message's author, and deletePostTask then runs under their key.
@@ -52,13 +57,11 @@ type loggedPost struct {
 
 // Register adds the subject to the engine.
 func Register(e *engine.Engine) {
-	recallTask.Step(e.Bot, recall)
+	engine.OnJob(e, recallTask, bot.Scheduled, recall)
 	engine.OnTx(e, deletePostTask, func(t *engine.Tx, id string) { chatLog.Delete(t.Step, id) })
 	registerBackfill(e)
 	// Note where each channel was left off, before any new message moves that mark.
-	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error {
-		return e.Bot.Update(ctx, chatKey, func(s *bot.Step) { resume(e, s) })
-	})
+	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return resume(ctx, e) })
 	e.Hooks.Disconnected = append(e.Hooks.Disconnected, func(t *engine.Tx, consent work.Consent) {
 		if consent == work.ChatConsent {
 			chatLog.Clear(t.Step, store.Range{})
@@ -91,7 +94,7 @@ func Posted(t *engine.Tx) {
 		}
 	case event.Post.Deleted && (isLogged(t.Me, event.Channel) || chatLog.Has(t, t.Key, id)):
 		chatLog.Delete(t.Step, id)
-		noteDeletion(t.Step, id)
+		deletedPosts.Put(t.Step, id, t.Now)
 	case isLogged(t.Me, event.Channel):
 		logPost(t, event)
 	}
@@ -114,30 +117,30 @@ func logPost(t *engine.Tx, event chat.Event) {
 	}
 }
 
-func recall(s *bot.Step, id string) {
-	noteDeletion(s, id)
-	for key, person := range work.People.All(s) {
-		if len(person.Connected) > 0 && chatLog.Has(s, key, id) {
-			deletePostTask.Now(s, key, id, id)
-		}
+// recall finds who wrote a deleted message. Its mark goes first, so that no copy is logged behind the search.
+func recall(ctx context.Context, j engine.Job, id string) error {
+	if err := j.Step(ctx, func(s *bot.Step) { deletedPosts.Put(s, id, s.Now) }); err != nil {
+		return err
 	}
+	var authors []store.Key
+	err := j.Read(ctx, func(r *engine.View) {
+		for row := range r.Scan(string(chatLog), "", store.Range{From: id, To: id + "\x00"}) {
+			authors = append(authors, row.Key)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return j.Finish(ctx, func(t *engine.Tx) {
+		for _, key := range authors {
+			deletePostTask.Now(t.Step, key, id, id)
+		}
+	})
 }
 
-func noteDeletion(s *bot.Step, id string) {
-	for old, at := range deletedPosts.Scan(s, s.Key(), store.Range{}) {
-		if s.Now.Sub(at) > keepPosts {
-			deletedPosts.Delete(s, old)
-		}
-	}
-	deletedPosts.Put(s, id, s.Now)
-}
-
-func DropOld(t *engine.Tx) {
-	for id, post := range chatLog.Scan(t, t.Key, store.Range{}) {
-		if t.Now.Sub(post.At) > keepPosts {
-			chatLog.Delete(t.Step, id)
-		}
-	}
-	from := t.DayOf(t.Now.Add(-keepPosts)).Add(-maxDowntime)
-	t.BlankEvidence(store.Range{From: string(from)}, func(e work.Evidence) bool { return e.Kind == work.Chat && t.Now.Sub(e.At) > keepPosts })
+// BlankOld takes the text of expired messages out of the evidence that the job's person has in drafts and reports.
+func BlankOld(ctx context.Context, j engine.Job) error {
+	oldest := j.Bot.Now().Add(-keepPosts)
+	days := store.Range{From: string(workday.DateOf(oldest).Add(-maxDowntime))}
+	return j.BlankEvidence(ctx, days, func(e work.Evidence) bool { return e.Kind == work.Chat && e.At.Before(oldest) })
 }

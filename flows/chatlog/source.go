@@ -19,7 +19,7 @@ func Sources(e *engine.Engine) (catalog work.Catalog) {
 	readings := new(singleflight.Group)
 	for _, team := range e.Org.Teams {
 		for _, channel := range team.Chat {
-			catalog = append(catalog, work.Listing{Source: channelSource{e, readings, channel}, Teams: work.Audience{team.Name}, Needs: work.ChatConsent})
+			catalog = append(catalog, work.Listing{Source: channelSource{e, readings, channel}, Teams: work.Audience{team.ID}, Needs: work.ChatConsent})
 		}
 	}
 	return catalog

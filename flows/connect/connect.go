@@ -38,6 +38,7 @@ func Register(e *engine.Engine) {
 		t.Step.Toast(t.T("connect.turned_off"))
 		showConnections(t)
 	})
+	engine.OnJob(e, purgeTask, bot.Scheduled, purge)
 	registerGrants(e)
 	registerCalendarAddress(e)
 	registerUpkeep(e)

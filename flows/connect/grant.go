@@ -147,6 +147,6 @@ func clearLapse(t *engine.Tx, consent work.Consent) {
 	if c := connectionOf(t.View); slices.Contains(c.Lapsed, consent) {
 		c.Lapsed = slices.DeleteFunc(c.Lapsed, func(lapsed work.Consent) bool { return lapsed == consent })
 		connections.Put(t.Step, "", c)
-		engine.NoticeTask.Cancel(t.Step, t.Key, invitationName(consent))
+		t.CancelNotice(invitationName(consent))
 	}
 }

@@ -26,9 +26,12 @@ func planUpkeep(t *engine.Tx) {
 	}
 }
 
-// upkeep renews grants, follows the calendar's hours and drops old messages.
+// upkeep renews grants, follows the calendar's hours and blanks old messages.
 // What fails today shows as a gap on the person's cards, and is tried again tomorrow.
 func upkeep(ctx context.Context, j engine.Job, _ bot.None) error {
+	if err := chatlog.BlankOld(ctx, j); err != nil {
+		return err
+	}
 	var results []func(*engine.Tx)
 	for _, consent := range []work.Consent{work.CalendarConsent, work.DocumentsConsent} {
 		flow, grant, err := credentialOf(ctx, j, vault.Grant(consent))
@@ -58,7 +61,6 @@ func upkeep(ctx context.Context, j engine.Job, _ bot.None) error {
 		for _, apply := range results {
 			apply(t)
 		}
-		chatlog.DropOld(t)
 		planUpkeep(t)
 	})
 }

@@ -25,7 +25,9 @@ var (
 	// inbox holds messages from their acknowledgement until they are acted on or kept as notes.
 	inbox = store.Declare[message]("inbox", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// conversations holds what the assistant recalls of today.
-	conversations = store.Declare[conversation]("conversation", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	conversations = store.Declare[conversation]("conversation", store.Policy{
+		Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(func(c conversation) time.Time { return c.Day.Midnight() }), Erase: store.Deleted,
+	})
 )
 
 // message is a message, with the draft as the person saw it when they wrote.
@@ -228,7 +230,7 @@ func editAsAsked(t *engine.Tx, h handled, edit work.Edit) {
 	narrower := func(l work.Line) bool { return !slices.Equal(l.Audience, t.Me.Audience()) }
 	if d := report.DraftOf(t.View, h.Days); edit.Summary != nil && slices.ContainsFunc(d.Lines, narrower) {
 		d.OwnSummary = false
-		work.Drafts.Put(t.Step, d.Days.String(), d)
+		work.SaveDraft(t.Step, d)
 	}
 }
 

@@ -24,7 +24,7 @@ import (
 var answerTask = bot.NewTask[assistant.Query]("converse.answer", bot.SendsMessage)
 
 // handledMessages holds messages that were taken for requests, while the buttons of their replies work.
-var handledMessages = store.Declare[handled]("handled", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var handledMessages = store.Declare[handled]("handled", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.StampID, Erase: store.Deleted})
 
 type handled struct {
 	message
@@ -87,7 +87,6 @@ func onHandled(e *engine.Engine, name string, act func(*engine.Tx, *handled)) {
 }
 
 func keepHandled(t *engine.Tx, h handled) handled {
-	handledMessages.Clear(t.Step, store.Range{To: store.Stamp(t.Now.AddDate(0, 0, -engine.LateDays))})
 	h.ID = t.Step.NextID(string(handledMessages), t.Now)
 	handledMessages.Put(t.Step, h.ID, h)
 	return h

@@ -2,15 +2,21 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"daybook/bot"
+	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
 )
 
 // AuditLog holds who did what, under the key of the step that did it, in order of time.
-var AuditLog = store.Declare[AuditEntry]("audit", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var AuditLog = store.Declare[AuditEntry]("audit", store.Policy{
+	Owner: store.Any, Keep: work.KeepReports, Age: store.StampID, Erase: store.Redacted,
+	Redact: redactAudit,
+})
 
 // AuditEntry is one line of the audit log. It never holds a report's text.
 type AuditEntry struct {
@@ -41,4 +47,16 @@ func (t *Tx) AuditReport(action string, days workday.Days) {
 // Audit audits what an operator's command did.
 func Audit(ctx context.Context, b *bot.Bot, entry AuditEntry) error {
 	return b.Update(ctx, AdminsKey, func(s *bot.Step) { AddAudit(s, entry) })
+}
+
+// redactAudit deletes an erased person's entries, except those that record their reading of others' reports.
+func redactAudit(person store.Key, row store.Row) []byte {
+	var entry AuditEntry
+	if row.Key != person || json.Unmarshal(row.Value, &entry) != nil {
+		return row.Value
+	}
+	if entry.Action == "erased" || entry.Action == "exported" && !strings.HasPrefix(entry.Subject, string(person)+" ") {
+		return row.Value
+	}
+	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 // spans holds each day's span from when it was first used, so that a change
 // of zone or hours never moves work from one day to another.
-var spans = store.Declare[workday.Span]("spans", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var spans = store.Declare[workday.Span]("spans", store.Policy{Owner: store.Person, Keep: work.KeepReports, Age: store.DateID, Erase: store.Deleted})
 
 const (
 	// LateDays is how long late evidence is offered, and how far back days off and plans are carried.
@@ -21,6 +21,9 @@ const (
 	// MaxDays bounds a typed range.
 	MaxDays = 366
 )
+
+// KeepRecent outlasts LateDays in every zone.
+var KeepRecent = store.Days(LateDays + 2)
 
 // Span is a day's stored span, or else its usual one fitted between its stored neighbours.
 func (r *View) Span(d workday.Date) workday.Span {

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"errors"
 
+	"daybook/bot"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/store"
@@ -17,19 +19,26 @@ type Hooks struct {
 
 	// PersonChanged follows a change to the person's record.
 	PersonChanged []func(t *Tx, was work.Member)
+	// NamedFound follows the finding of an admin or a lead by their address, in a step of the admins' key.
+	NamedFound []func(*bot.Step)
 	// DraftFinished follows a run that wrote a draft.
 	DraftFinished []func(*Tx, DraftResult)
 	// EditUndone follows the undoing of an edit that a message asked for.
 	EditUndone []func(t *Tx, message string)
-	// ReportChanged follows a confirmation or withdrawal, and names the teams that see or saw the report.
-	ReportChanged []func(*Tx, workday.Days, work.Audience)
-	// BlockerChanged follows a change to a blocker outside any report.
+	// ReportChanged follows a confirmation or a withdrawal. A report that does not stand has no lines.
+	ReportChanged []func(t *Tx, before, after work.Report)
+	// BlockerChanged follows a change to a blocker that those teams see or saw.
 	BlockerChanged []func(*Tx, work.Audience)
 
 	// Disconnected follows the end of a consent.
 	Disconnected []func(*Tx, work.Consent)
 	// BlankEvidence asks that some days' copies of the chosen evidence lose their text.
-	BlankEvidence []func(t *Tx, days store.Range, chosen func(work.Evidence) bool)
+	BlankEvidence []func(ctx context.Context, db store.Store, person store.Key, days store.Range, chosen func(work.Evidence) bool) error
+
+	// Erasing runs once an erased person's rows are gone, for what no table's policy can do. It is safe to repeat.
+	Erasing []func(context.Context, work.Identity) error
+	// Resumed follows an erased person's return.
+	Resumed []func(*bot.Step)
 
 	// JobRetried and JobCancelled follow an operator's action on a job of the step's key.
 	// JobRetried reports whether it has started the work anew itself.
@@ -47,9 +56,10 @@ type DraftResult struct {
 	Unmatched bool
 }
 
-// BlankEvidence takes the text out of the chosen evidence, wherever some days' rows keep it.
-func (t *Tx) BlankEvidence(days store.Range, chosen func(work.Evidence) bool) {
-	for _, hook := range t.Hooks.BlankEvidence {
-		hook(t, days, chosen)
+// BlankEvidence takes the text out of the chosen evidence, wherever some days' rows of the job's person keep it.
+func (j Job) BlankEvidence(ctx context.Context, days store.Range, chosen func(work.Evidence) bool) (err error) {
+	for _, hook := range j.Hooks.BlankEvidence {
+		err = errors.Join(err, hook(ctx, j.Bot.Store, j.Key, days, chosen))
 	}
+	return err
 }

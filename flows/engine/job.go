@@ -2,12 +2,16 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"time"
 
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
 	"daybook/flows/words"
 	"daybook/store"
+	"daybook/store/retry"
 )
 
 // Job is a job on one person's behalf.
@@ -23,8 +27,18 @@ func (j Job) Read(ctx context.Context, fn func(*View)) error {
 	})
 }
 
+// Finish commits the job's result. If someone whose work it read has been erased meanwhile, it starts again.
 func (j Job) Finish(ctx context.Context, fn func(*Tx)) error {
-	return j.Job.Finish(ctx, func(s *bot.Step) { fn(j.Tx(s)) })
+	return j.Job.Finish(ctx, func(s *bot.Step) {
+		if len(j.About) > 0 {
+			for key := range Erasures.All(s) {
+				if slices.Contains(j.About, work.PersonID(key)) {
+					s.Fail(retry.Snooze(errors.New("someone that it read of is being erased"), time.Second))
+				}
+			}
+		}
+		fn(j.Tx(s))
+	})
 }
 
 // Answer sends the card that render makes, reading outside any transaction.

@@ -11,7 +11,7 @@ import (
 	"daybook/store"
 )
 
-var NoticeTask = bot.NewTask[Notice]("notice", bot.SendsMessage)
+var noticeTask = bot.NewTask[Notice]("notice", bot.SendsMessage)
 
 // Notice is one sentence for someone else, worded in their language when it arrives.
 type Notice struct {
@@ -19,13 +19,15 @@ type Notice struct {
 	Sentence string       `json:"sentence"`
 	Args     words.Args   `json:"args,omitempty"`
 	Day      workday.Date `json:"day,omitempty"`
+	// About is the person whom it names, if that is not its reader.
+	About work.PersonID `json:"about,omitempty"`
 	// Urgent notices do not wait for the reader's working hours.
 	Urgent bool `json:"urgent,omitempty"`
 }
 
 func (t *Tx) deliverNotice(n Notice) {
 	if !n.Urgent && !t.AtWork(t.Now) {
-		NoticeTask.At(t.Step, t.Key, n.Name, t.NextAtWork(t.Now), n)
+		noticeTask.At(t.Step, t.Key, n.Name, t.NextAtWork(t.Now), n)
 		return
 	}
 	if n.Day != "" {
@@ -34,8 +36,15 @@ func (t *Tx) deliverNotice(n Notice) {
 	t.Send(chat.Text(t.T(n.Sentence, n.Args...)))
 }
 
+// Subject implements bot.Personal.
+func (n Notice) Subject() work.PersonID { return n.About }
+
+// CancelNotice takes back a notice to the person that has not gone out.
+func (t *Tx) CancelNotice(name string) { noticeTask.Cancel(t.Step, t.Key, name) }
+
+// Notify sends a notice to each of the people, from a step of any key.
 func Notify(s *bot.Step, n Notice, people ...work.PersonID) {
 	for _, id := range people {
-		NoticeTask.Now(s, store.Key(id), n.Name, n)
+		noticeTask.Now(s, store.Key(id), n.Name, n)
 	}
 }

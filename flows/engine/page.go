@@ -133,14 +133,6 @@ func (p Page) Text(title, summary string, lines []work.Line) string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-// TeamNames lists an audience for people.
-func (r *View) TeamNames(audience work.Audience) string {
-	if len(audience) == 0 {
-		return r.T("audience.nobody")
-	}
-	return strings.Join(audience, r.T("list.comma"))
-}
-
 func ReportTitle(v words.Localizer, days workday.Days) string {
 	kind := "rollup"
 	switch days {

@@ -62,23 +62,3 @@ func (e *Engine) Everyone(r store.Reader) (ids []work.PersonID) {
 func (e *Engine) SpanOfDays(r store.Reader, person work.PersonID, days workday.Days) workday.Span {
 	return e.ViewOf(r, person, e.Bot.Now()).SpanOf(days)
 }
-
-// Named finds the people that the configuration names.
-func (e *Engine) Named(r store.Reader, names work.Names) (ids []work.PersonID) {
-	byAddress := false
-	for _, name := range names {
-		if strings.Contains(name, "@") {
-			byAddress = true
-		} else {
-			ids = append(ids, work.PersonID(name))
-		}
-	}
-	if byAddress {
-		for _, person := range work.People.All(r) {
-			if person.Approved = nil; !person.Outsider && names.Include(e.Org.Member(person).Identity) {
-				ids = append(ids, person.ID)
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(ids)))
-}

@@ -79,12 +79,3 @@ func OnTx[A any](e *Engine, task bot.Task[A], step func(*Tx, A)) {
 func (t *Tx) ReplaceTapped(card chat.Card) {
 	t.Step.Send(bot.Message{Name: t.Step.Event.Action.Card, Card: card})
 }
-
-// Rewrite saves the person's rows that edit has changed in place.
-func Rewrite[T any](t *Tx, table store.Table[T], ids store.Range, edit func(T) bool) {
-	for id, row := range table.Scan(t, t.Key, ids) {
-		if edit(row) {
-			table.Put(t.Step, id, row)
-		}
-	}
-}

@@ -3,17 +3,13 @@ package erase
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
-	"daybook/flows/archive"
 	"daybook/flows/command"
 	"daybook/flows/engine"
-	"daybook/flows/team"
 	"daybook/flows/words"
 	"daybook/store"
 )
@@ -26,16 +22,17 @@ const forgetWithin = 15 * time.Minute
 
 // Register adds the subject to the engine.
 func Register(e *engine.Engine) {
-	e.OnCommand(forgetNames, func(t *engine.Tx, _ string) { askToForget(t) })
-	e.OnAction("forget.keep", func(t *engine.Tx, _ chat.Action) { t.ReplaceTapped(chat.Text(t.T("forget.kept"))) })
-	e.OnAction("forget.erase", forgetTapped)
+	e.OnOpenCommand("forget 清除数据 删除数据 清除數據", func(t *engine.Tx, _ string) { askToForget(t) })
+	e.OnOpenAction("forget.keep", func(t *engine.Tx, _ chat.Action) { t.ReplaceTapped(chat.Text(t.T("forget.kept"))) })
+	e.OnOpenAction("forget.erase", forgetTapped)
+	for _, eraser := range e.Erasers {
+		e.Hooks.Erasing = append(e.Hooks.Erasing, func(ctx context.Context, who work.Identity) error { return eraser(ctx, e.Bot.Store, who) })
+	}
 	forgetTask.Work(e.Bot, bot.Scheduled, func(ctx context.Context, _ *bot.Job, id work.PersonID) error {
 		e.Bot.AwaitOutbox(ctx, store.Key(id), 2*time.Second) // so that the question loses its buttons
 		return erasePerson(ctx, e, id)
 	})
 }
-
-const forgetNames = "forget 清除数据 删除数据 清除數據"
 
 func askToForget(t *engine.Tx) {
 	erase := chat.Action{Name: "forget.erase", Arg: t.Now.UTC().Format(time.RFC3339)}
@@ -72,36 +69,35 @@ func beginErasure(t *engine.Tx, by string) {
 	}
 }
 
-// erasePerson is safe to repeat from any point. The person's own rows go first, so
-// that nothing copies from them meanwhile, and again last, for what was under way.
+// erasePerson is safe to repeat from any point. The tables are swept first, so that nothing
+// copies from them meanwhile, and again last, for what was under way.
 func erasePerson(ctx context.Context, e *engine.Engine, id work.PersonID) error {
 	var begun engine.Erasure
-	wipe := func(then func(*bot.Step)) error {
-		return e.Bot.Update(ctx, store.Key(id), func(s *bot.Step) {
-			if begun, _ = engine.Erasures.Get(s, s.Key(), ""); begun.Who != nil {
-				s.Erase(store.Marker)
-				then(s)
-			}
-		})
-	}
-	if err := wipe(func(s *bot.Step) { restartTeamLookups(e, s) }); err != nil || begun.Who == nil {
+	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
+		begun, _ = engine.Erasures.Get(r, store.Key(id), "")
+		return nil
+	})
+	if err != nil || begun.Who == nil {
 		return err
 	}
-	for _, eraser := range e.Erasers {
-		if err := eraser(ctx, e.Bot.Store, *begun.Who); err != nil {
+	sweep := func(ctx context.Context, _ work.Identity) error { return e.Bot.Erase(ctx, id) }
+	steps := append([]func(context.Context, work.Identity) error{sweep}, e.Hooks.Erasing...)
+	for _, step := range append(steps, sweep) {
+		if err := step(ctx, *begun.Who); err != nil {
 			return err
 		}
 	}
-	if err := eraseElsewhere(ctx, e, *begun.Who); err != nil {
-		return err
-	}
-	return wipe(func(s *bot.Step) {
+	return e.Bot.Update(ctx, store.Key(id), func(s *bot.Step) {
+		if still, _ := engine.Erasures.Get(s, s.Key(), ""); still.Who == nil {
+			return // the job and an operator's command both got here
+		}
 		done := "forget.done"
 		engine.Erasures.Put(s, "", engine.Erasure{Language: begun.Language})
-		if len(e.Org.Teams) == 0 && !slices.Contains(s.Tables(), string(team.Synced)) { // no roster would bring them back
+		if len(e.Org.Teams)+len(e.Org.Former) == 0 { // no roster would bring them back
 			done = "forget.done_solo"
-			s.Erase()
+			Readmit(e, s)
 		}
+		s.Scrub()
 		engine.AddAudit(s, engine.AuditEntry{Who: begun.By, Action: "erased", Subject: string(id)})
 		if begun.By == string(id) {
 			s.Send(bot.Message{Card: chat.Text(words.In(begun.Language).T(done))})
@@ -109,23 +105,24 @@ func erasePerson(ctx context.Context, e *engine.Engine, id work.PersonID) error 
 	})
 }
 
-// restartTeamLookups keeps a job that has already read the person's reports from showing them.
-func restartTeamLookups(e *engine.Engine, s *bot.Step) {
-	for job := range s.Jobs(store.Running) {
-		if slices.Contains([]string{string(team.TeamReportTask), string(archive.HistoryTask), string(archive.ExportTask)}, job.Kind) {
-			s.Cancel(job.ID)
-			s.Enqueue(job.Job)
+// Readmit drops the marks that keep an erased person out.
+func Readmit(e *engine.Engine, s *bot.Step) {
+	for _, table := range store.Declared() {
+		if table.Erase == store.Marker {
+			s.Delete(table.Name, "")
 		}
+	}
+	for _, hook := range e.Hooks.Resumed {
+		hook(s)
 	}
 }
 
-// TakeEvent takes the events of an erased person, keeping nothing of them, and
-// lets someone who has left every team still ask to be erased. It reports whether it took the event.
+// TakeEvent takes the events of an erased person, keeping nothing of them. It reports whether it took the event.
 func TakeEvent(e *engine.Engine, s *bot.Step) bool {
 	event := s.Event
 	gone, erased := engine.Erasures.Get(s, s.Key(), "")
 	if !erased || event.Kind == chat.MembersChanged || event.Kind == chat.PlatformError {
-		return leaverEvent(e, s)
+		return false
 	}
 	loc := words.In(gone.Language)
 	switch {
@@ -135,27 +132,10 @@ func TakeEvent(e *engine.Engine, s *bot.Step) bool {
 	case gone.Who != nil:
 		s.Tell(loc.T("forget.under_way"))
 	case event.Kind == chat.Message && command.IsCommand(event.Text, "resume 恢复 恢復"):
-		for _, table := range store.Declared() {
-			if table.Erase == store.Marker {
-				s.Delete(table.Name, "")
-			}
-		}
-		team.SyncAll(e, s)
+		Readmit(e, s)
 		s.Tell(loc.T("forget.resumed"))
 	default:
 		s.Tell(loc.T("forget.gone"))
-	}
-	return true
-}
-
-func leaverEvent(e *engine.Engine, s *bot.Step) bool {
-	switch event := s.Event; {
-	case event.Kind == chat.Message && command.IsCommand(event.Text, forgetNames):
-		askToForget(e.Tx(s))
-	case event.Kind == chat.Click && strings.HasPrefix(event.Action.Name, "forget.") && e.Action(event.Action.Name) != nil:
-		e.Action(event.Action.Name)(e.Tx(s), event.Action)
-	default:
-		return false
 	}
 	return true
 }

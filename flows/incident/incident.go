@@ -20,7 +20,7 @@ import (
 )
 
 // Open holds the open incidents, by id.
-var Open = store.Declare[Incident]("incidents", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var Open = store.Declare[Incident]("incidents", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 // Incident is something that admins hear of once, and once more when it is over.
 type Incident struct {
@@ -64,6 +64,11 @@ func Register(e *engine.Engine) {
 	raiseTask.Step(e.Bot, func(s *bot.Step, incident Incident) { openIncident(e, s, incident) })
 	resolveTask.Step(e.Bot, func(s *bot.Step, id string) { closeIncident(e, s, id) })
 	e.Bot.OnDone = jobDone
+	e.Hooks.NamedFound = append(e.Hooks.NamedFound, func(s *bot.Step) {
+		for _, incident := range Open.Scan(s, engine.AdminsKey, store.Range{}) {
+			openIncident(e, s, incident) // one that opened before any admin was known
+		}
+	})
 }
 
 // RaiseNow tells the admins of an incident, unless they know.

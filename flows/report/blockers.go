@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"daybook/bot"
 	"daybook/bot/chat"
@@ -17,7 +18,10 @@ import (
 )
 
 // Blockers holds each blocker from when it is confirmed until its owner resolves it.
-var Blockers = store.Declare[Blocker]("blockers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var Blockers = store.Declare[Blocker]("blockers", store.Policy{
+	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(Blocker.settled), Erase: store.Deleted,
+	Redact: store.RedactIf(withoutHelper),
+})
 
 type Blocker struct {
 	Since    workday.Date  `json:"since"`
@@ -29,8 +33,7 @@ type Blocker struct {
 	// Reworded is the owner's wording at check-in, which is private until a report confirms it.
 	Reworded string          `json:"reworded,omitempty"`
 	Helpers  []work.PersonID `json:"helpers,omitempty"`
-	// Resolved ones stay a while, so that amending their report does not reopen them.
-	Resolved bool `json:"resolved,omitempty"`
+	Resolved bool            `json:"resolved,omitempty"`
 }
 
 var (
@@ -41,13 +44,22 @@ var (
 // LeadUnknown is a lead, named by address, whom no channel's members include.
 const LeadUnknown incident.Kind = "lead"
 
-type helper struct {
-	Blocker string        `json:"blocker"`
-	Person  work.PersonID `json:"person"`
-}
+// blockerPrefix starts the id of the evidence that carries a blocker into a later draft.
+const blockerPrefix = "blocker:"
 
-func (b Blocker) Id() string         { return fmt.Sprintf("%s.%06d", b.Since, b.Line) }
-func (b Blocker) evidenceID() string { return "blocker:" + b.Id() }
+func (b Blocker) ID() string         { return fmt.Sprintf("%s.%06d", b.Since, b.Line) }
+func (b Blocker) evidenceID() string { return blockerPrefix + b.ID() }
+
+// Worded is the day of the report that the blocker's text comes from.
+func (b Blocker) Worded() workday.Date { return max(b.Since, b.AsOf) }
+
+// settled dates a resolved blocker for expiry. An open one stays.
+func (b Blocker) settled() time.Time {
+	if !b.Resolved {
+		return time.Time{}
+	}
+	return b.Worded().Midnight()
+}
 
 // AsLine is the blocker as its owner sees it.
 func (b Blocker) AsLine() work.Line {
@@ -74,52 +86,60 @@ func OpenBlockers(r store.Reader, id work.PersonID) (open []Blocker) {
 	return open
 }
 
-// syncBlockers follows a day's report: a new line opens a blocker, and taking a
-// carried one out resolves it. It returns the teams whose blockers it touched.
-func syncBlockers(t *engine.Tx, d work.Draft) (teams work.Audience) {
-	day := d.Days.First
-	var lines []work.Line
-	if d.State == work.Confirmed {
-		lines = work.In(work.Blockers, d.Lines)
-	}
-	carried := engine.ByID(d.Evidence)
+// syncBlockers follows a day's report: a new line opens a blocker, and taking a carried one out resolves it.
+func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
+	day, lines := d.Days.First, work.In(work.Blockers, after.Lines)
+	var changed work.Audience
 	for id, b := range Blockers.Scan(t, t.Key, store.Range{}) {
+		carries := func(l work.Line) bool { return slices.Contains(l.Evidence, b.evidenceID()) }
 		at := slices.IndexFunc(lines, func(l work.Line) bool {
-			return slices.Contains(l.Evidence, b.evidenceID()) || b.Since == day && b.Line == l.ID || !b.Resolved && b.Text == l.Text
+			return carries(l) || b.Since == day && b.Line == l.ID || !b.Resolved && b.Text == l.Text
 		})
 		switch {
 		case at >= 0:
 			if day >= b.AsOf {
+				audience := followLine(t.View, lines[at], after.Evidence, day)
 				if lines[at].Text != b.Text {
 					b.Reworded = ""
 				}
-				teams = teams.With(b.Audience)
-				b.Text, b.Audience, b.AsOf = lines[at].Text, lines[at].Audience, day
+				if lines[at].Text != b.Text || !slices.Equal(audience, b.Audience) {
+					changed = changed.With(b.Audience).With(audience)
+				}
+				b.Text, b.Audience, b.AsOf = lines[at].Text, audience, day
 				Blockers.Put(t.Step, id, b)
 			}
 			lines = slices.Delete(lines, at, at+1)
-		case b.Since == day || b.Resolved && b.Since < day.Add(-4*engine.LateDays):
+		case b.Since == day:
+			changed = changed.With(b.Audience)
 			Blockers.Delete(t.Step, id)
-		case !b.Resolved && d.State == work.Confirmed && carried[b.evidenceID()].ID != "":
-			b.Resolved, teams = true, teams.With(b.Audience)
+		case !b.Resolved && d.State == work.Confirmed && slices.ContainsFunc(d.Removed, carries):
+			b.Resolved, changed = true, changed.With(b.Audience)
 			Blockers.Put(t.Step, id, b)
 		}
 	}
 	for _, line := range lines {
-		if !slices.ContainsFunc(line.Evidence, func(id string) bool { return strings.HasPrefix(id, "blocker:") }) {
+		carried := slices.ContainsFunc(line.Evidence, func(id string) bool { return strings.HasPrefix(id, blockerPrefix) })
+		// A line that the last edition had too is a blocker that was resolved long ago.
+		if !carried && !slices.ContainsFunc(work.In(work.Blockers, before.Lines), func(l work.Line) bool { return l.ID == line.ID }) {
+			changed = changed.With(line.Audience)
 			openBlocker(t, Blocker{Since: day, Line: line.ID, Text: line.Text, Audience: line.Audience})
 		}
 	}
-	return teams
+	if before.Edition == 0 { // a first post brings its teams' digests up to date itself
+		changed = slices.DeleteFunc(changed, after.Audience().Includes)
+	}
+	for _, hook := range t.Hooks.BlockerChanged {
+		hook(t, changed)
+	}
 }
 
 func openBlocker(t *engine.Tx, b Blocker) {
-	Blockers.Put(t.Step, b.Id(), b)
+	Blockers.Put(t.Step, b.ID(), b)
 	settings, old := t.Me.Settings, b.Since
 	for range 3 { // two whole working days must pass
 		old = settings.Calendar.Next(old)
 	}
-	escalateTask.At(t.Step, t.Key, b.Id(), settings.Hours.Shift(old, settings.Zone).From, b.Id())
+	escalateTask.At(t.Step, t.Key, b.ID(), settings.Hours.Shift(old, settings.Zone).From, b.ID())
 }
 
 func ResolveBlocker(t *engine.Tx, b Blocker) {
@@ -128,53 +148,14 @@ func ResolveBlocker(t *engine.Tx, b Blocker) {
 }
 
 func blockerChanged(t *engine.Tx, b Blocker) {
-	Blockers.Put(t.Step, b.Id(), b)
+	Blockers.Put(t.Step, b.ID(), b)
 	for _, hook := range t.Hooks.BlockerChanged {
 		hook(t, b.Audience)
 	}
 }
 
-func escalate(t *engine.Tx, id string) {
-	b, found := Blockers.Get(t, t.Key, id)
-	var leads work.Names
-	for _, team := range t.Me.Teams {
-		if found && !b.Resolved && b.Audience.Includes(team.Name) {
-			leads = append(leads, team.Lead...)
-		}
-	}
-	known := t.Named(t, leads)
-	if len(known) == 0 && len(leads) > 0 {
-		incident.Raise(t.Step, incident.Incident{ID: "lead/" + leads[0], Kind: LeadUnknown, Args: words.Args{words.Arg("Lead", leads[0])}})
-	}
-	others := slices.DeleteFunc(known, func(lead work.PersonID) bool { return lead == t.Me.ID })
-	engine.Notify(t.Step, engine.Notice{Name: string(t.Me.ID) + id, Sentence: "blocker.old", Args: words.Args{words.Arg("Person", t.Me.Name), words.Arg("Blocker", b.Text)}, Day: b.Since}, others...)
-}
-
-func offerHelp(t *engine.Tx, a chat.Action) {
-	owner := work.PersonID(a.Target)
-	switch b, found := Blockers.Get(t, store.Key(owner), a.Arg); {
-	case !found || b.Resolved || !t.CanRead(b.Audience):
-		t.Tell("blocker.gone")
-	case owner == t.Me.ID:
-		t.Send(chat.Text(t.T("blocker.own", words.Arg("Blocker", b.Text)), resolveButton(t.View, b)))
-	default:
-		helpTask.Now(t.Step, store.Key(owner), a.Arg+"/"+string(t.Me.ID), helper{a.Arg, t.Me.ID})
-		t.Tell("blocker.offered", words.Arg("Person", t.Member(t, owner).Name))
-	}
-}
-
-func hearOfHelp(t *engine.Tx, h helper) {
-	b, found := Blockers.Get(t, t.Key, h.Blocker)
-	if !found || b.Resolved || slices.Contains(b.Helpers, h.Person) {
-		return
-	}
-	b.Helpers = append(b.Helpers, h.Person)
-	blockerChanged(t, b)
-	engine.Notify(t.Step, engine.Notice{Name: h.Blocker + string(h.Person), Sentence: "blocker.can_help", Args: words.Args{words.Arg("Person", t.Member(t, h.Person).Name), words.Arg("Blocker", b.Text)}}, t.Me.ID)
-}
-
 func resolveButton(r *engine.View, b Blocker) chat.Button {
-	return r.Button("button.resolve", "", chat.Action{Name: "blocker.resolve", Target: b.Id()})
+	return r.Button("button.resolve", "", chat.Action{Name: "blocker.resolve", Target: b.ID()})
 }
 
 // BlockerItems lists the person's open blockers, and those they have noted that day.

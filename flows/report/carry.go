@@ -14,11 +14,17 @@ import (
 // as their last confirmed report left it.
 func PlanFor(r *engine.View, day workday.Date) []work.Line {
 	for date := day; date >= day.Add(-engine.LateDays); date = date.Add(-1) {
-		if report, found := work.Reports.Get(r, r.Key, string(date)); found && date < day {
-			return Lasting(work.In(work.Plan, report.Lines))
+		report, found := work.Reports.Get(r, r.Key, string(date))
+		plan := Lasting(work.In(work.Plan, report.Lines))
+		if !found || date == day {
+			in, _ := work.CheckIns.Get(r, r.Key, string(date))
+			plan, found = in.Plan, in.Planned
 		}
-		if in, _ := work.CheckIns.Get(r, r.Key, string(date)); in.Planned {
-			return in.Plan
+		if found {
+			for i, line := range plan {
+				plan[i].Audience = followLine(r, line, report.Evidence, date)
+			}
+			return plan
 		}
 	}
 	return nil

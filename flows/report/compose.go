@@ -17,7 +17,7 @@ import (
 
 // earlierDrafts holds the model's last result for some days. It saves a call
 // when nothing has changed, and stands in when the model fails.
-var earlierDrafts = store.Declare[drafting.Result]("earlier", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var earlierDrafts = store.Declare[drafting.Result]("earlier", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.DateID, Erase: store.Deleted})
 
 // A composition is the result of collecting and drafting.
 type composition struct {
@@ -158,7 +158,6 @@ func accept(t *engine.Tx, r run, c composition) {
 
 func keepEarlier(t *engine.Tx, days workday.Days, result drafting.Result) {
 	if result.Mode == work.ModeModel || result.Mode == work.ModeText {
-		earlierDrafts.Clear(t.Step, store.Range{To: string(t.Today().Add(-engine.LateDays))})
 		earlierDrafts.Put(t.Step, days.String(), result)
 	}
 }

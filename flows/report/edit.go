@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"daybook/bot/chat"
@@ -18,7 +19,9 @@ import (
 
 // ShownForms holds what each form showed, so that what comes back can be read
 // as changes to it, however the draft has moved on.
-var ShownForms = store.Declare[ShownForm]("forms", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var ShownForms = store.Declare[ShownForm]("forms", store.Policy{
+	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(func(f ShownForm) time.Time { return f.Opened.Midnight() }), Erase: store.Deleted,
+})
 
 type ShownForm struct {
 	Summary string       `json:"summary,omitempty"`
@@ -70,11 +73,6 @@ func tappedPage(t *engine.Tx, pages int) int {
 
 func OpenForm(t *engine.Tx, form chat.Form, page int, shown ShownForm) {
 	shown.Opened = t.Today()
-	for id, old := range ShownForms.Scan(t, t.Key, store.Range{}) {
-		if old.Opened < shown.Opened.Add(-engine.LateDays) {
-			ShownForms.Delete(t.Step, id)
-		}
-	}
 	form.Action.Arg = strconv.Itoa(page)
 	ShownForms.Put(t.Step, FormID(form.Action), shown)
 	t.Step.Open(form)

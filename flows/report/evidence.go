@@ -1,27 +1,30 @@
 package report
 
 import (
+	"context"
+	"errors"
+
 	"daybook/bot/work"
-	"daybook/flows/engine"
 	"daybook/store"
 )
 
-// blankStoredEvidence takes the text out of the evidence that some days' drafts and reports keep. Its links stay.
-func blankStoredEvidence(t *engine.Tx, days store.Range, chosen func(work.Evidence) bool) {
+// blankEvidence takes the text out of the chosen evidence that a person's drafts and reports keep. Its links stay.
+func blankEvidence(ctx context.Context, db store.Store, key store.Key, days store.Range, chosen func(work.Evidence) bool) error {
 	blank := func(evidence []work.Evidence) (changed bool) {
 		for i, e := range evidence {
-			if (e.Title != "" || e.Detail != "") && chosen(e) {
+			if e.Title+e.Detail != "" && chosen(e) {
 				evidence[i].Title, evidence[i].Detail, evidence[i].Ties, changed = "", "", nil, true
 			}
 		}
 		return changed
 	}
-	engine.Rewrite(t, work.Drafts, days, func(d work.Draft) bool {
-		standing := d.LastConfirmed != nil && blank(d.LastConfirmed.Evidence)
-		return blank(d.Evidence) || standing
-	})
-	engine.Rewrite(t, Offers, days, func(o offer) bool { return blank(o.Evidence) })
-	for _, archive := range []store.Table[work.Report]{work.Reports, work.Revisions} {
-		engine.Rewrite(t, archive, days, func(r work.Report) bool { return blank(r.Evidence) })
-	}
+	return errors.Join(
+		work.Drafts.Sweep(ctx, db, key, days, func(d *work.Draft) bool {
+			amended := d.LastConfirmed != nil && blank(d.LastConfirmed.Evidence)
+			return blank(d.Evidence) || amended
+		}),
+		Offers.Sweep(ctx, db, key, days, func(o *offer) bool { return blank(o.Evidence) }),
+		work.Reports.Sweep(ctx, db, key, days, func(r *work.Report) bool { return blank(r.Evidence) }),
+		work.Revisions.Sweep(ctx, db, key, days, func(r *work.Revision) bool { return blank(r.Evidence) }),
+	)
 }

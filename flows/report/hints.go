@@ -52,7 +52,7 @@ func findHints(ctx context.Context, j engine.Job, me work.Member) (h hints) {
 		}
 	}
 	h.Unmatched = complete && !matched
-	if matched || j.Action(TryAction) == nil {
+	if matched || j.Action(TryAction).Run == nil {
 		return h
 	}
 	slices.SortStableFunc(all, func(a, b work.Author) int { return b.Last.Compare(a.Last) })

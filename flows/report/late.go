@@ -20,7 +20,7 @@ import (
 var LateTask = bot.NewTask[workday.Days]("late", bot.SendsMessage)
 
 // Offers holds late work that one tap adds to its own day's report.
-var Offers = store.Declare[offer]("offers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var Offers = store.Declare[offer]("offers", store.Policy{Owner: store.Person, Keep: store.Days(30), Age: store.DateID, Erase: store.Deleted})
 
 type offer struct {
 	ID       string          `json:"id"`
@@ -77,7 +77,6 @@ func makeOffer(t *engine.Tx, d work.Draft, lines []work.Line, evidence []work.Ev
 		d.Offered = append(d.Offered, e.ID)
 	}
 	o := offer{ID: fmt.Sprintf("%s/%d", d.Days, len(d.Offered)), Day: d.Days.First, Lines: lines, Evidence: evidence}
-	Offers.Clear(t.Step, store.Range{To: string(t.Today().Add(-2 * engine.LateDays))})
 	Offers.Put(t.Step, o.ID, o)
 	saveDraft(t, d)
 	return o

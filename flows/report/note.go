@@ -1,25 +1,20 @@
 package report
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
-	"daybook/bot/textutil"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/command"
 	"daybook/flows/engine"
-	"daybook/flows/phrase"
 	"daybook/flows/words"
 	"daybook/store"
 )
 
-// notes holds what people write during the day, in order of time.
-var notes = store.Declare[work.Evidence]("notes", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+// notes holds what people write during the day, in order of time. A note that a confirmed
+// report holds is left as an empty row, so that its id is never used again.
+var notes = store.Declare[work.Evidence]("notes", store.Policy{Owner: store.Person, Keep: work.KeepReports, Age: store.StampID, Erase: store.Deleted})
 
 // maxNoteLines bounds one message.
 const maxNoteLines = 500
@@ -65,7 +60,7 @@ func KeepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evid
 	for i := range written {
 		id := t.Step.NextID(string(notes), at.Add(time.Duration(i)))
 		note := &written[i]
-		note.ID, note.Source, note.Kind, note.Person, note.At = "note:"+id, "notes", work.Note, t.Me.Address(), at
+		note.ID, note.Source, note.Kind, note.Person, note.At = work.TypedPrefix+id, "notes", work.Note, t.Me.Address(), at
 		note.Masked = t.Step.Masked
 		addressNote(t.View, note)
 		notes.Put(t.Step, id, *note)
@@ -84,8 +79,10 @@ func KeepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evid
 
 func NotesIn(r *engine.View, span workday.Span) (found []work.Evidence) {
 	for _, note := range notes.Scan(r, r.Key, store.Range{From: store.Stamp(span.From), To: store.Stamp(span.To)}) {
-		addressNote(r, &note)
-		found = append(found, note)
+		if note.ID != "" {
+			addressNote(r, &note)
+			found = append(found, note)
+		}
 	}
 	return found
 }
@@ -96,83 +93,43 @@ func addressNote(r *engine.View, note *work.Evidence) {
 	if len(note.Audience) == 0 && !note.Private {
 		note.Audience = r.Me.Audience()
 	}
-}
-
-var (
-	bullet = regexp.MustCompile(`^(?:[-*•·]\s+|[•·]|\d{1,3}[.)]\s+|\d{1,3}[、）])`)
-	// A tag starts with a letter, so "#12" stays an issue number.
-	tag = regexp.MustCompile(`(?:^|[\s\p{Han}\p{P}])[#＃](\pL[\pL\pN_-]*)`)
-	// trailingTags are taken off, since the card shows tags beside the line.
-	trailingTags = regexp.MustCompile(`(?:\s+[#＃]\pL[\pL\pN_-]*)+$`)
-)
-
-// readNotes makes a note of each line. A label such as "plan:" sets its line's
-// section or, standing alone, the section of the lines below it.
-func readNotes(r *engine.View, text string) (written []work.Evidence) {
-	heading := work.Done
-	for _, line := range typedLines(text) {
-		section, line := CutLabel(r, unbulleted(line))
-		if line == "" {
-			heading = cmp.Or(section, heading)
-			continue
-		}
-		note := work.Evidence{Section: cmp.Or(section, heading)}
-		if strings.ContainsAny(line, "#＃") {
-			for _, match := range tag.FindAllStringSubmatch(line, -1) {
-				note.Tags = append(note.Tags, match[1])
-			}
-			line = trailingTags.ReplaceAllString(line, "")
-		}
-		if note.Title, note.Minutes = phrase.CutMinutes(line); note.Title == "" {
-			note.Title, note.Minutes = line, 0
-		} else if note.Tags != nil {
-			note.Title = trailingTags.ReplaceAllString(note.Title, "")
-		}
-		written = append(written, note)
-	}
-	return written
-}
-
-func CutLabel(r *engine.View, line string) (work.Section, string) {
-	colon := strings.IndexAny(line, ":：")
-	if colon < 0 {
-		return "", line
-	}
-	label := strings.TrimSpace(line[:colon])
-	_, size := utf8.DecodeRuneInString(line[colon:])
-	for _, heading := range r.Me.Layout().Complete() {
-		if command.IsOneOf(label, sectionLabels(heading.Section)) || heading.Title != "" && textutil.Fold(label) == textutil.Fold(heading.Title) {
-			return heading.Section, strings.TrimSpace(line[colon+size:])
-		}
-	}
-	return "", line
-}
-
-func sectionLabels(section work.Section) string {
-	switch section {
-	case work.Done:
-		return "done 完成 已完成 今日完成"
-	case work.Plan:
-		return "plan plans todo next tomorrow 计划 計劃 待办 明天 明日计划"
-	case work.Blockers:
-		return "blocked blocker blockers 阻塞 阻碍 卡点 卡住"
-	default:
-		return string(section)
+	if note.Section == work.Plan || note.Section == work.Blockers { // finished work stays with the team that it was done for
+		note.Audience = r.Me.Follow(note.Audience, note.At)
 	}
 }
 
-// typedLines returns the lines of text that are not blank, trimmed.
-func typedLines(text string) (lines []string) {
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' || r == '\u2028' }) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, line)
+// releaseNotes leaves the text of the notes that a report cites to that report.
+func releaseNotes(t *engine.Tx, report work.Report) {
+	for _, e := range report.Evidence {
+		if id, typed := strings.CutPrefix(e.ID, work.TypedPrefix); typed {
+			t.Step.Put(string(notes), id, []byte("{}"))
 		}
 	}
-	return lines
 }
 
-func unbulleted(line string) string {
-	return cmp.Or(strings.TrimSpace(line[len(bullet.FindString(line)):]), line)
+// reclaimNotes makes notes again of those lines of a withdrawn report, so that starting afresh finds them.
+func reclaimNotes(t *engine.Tx, report work.Report) {
+	cited := engine.ByID(report.Evidence)
+	for _, line := range report.Lines {
+		if at := slices.IndexFunc(line.Evidence, work.IsTyped); at >= 0 {
+			note := cited[line.Evidence[at]]
+			note.Person, note.Title, note.Section, note.Tags, note.Minutes = t.Me.Address(), line.Text, line.Section, line.Tags, line.Minutes
+			note.Audience, note.Private, note.Day = line.Audience, len(line.Audience) == 0, ""
+			notes.Put(t.Step, strings.TrimPrefix(line.Evidence[at], work.TypedPrefix), note)
+		}
+	}
 }
 
-func tooLong(line string) bool { return utf8.RuneCountInString(line) > work.MaxLineLength }
+// DropUnaddressedNotes deletes the notes that the person has written for no team since a time, and says so.
+func DropUnaddressedNotes(t *engine.Tx, since time.Time) {
+	dropped := false
+	for id, note := range notes.Scan(t, t.Key, store.Range{From: store.Stamp(since)}) {
+		if note.ID != "" && len(note.Audience) == 0 && !note.Private {
+			notes.Delete(t.Step, id)
+			dropped = true
+		}
+	}
+	if dropped {
+		t.Tell("access.notes_dropped")
+	}
+}

@@ -20,6 +20,7 @@ func Register(e *engine.Engine) {
 	registerUndo(e)
 	e.Hooks.JobRetried = append(e.Hooks.JobRetried, retryRun)
 	e.Hooks.JobCancelled = append(e.Hooks.JobCancelled, cancelRun)
-	e.Hooks.BlankEvidence = append(e.Hooks.BlankEvidence, blankStoredEvidence)
+	e.Hooks.BlankEvidence = append(e.Hooks.BlankEvidence, blankEvidence)
+	e.Hooks.PersonChanged = append(e.Hooks.PersonChanged, followPerson)
 	e.Hooks.Disconnected = append(e.Hooks.Disconnected, func(t *engine.Tx, _ work.Consent) { earlierDrafts.Clear(t.Step, store.Range{}) })
 }

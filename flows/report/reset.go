@@ -46,7 +46,7 @@ func toFree(t *engine.Tx, named workday.Days) (all []workday.Days) {
 	if !found {
 		current = workday.Only(t.Today())
 	}
-	for _, head := range draftHeads.Scan(t, t.Key, store.Range{}) {
+	for _, head := range recentDrafts(t, t.Key, t.Now) {
 		if head.State == work.Drafting && head.Days != current {
 			all = append(all, head.Days)
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"daybook/bot"
@@ -69,7 +68,10 @@ func confirmDraft(t *engine.Tx, d work.Draft) {
 	earlier, _ := work.Reports.Get(t, t.Key, id)
 	report := d.Confirm(t.Me.ID, t.Now)
 	work.Reports.Put(t.Step, id, report)
-	work.Revisions.Put(t.Step, fmt.Sprintf("%s/%06d", id, report.Edition), report)
+	if earlier.Edition > 0 {
+		work.KeepRevision(t.Step, earlier, report)
+	}
+	releaseNotes(t, report)
 	outcome := "unedited"
 	if d.Edited {
 		outcome = "edited"
@@ -79,7 +81,7 @@ func confirmDraft(t *engine.Tx, d work.Draft) {
 	if d.Days.Single() {
 		takeFromOtherDrafts(t, report)
 	}
-	archiveChanged(t, d, report.Audience().With(earlier.Audience()))
+	archiveChanged(t, d, earlier, report)
 }
 
 // takeFromOtherDrafts makes sure that work on a day off is reported once,
@@ -108,24 +110,43 @@ func amend(t *engine.Tx, d work.Draft) {
 }
 
 func withdraw(t *engine.Tx, d work.Draft) {
-	report, _ := work.Reports.Get(t, t.Key, d.Days.String())
-	d.Withdraw()
 	t.AuditReport("withdraw", d.Days)
-	work.Reports.Delete(t.Step, d.Days.String())
-	archiveChanged(t, d, report.Audience())
+	TakeBack(t, d.Days)
+}
+
+// TakeBack withdraws the report of some days, if one stands, and drops any amendment to it.
+func TakeBack(t *engine.Tx, days workday.Days) {
+	report, stands := work.Reports.Get(t, t.Key, days.String())
+	if !stands {
+		return
+	}
+	d := DraftOf(t.View, days)
+	stopRun(t, days)
+	if d.State == work.Drafting {
+		d.Redrafting = true
+		d.Cancel()
+	}
+	if d.State != work.Confirmed {
+		d.Cancel()
+	}
+	d.Withdraw()
+	work.Reports.Delete(t.Step, days.String())
+	work.KeepRevision(t.Step, report, work.Report{})
+	reclaimNotes(t, report)
+	archiveChanged(t, d, report, work.Report{Days: days})
 }
 
 // archiveChanged saves a draft that was confirmed or withdrawn, and updates all that shows it.
-func archiveChanged(t *engine.Tx, d work.Draft, teams work.Audience) {
+func archiveChanged(t *engine.Tx, d work.Draft, before, after work.Report) {
 	saveDraft(t, d)
 	t.Step.Refresh(draftMessage(t.View, d))
 	endReview(t, d.Days)
 	if d.Days.Single() {
-		teams = teams.With(syncBlockers(t, d))
+		syncBlockers(t, d, before, after)
 		refreshRollups(t, d.Days.First)
 	}
 	for _, hook := range t.Hooks.ReportChanged {
-		hook(t, d.Days, teams)
+		hook(t, before, after)
 	}
 }
 

@@ -13,6 +13,12 @@ import (
 	"daybook/store"
 )
 
+// rollups lists a person's roll-ups by their last day, so that a Confirm finds those around it without reading every draft.
+var rollups = store.Declare[workday.Days]("rollups", store.Policy{Owner: store.Person, Keep: work.KeepReports, Age: store.DateID, Erase: store.Deleted})
+
+// RollupID is a roll-up's id in that list.
+func RollupID(days workday.Days) string { return string(days.Last + "/" + days.First) }
+
 // DailyReports returns a person's confirmed reports of single days, oldest first.
 func DailyReports(r store.Reader, id work.PersonID, days workday.Days) (reports []work.Report) {
 	for _, report := range work.Reports.Scan(r, store.Key(id), engine.Within(days)) {
@@ -66,9 +72,8 @@ func reportedEvidence(r *engine.View, id string, line work.Line, at time.Time) w
 // refreshRollups brings the open roll-ups around a day up to date with its
 // report, and offers to do the same for the confirmed ones.
 func refreshRollups(t *engine.Tx, day workday.Date) {
-	for row := range t.Scan(string(work.Drafts), t.Key, engine.Within(workday.Days{First: day.Add(-engine.MaxDays), Last: day})) {
-		days := workday.ParseDays(row.ID)
-		if days.Single() || !days.Contains(day) {
+	for _, days := range rollups.Scan(t, t.Key, store.Range{From: string(day)}) {
+		if !days.Contains(day) {
 			continue
 		}
 		switch d := DraftOf(t.View, days); {
@@ -77,14 +82,14 @@ func refreshRollups(t *engine.Tx, day workday.Date) {
 		case d.State == work.Confirmed:
 			update := t.Button("button.update", "", DraftAction("update", d))
 			text := t.T("rollup.outdated", words.Arg("Day", t.Date(day)), words.Arg("Title", engine.ReportTitle(t.Localizer, days)))
-			t.Step.Send(bot.Message{Name: "outdated/" + row.ID, Card: chat.Text(text, update)})
+			t.Step.Send(bot.Message{Name: "outdated/" + days.String(), Card: chat.Text(text, update)})
 		}
 	}
 }
 
 // updateRollup opens an amendment with the daily reports as they now stand.
 func updateRollup(t *engine.Tx, d work.Draft) {
-	t.Step.Remove("outdated/" + d.Days.String())
+	t.Step.Remove(bot.Message{Name: "outdated/" + d.Days.String()})
 	d.Amend()
 	Begin(t, d, asked)
 }

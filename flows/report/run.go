@@ -93,7 +93,7 @@ func Show(t *engine.Tx, days workday.Days) {
 }
 
 // awaited marks runs that the person asked for after they began.
-var awaited = store.Declare[int]("awaited", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var awaited = store.Declare[int]("awaited", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.DateID, Erase: store.Deleted})
 
 const slowDraft = time.Second
 
@@ -101,6 +101,8 @@ func Begin(t *engine.Tx, d work.Draft, why occasion) work.Draft {
 	stopRun(t, d.Days)
 	if d.Days.Single() {
 		t.FixSpan(d.Days.First)
+	} else {
+		rollups.Put(t.Step, RollupID(d.Days), d.Days)
 	}
 	startRun(t.View, &d)
 	d.Trace = t.Step.TraceID
@@ -200,11 +202,8 @@ func cancelDraft(t *engine.Tx, d work.Draft) {
 	}
 }
 
-func DraftOf(r *engine.View, days workday.Days) work.Draft {
-	d, _ := work.Drafts.Get(r, r.Key, days.String())
-	d.Days = days
-	return d
-}
+// DraftOf returns the person's draft of some days. Its state is work.None if there is none.
+func DraftOf(r *engine.View, days workday.Days) work.Draft { return work.LoadDraft(r, r.Key, days) }
 
 // CurrentDraft is the draft that the person was last shown, or else today's, if it is open.
 func CurrentDraft(r *engine.View) (work.Draft, bool) {
@@ -218,7 +217,7 @@ func CurrentDraft(r *engine.View) (work.Draft, bool) {
 }
 
 func saveDraft(t *engine.Tx, d work.Draft) {
-	work.Drafts.Put(t.Step, d.Days.String(), d)
+	work.SaveDraft(t.Step, d)
 	t.Step.Trace(trace.Entry{Stage: trace.State, Name: d.Days.String(), Outcome: string(d.State), Count: d.Revision})
 }
 

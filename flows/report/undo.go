@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"time"
 
 	"daybook/bot/chat"
 	"daybook/bot/work"
@@ -11,7 +12,9 @@ import (
 )
 
 // undos holds the draft as it was before the latest change made by conversation.
-var undos = store.Declare[undo]("undo", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var undos = store.Declare[undo]("undo", store.Policy{
+	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(func(u undo) time.Time { return u.Days.Last.Midnight() }), Erase: store.Deleted,
+})
 
 type undo struct {
 	Days     workday.Days `json:"days"`

@@ -131,7 +131,7 @@ func savePlan(t *engine.Tx, a chat.Action) {
 			continue
 		}
 		b.Reworded = blocked[now].Text
-		report.Blockers.Put(t.Step, b.Id(), b)
+		report.Blockers.Put(t.Step, b.ID(), b)
 		blocked = slices.Delete(blocked, now, now+1)
 	}
 	known := slices.Concat(shown.Lines, work.NoteLines(report.NotesIn(t.View, t.Span(day))))

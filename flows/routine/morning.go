@@ -24,7 +24,7 @@ var (
 
 // mornings holds what the sources said for a morning card, by date. The rest
 // of the card is read from the store each time that it is drawn.
-var mornings = store.Declare[morning]("mornings", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var mornings = store.Declare[morning]("mornings", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.DateID, Erase: store.Deleted})
 
 type morning struct {
 	Meetings []work.Evidence `json:"meetings,omitempty"`
@@ -83,7 +83,6 @@ func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, schedule
 		for _, o := range report.MakeOffers(t, workday.Days{First: recent.First, Last: day.Add(-1)}, collected) {
 			m.Offers = append(m.Offers, o.ID)
 		}
-		mornings.Clear(t.Step, store.Range{To: string(recent.First)})
 		mornings.Put(t.Step, string(day), m)
 		message := morningMessage(t.View, day, m)
 		if scheduled {

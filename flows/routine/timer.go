@@ -21,7 +21,7 @@ var (
 	// timers holds each routine's next run.
 	timers = store.Declare[timer]("timers", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 	// pastRuns holds each routine's last run of a day, by day and routine.
-	pastRuns = store.Declare[pastRun]("runs", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	pastRuns = store.Declare[pastRun]("runs", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.DateID, Erase: store.Deleted})
 )
 
 type timer struct {
@@ -149,7 +149,6 @@ func startRun(t *engine.Tx, due timer) bool {
 func runID(due timer) string { return string(due.Day) + "/" + string(due.Routine) }
 
 func recordRun(t *engine.Tx, due timer, skipped string) {
-	pastRuns.Clear(t.Step, store.Range{To: string(due.Day.Add(-engine.LateDays))})
 	pastRuns.Put(t.Step, runID(due), pastRun{due, skipped})
 	entry := trace.Entry{Stage: trace.Trigger, Name: string(due.Routine), Outcome: string(due.Day)}
 	if skipped != "" {

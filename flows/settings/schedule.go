@@ -25,7 +25,7 @@ var understandTask = bot.NewTask[ScheduleWish]("schedule.understand", bot.SendsM
 var proposals = store.Declare[proposal]("proposals", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // understandings records what the model made of each phrase, and whether code agreed.
-var understandings = store.Declare[phrase.Understanding]("understandings", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var understandings = store.Declare[phrase.Understanding]("understandings", store.Policy{Owner: store.Person, Keep: bot.KeepTraces, Age: store.StampID, Erase: store.Deleted})
 
 type ScheduleWish struct {
 	Routine work.Routine `json:"routine"`
@@ -85,7 +85,6 @@ func understandWish(ctx context.Context, j engine.Job, wish ScheduleWish) error 
 	}
 	understanding, refusal := phrase.Understand(ctx, j.Model, j.Prompts, wish.Phrase, today, language)
 	return j.Finish(ctx, func(t *engine.Tx) {
-		understandings.Clear(t.Step, store.Range{To: store.Stamp(t.Now.Add(-t.Bot.KeepTraces))})
 		understandings.Put(t.Step, store.Stamp(t.Now), understanding)
 		if refusal == nil {
 			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: wish.Phrase})

@@ -16,8 +16,9 @@ import (
 
 // Register makes the one person their own admin, and stands in for the subjects that need a team.
 func Register(e *engine.Engine) {
+	configured := e.Roles
 	e.Roles = func(p work.Person) work.Member {
-		m := e.Org.Member(p)
+		m := configured(p)
 		m.Admin, m.Reports = true, true
 		return m
 	}

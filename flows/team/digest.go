@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
@@ -23,56 +24,68 @@ const (
 	digestText     = 140
 )
 
+const digestPrefix = "digest/"
+
+// digestName names the digest of some days in the view's channel. A team that moved has one in each.
+func (v *view) digestName(days workday.Days) string {
+	name := digestPrefix + days.String()
+	if first := bot.ChannelOf(v, v.team.Key(), name); first != "" && first != v.channel {
+		name += "@" + string(v.channel)
+	}
+	return name
+}
+
+func (v *view) digestMessage(days workday.Days) bot.Message {
+	card := chat.Text(v.T("digest.rollups", words.Arg("Team", v.team.Name), words.Arg("Title", engine.ReportTitle(v.Localizer, days))))
+	if days.Single() {
+		card = v.digestCard(days.First)
+	}
+	message := v.message(v.digestName(days), card)
+	message.InPlace = true
+	return message
+}
+
 // digestCard is a team's day: blockers, a line a person, then who is away or still to come.
 // Each person's day is their own, whatever their zone.
-func (v TeamView) digestCard(day workday.Date) chat.Card {
+func (v *view) digestCard(day workday.Date) chat.Card {
 	members := v.contributors(workday.Only(day))
 	var lines []chat.Item
-	var more, away, expected []string
+	var more, away, expected []work.Member
 	for _, m := range members {
 		// Past the first lines only names are shown, which saves reading a large team's reports.
-		if len(lines) == digestLines && Posts.Has(v, engine.TeamKey(v.Team.Name), Posting{m.ID, workday.Only(day)}.Id()) {
-			more = append(more, m.Name)
+		if p := (posting{m.ID, workday.Only(day)}); len(lines) == digestLines && posts.Has(v, v.team.Key(), p.id()) && v.mayShow(p) {
+			more = append(more, m)
 			continue
 		}
-		report, shared := v.report(m.ID, workday.Only(day))
+		share, shared := v.report(m.ID, workday.Only(day))
 		switch {
-		case shared && len(lines) < digestLines:
-			lines = append(lines, chat.Item{Lead: textutil.Clip(m.Name, 40), Text: gist(report)})
+		case shared && len(lines) < digestLines && !v.unverified(m.ID, day):
+			lines = append(lines, chat.Item{Lead: textutil.Clip(v.name(m), 40), Text: gist(share)})
 		case shared:
-			more = append(more, m.Name)
+			more = append(more, m)
 		case m.IsAway(day):
-			away = append(away, m.Name)
+			away = append(away, m)
 		case m.Works(day) && m.Prompted() && !work.Reports.Has(v, store.Key(m.ID), string(day)):
-			expected = append(expected, m.Name)
+			expected = append(expected, m)
 		}
 	}
-	card := chat.Card{Title: v.Team.Name + " · " + v.FullDate(day)}
+	card := chat.Card{Title: v.team.Name + " · " + v.FullDate(day)}
 	if blocked := v.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
-	reports := chat.Section{Heading: v.T("digest.reports"), Items: lines}
-	if len(lines) == 0 {
-		reports.Text = v.T("digest.none")
+	if len(lines) > 0 {
+		card.Sections = append(card.Sections, chat.Section{Heading: v.T("digest.reports"), Items: lines})
+	} else if len(more) == 0 {
+		card.Sections = append(card.Sections, chat.Section{Heading: v.T("digest.reports"), Text: v.T("digest.none")})
 	}
-	card.Sections = append(card.Sections, reports)
 	card.Notes = slices.Concat(v.namesNote("digest.also", more), v.namesNote("digest.away", away), v.namesNote("digest.expected", expected))
 	return card
 }
 
-// contributors are the team's members, and anyone who has since left it but reported on those days.
-func (v TeamView) contributors(days workday.Days) []work.Member {
-	members := membersOf(v.Engine, v, v.Team)
-	listed := map[work.PersonID]bool{}
-	for _, m := range members {
-		listed[m.ID] = true
-	}
-	for _, p := range Posts.Scan(v, engine.TeamKey(v.Team.Name), engine.Within(days)) {
-		if !listed[p.Person] {
-			members, listed[p.Person] = append(members, v.Member(v, p.Person)), true
-		}
-	}
-	return members
+// unverified reports whether a day's report came from a backup and may have been taken back since.
+// No channel is shown its text again. Someone who asks in private is shown what the store holds.
+func (v *view) unverified(id work.PersonID, day workday.Date) bool {
+	return !v.private && report.Unverified(v, id, day)
 }
 
 // gist is a report in one line.
@@ -81,62 +94,17 @@ func gist(report work.Report) string {
 	return textutil.Clip(cmp.Or(report.Summary, first.Text), digestText)
 }
 
-func (v TeamView) namesNote(sentence string, names []string) []string {
-	if len(names) == 0 {
+func (v *view) namesNote(sentence string, people []work.Member) []string {
+	if len(people) == 0 {
 		return nil
 	}
-	text := textutil.Clip(strings.Join(names[:min(len(names), digestNames)], v.T("list.comma")), 600)
-	if more := len(names) - digestNames; more > 0 {
+	var names []string
+	for _, m := range people[:min(len(people), digestNames)] {
+		names = append(names, v.name(m))
+	}
+	text := textutil.Clip(strings.Join(names, v.T("list.comma")), 600)
+	if more := len(people) - digestNames; more > 0 {
 		text += " " + v.T("list.more", words.Count(more))
 	}
 	return []string{v.T(sentence, words.Arg("People", text))}
-}
-
-type ownedBlocker struct {
-	report.Blocker
-	owner work.Member
-}
-
-// openBlockers lists the blockers that the team may see as of a day, oldest first.
-func (v TeamView) openBlockers(members []work.Member, day workday.Date) (open []ownedBlocker) {
-	for _, m := range members {
-		for _, b := range report.OpenBlockers(v, m.ID) {
-			if b.Since <= day && b.Audience.Includes(v.Team.Name) {
-				open = append(open, ownedBlocker{b, m})
-			}
-		}
-	}
-	slices.SortStableFunc(open, func(a, b ownedBlocker) int { return cmp.Compare(a.Since, b.Since) })
-	return open
-}
-
-func (v TeamView) blockerSection(members []work.Member, day workday.Date) chat.Section {
-	layout := v.Team.Layout.Complete()
-	heading := layout[slices.IndexFunc(layout, func(h work.Heading) bool { return h.Section == work.Blockers })]
-	section, open := chat.Section{Heading: v.page(nil).Title(heading)}, v.openBlockers(members, day)
-	for _, b := range open[:min(len(open), digestBlockers)] {
-		aside := v.blockerAge(b, day)
-		if len(b.Helpers) > 0 {
-			aside += " · " + v.T("blocker.helping", words.Arg("Person", textutil.Clip(v.Member(v, b.Helpers[0]).Name, 40)))
-		}
-		help := chat.Button{Label: v.T("button.can_help"), Action: chat.Action{Name: "blocker.help", Target: string(b.owner.ID), Arg: b.Id()}}
-		section.Items = append(section.Items, chat.Item{Lead: textutil.Clip(b.owner.Name, 40), Text: textutil.Clip(b.Text, digestText), Aside: aside, Button: &help})
-	}
-	if more := len(open) - digestBlockers; more > 0 {
-		section.Items = append(section.Items, chat.Item{Text: v.T("list.more", words.Count(more))})
-	}
-	return section
-}
-
-func (v TeamView) blockerAge(b ownedBlocker, day workday.Date) string {
-	age := 0
-	for date := range (workday.Days{First: b.Since.Add(1), Last: day}).Each() {
-		if b.owner.Settings.Calendar.Works(date) {
-			age++
-		}
-	}
-	if age == 0 {
-		return v.T("blocker.new")
-	}
-	return v.T("blocker.age", words.Count(age))
 }

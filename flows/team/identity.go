@@ -40,7 +40,10 @@ type ruling struct {
 	Verdict verdict `json:"verdict"`
 }
 
-var Claims = store.Declare[claim]("claims", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+var claims = store.Declare[claim]("claims", store.Policy{
+	Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Redacted,
+	Redact: store.DeleteIf(func(person store.Key, id string) bool { return strings.HasPrefix(id, string(person)+" ") }),
+})
 
 var (
 	claimTask      = bot.NewTask[claim]("identity.claim", bot.Silent)
@@ -50,6 +53,15 @@ var (
 )
 
 func (c claim) id() string { return string(c.Person) + " " + c.Address }
+
+// Subject implements bot.Personal.
+func (c claim) Subject() work.PersonID { return c.Person }
+
+// Subject implements bot.Personal.
+func (r ruling) Subject() work.PersonID {
+	person, _, _ := strings.Cut(r.Claim, " ")
+	return work.PersonID(person)
+}
 
 func registerIdentity(e *engine.Engine) {
 	e.OnAction("identity.add", func(t *engine.Tx, _ chat.Action) {
@@ -111,7 +123,7 @@ func claimAddress(t *engine.Tx, _ chat.Action) {
 func fileClaims(e *engine.Engine, s *bot.Step, filed []claim) {
 	admins, batch := e.Named(s, e.Org.Admins), s.TraceID+store.Stamp(s.Now)
 	filed = slices.DeleteFunc(slices.Clone(filed), func(c claim) bool {
-		old, found := Claims.Get(s, engine.AdminsKey, c.id())
+		old, found := claims.Get(s, engine.AdminsKey, c.id())
 		return found && (old.Verdict == "" || c.Author != "")
 	})
 	if len(filed) == 0 || len(admins) == 0 {
@@ -119,7 +131,7 @@ func fileClaims(e *engine.Engine, s *bot.Step, filed []claim) {
 	}
 	for _, c := range filed {
 		c.Batch = batch
-		Claims.Put(s, c.id(), c)
+		claims.Put(s, c.id(), c)
 	}
 	showBatch(e, s, batch)
 }
@@ -131,10 +143,10 @@ func showBatch(e *engine.Engine, s *bot.Step, batch string) {
 }
 
 func applyRuling(e *engine.Engine, s *bot.Step, r ruling) {
-	for id, c := range Claims.Scan(s, engine.AdminsKey, store.Range{}) {
+	for id, c := range claims.Scan(s, engine.AdminsKey, store.Range{}) {
 		if c.Batch == r.Batch && c.Verdict == "" && (r.Claim == "" || r.Claim == id) {
 			c.Verdict = r.Verdict
-			Claims.Put(s, id, c)
+			claims.Put(s, id, c)
 			verdictTask.Now(s, store.Key(c.Person), c.Address, c)
 		}
 	}
@@ -143,8 +155,9 @@ func applyRuling(e *engine.Engine, s *bot.Step, r ruling) {
 
 func showClaims(t *engine.Tx, batch string) {
 	var items []chat.Item
+	var about []string
 	open := 0
-	for id, c := range Claims.Scan(t, engine.AdminsKey, store.Range{}) {
+	for id, c := range claims.Scan(t, engine.AdminsKey, store.Range{}) {
 		if c.Batch != batch {
 			continue
 		}
@@ -155,7 +168,7 @@ func showClaims(t *engine.Tx, batch string) {
 		} else {
 			item.Aside = t.T("identity." + string(c.Verdict))
 		}
-		items = append(items, item)
+		items, about = append(items, item), append(about, string(c.Person))
 	}
 	card := chat.Card{Title: t.T("identity.title"), Sections: []chat.Section{{Text: t.T("identity.intro"), Items: items}}}
 	if open > 0 {
@@ -165,7 +178,7 @@ func showClaims(t *engine.Tx, batch string) {
 		}
 		card.Buttons = []chat.Button{approve}
 	}
-	t.Step.Send(bot.Message{Name: "claims/" + batch, Card: card})
+	t.Step.Send(bot.Message{Name: "claims/" + batch, Card: card, About: about})
 }
 
 func hearVerdict(t *engine.Tx, c claim) {

@@ -16,7 +16,7 @@ import (
 
 var morningDigestTask = bot.NewTask[time.Time]("team.morning", bot.SendsMessage)
 
-func registerMorningDigest(e *engine.Engine) { onTeam(e, morningDigestTask, (*teamTurn).morningDigest) }
+func registerMorningDigest(e *engine.Engine) { onTeam(e, morningDigestTask, tx.morningDigest) }
 
 func armMorningDigest(e *engine.Engine, s *bot.Step, team work.Team, anew bool) {
 	settings := e.Org.SettingsOf(team)
@@ -28,50 +28,53 @@ func armMorningDigest(e *engine.Engine, s *bot.Step, team work.Team, anew bool) 
 }
 
 // morningDigest gives the team each person's last confirmed work and the plan in it.
-func (t *teamTurn) morningDigest(due time.Time) {
-	settings := t.Org.SettingsOf(t.Team)
-	if recent := t.Team.MorningDigest.Upcoming(t.step.Now.Add(-engine.OnTime), settings.Zone, settings.Calendar, 1); len(recent) > 0 && recent[0].After(due) {
+func (t tx) morningDigest(due time.Time) {
+	settings := t.Org.SettingsOf(t.team)
+	if recent := t.team.MorningDigest.Upcoming(t.step.Now.Add(-engine.OnTime), settings.Zone, settings.Calendar, 1); len(recent) > 0 && recent[0].After(due) {
 		due = recent[0] // after downtime
 	}
-	armMorningDigest(t.Engine, t.step, t.Team, true)
+	armMorningDigest(t.Engine, t.step, t.team, true)
 	day := settings.DateOf(due)
-	if late := t.step.Now.Sub(due); late < 0 || late >= engine.OnTime || t.step.Has(morningDigestName(day)) {
+	if late := t.step.Now.Sub(due); late < 0 || late >= engine.OnTime || t.step.Has(morningName(day)) {
 		return
 	}
-	if message, worthSending := t.morningDigestMessage(day); worthSending {
+	if message, worthSending := t.morningMessage(day); worthSending {
 		message.Card.Priority, message.Until = chat.Routine, t.step.Now.Add(report.LeastReview)
 		t.step.Send(message)
 	}
 }
 
-func morningDigestName(day workday.Date) string { return "morning/" + string(day) }
+func morningName(day workday.Date) string { return "morning/" + string(day) }
 
-func (t *teamTurn) morningDigestMessage(day workday.Date) (message bot.Message, hasReports bool) {
-	members := membersOf(t.Engine, t, t.Team)
+func (v *view) morningMessage(day workday.Date) (message bot.Message, hasReports bool) {
+	members := v.members(workday.Only(day))
 	var items []chat.Item
-	var more, away []string
+	var more, away []work.Member
 	for _, m := range members {
 		if m.IsAway(day) {
-			away = append(away, m.Name)
+			away = append(away, m)
 		}
-		switch report, shared := t.report(m.ID, workday.Only(m.NextWorkday(day.Add(-1), -1))); {
+		last := m.NextWorkday(day.Add(-1), -1)
+		switch share, shared := v.report(m.ID, workday.Only(last)); {
 		case !shared:
-		case len(items) == digestLines:
-			more = append(more, m.Name)
+		case len(items) == digestLines || v.unverified(m.ID, last):
+			more = append(more, m)
 		default:
-			items = append(items, chat.Item{Lead: textutil.Clip(m.Name, 40), Text: gist(report), Aside: t.planGist(report)})
+			items = append(items, chat.Item{Lead: textutil.Clip(v.name(m), 40), Text: gist(share), Aside: v.planGist(share)})
 		}
 	}
-	card := chat.Card{Title: t.Team.Name + " · " + t.T("morning.title", words.Arg("Day", t.Date(day)))}
-	if blocked := t.blockerSection(members, day); len(blocked.Items) > 0 {
+	card := chat.Card{Title: v.team.Name + " · " + v.T("morning.title", words.Arg("Day", v.Date(day)))}
+	if blocked := v.blockerSection(members, day); len(blocked.Items) > 0 {
 		card.Sections = append(card.Sections, blocked)
 	}
-	card.Sections = append(card.Sections, chat.Section{Heading: t.T("digest.morning"), Items: items})
-	card.Notes = append(t.namesNote("digest.also", more), t.namesNote("digest.away", away)...)
-	return bot.Message{Name: morningDigestName(day), Channel: t.Team.Channel, Card: card, InPlace: true}, len(items) > 0
+	card.Sections = append(card.Sections, chat.Section{Heading: v.T("digest.morning"), Items: items})
+	card.Notes = append(v.namesNote("digest.also", more), v.namesNote("digest.away", away)...)
+	message = v.message(morningName(day), card)
+	message.InPlace = true
+	return message, len(items) > 0
 }
 
-func (v TeamView) planGist(report work.Report) string {
+func (v *view) planGist(report work.Report) string {
 	var plans []string
 	for _, line := range work.In(work.Plan, report.Lines) {
 		plans = append(plans, line.Text)

@@ -11,6 +11,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/flows/report"
 	"daybook/store"
@@ -27,7 +28,8 @@ func propose(ctx context.Context, j engine.Job, _ bot.None) error {
 	for _, team := range j.Org.Teams {
 		var members []work.Member
 		err := j.Bot.Store.View(ctx, func(r store.Reader) error {
-			members = membersOf(j.Engine, r, team)
+			v := viewOf(j.Engine, r, team)
+			members = v.members(workday.Only(v.today()))
 			return nil
 		})
 		if err != nil {

@@ -14,18 +14,18 @@ import (
 	"daybook/flows/report"
 )
 
-// TeamReportTask answers `/report team`: a day's digest, or a roll-up of several days.
-var TeamReportTask = bot.NewTask[workday.Days]("team.report", bot.SendsMessage)
+// teamReportTask answers `/report team`: a day's digest, or a roll-up of several days.
+var teamReportTask = bot.NewTask[workday.Days]("team.report", bot.SendsMessage)
 
 func registerTeamReport(e *engine.Engine) {
 	e.OnCommand("team digest 团队 團隊", func(t *engine.Tx, text string) {
 		if len(t.Me.Readable) == 0 {
 			t.Tell("access.no_team")
 		} else if days, ok := t.ReadDays(text, phrase.Past); ok {
-			TeamReportTask.Now(t.Step, t.Key, days.String(), days)
+			teamReportTask.Now(t.Step, t.Key, days.String(), days)
 		}
 	})
-	engine.OnJob(e, TeamReportTask, bot.Interactive, teamReport)
+	engine.OnJob(e, teamReportTask, bot.Interactive, teamReport)
 }
 
 func teamReport(ctx context.Context, j engine.Job, days workday.Days) error {
@@ -33,7 +33,12 @@ func teamReport(ctx context.Context, j engine.Job, days workday.Days) error {
 	var rollups []teamRollup
 	err := j.Read(ctx, func(r *engine.View) {
 		for _, team := range r.Me.Readable {
-			if v := (TeamView{r.Engine, r.Reader, r.Localizer, team}); days.Single() {
+			v := viewOf(r.Engine, r.Reader, team)
+			v.Localizer, v.private = r.Localizer, true
+			for _, m := range v.contributors(days) {
+				j.About = append(j.About, m.ID)
+			}
+			if days.Single() {
 				cards = append(cards, v.digestCard(days.First))
 			} else {
 				rollups = append(rollups, gatherTeamRollup(r, v, days))
@@ -62,19 +67,19 @@ type teamRollup struct {
 	blockers []work.Line
 }
 
-func gatherTeamRollup(r *engine.View, v TeamView, days workday.Days) teamRollup {
+func gatherTeamRollup(r *engine.View, v *view, days workday.Days) teamRollup {
 	rollup := teamRollup{
-		page: v.page(nil), title: v.Team.Name + " · " + engine.ReportTitle(r.Localizer, days), authors: map[string]string{},
+		page: v.page(nil), title: v.team.Name + " · " + engine.ReportTitle(r.Localizer, days), authors: map[string]string{},
 		input: drafting.Input{Language: r.Language, Span: r.SpanOf(days), Now: r.Now, Rollup: true},
 	}
 	members := v.contributors(days)
 	for _, m := range members {
 		reports := report.DailyReports(r, m.ID, days)
 		for i := range reports {
-			reports[i] = reports[i].For(v.Team.Name)
+			reports[i] = reports[i].For(v.team.ID)
 		}
 		for _, e := range report.ReportedIn(r, reports) {
-			e.Person, e.Audience, e.Minutes = m.Address(), work.Audience{v.Team.Name}, 0
+			e.Person, e.Audience, e.Minutes = m.Address(), work.Audience{v.team.ID}, 0
 			rollup.authors[e.ID] = m.Name
 			rollup.input.Evidence = append(rollup.input.Evidence, e)
 		}

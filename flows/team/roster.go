@@ -1,15 +1,16 @@
 package team
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"daybook/bot"
 	"daybook/bot/chat"
-	"daybook/bot/textutil"
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/store"
 )
@@ -17,61 +18,85 @@ import (
 var (
 	// syncTask reads a team's channel members: at start, daily, and when someone joins or leaves.
 	syncTask = bot.NewTask[bot.None]("team.sync", bot.Silent)
-	// enrolTask brings a person's record in line with the rosters and the configuration.
-	enrolTask = bot.NewTask[bot.None]("team.enrol", bot.Silent)
+	// resyncTask is the timer of the next sync. As the same job, it would replace one that was asked for meanwhile.
+	resyncTask = bot.NewTask[bot.None]("team.resync", bot.Silent)
 )
 
 var (
-	// Rosters holds a team's channel members, by id.
-	Rosters = store.Declare[chat.Profile]("rosters", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
-	// Synced holds the fingerprint of the configuration at a team's last sync.
-	Synced = store.Declare[string]("synced", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
+	// rosters holds a team's channel members, by id.
+	rosters = store.Declare[chat.Profile]("rosters", byPerson)
+	// memberships holds when each person was in the channel, so that an old digest lists that day's members.
+	memberships = store.Declare[[]stint]("memberships", byPerson)
+	// syncs holds how a team's last sync went, under an empty id.
+	syncs = store.Declare[lastSync]("synced", store.Policy{Owner: store.Team, Keep: store.WhileNeeded, Erase: store.Impersonal})
+
+	byPerson = store.Policy{
+		Owner: store.Team, Keep: store.WhileNeeded, Erase: store.Redacted,
+		Redact: store.DeleteIf(func(person store.Key, id string) bool { return id == string(person) }),
+	}
 )
+
+type lastSync struct {
+	// Config is the fingerprint of the configuration that it ran under.
+	Config  string `json:"config,omitempty"`
+	Members int    `json:"members,omitempty"`
+	// Unread says that the channel has never been read, though that was tried.
+	Unread bool `json:"unread,omitempty"`
+}
+
+// A stint is the days from From up to, but not including, Until. Either end may be open.
+type stint struct {
+	From  workday.Date `json:"from,omitempty"`
+	Until workday.Date `json:"until,omitempty"`
+}
+
+// rosterBatch is how many members one step updates.
+const rosterBatch = 50
 
 func registerRoster(e *engine.Engine) {
 	engine.OnJob(e, syncTask, bot.Scheduled, syncRoster)
-	syncTask.OnFailure(e.Bot, func(s *bot.Step, _ bot.None) { syncTask.At(s, s.Key(), "", s.Now.Add(time.Hour), bot.None{}) })
-	engine.OnTx(e, enrolTask, enrolPerson)
-	engine.OnTx(e, welcomeTask, sendWelcome)
+	syncTask.OnFailure(e.Bot, func(s *bot.Step, _ bot.None) {
+		if !syncs.Has(s, s.Key(), "") {
+			syncs.Put(s, "", lastSync{Unread: true})
+		}
+		resyncTask.At(s, s.Key(), "", s.Now.Add(time.Hour), bot.None{})
+	})
+	resyncTask.Step(e.Bot, func(s *bot.Step, _ bot.None) { syncTask.Now(s, s.Key(), "", bot.None{}) })
+	syncAll := func(s *bot.Step) {
+		for _, team := range e.Org.Teams {
+			syncTask.Now(s, team.Key(), "", bot.None{})
+		}
+	}
+	e.Hooks.Resumed = append(e.Hooks.Resumed, syncAll)
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error {
-		return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) { SyncAll(e, s) })
+		return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
+			remember(s, e.Org)
+			syncAll(s)
+		})
 	})
 	e.Hooks.Restored = append(e.Hooks.Restored, func(ctx context.Context, stopped bool) error {
 		if stopped {
 			return nil
 		}
 		// The first start then enrols everyone, under the configuration that it has.
-		return e.Bot.EachOwner(ctx, string(Synced), func(s *bot.Step) { Synced.Put(s, "", "") })
+		return e.Bot.EachOwner(ctx, string(syncs), func(s *bot.Step) { syncs.Put(s, "", lastSync{}) })
 	})
 }
 
-// SyncAll has every team's members read again.
-func SyncAll(e *engine.Engine, s *bot.Step) {
-	for _, team := range e.Org.Teams {
-		syncTask.Now(s, engine.TeamKey(team.Name), "", bot.None{})
-	}
-}
-
+// MembersChanged has a channel's team, if it has one, read again.
 func MembersChanged(e *engine.Engine, s *bot.Step, channel work.ChannelID) {
 	for _, team := range e.Org.Teams {
 		if team.Channel == channel {
-			syncTask.Now(s, engine.TeamKey(team.Name), "", bot.None{})
+			syncTask.Now(s, team.Key(), "", bot.None{})
 		}
 	}
 }
 
-// RostersPending reports whether a team on the person's platform has never been read.
-func RostersPending(r *engine.View) bool {
-	return slices.ContainsFunc(r.Org.Teams, func(team work.Team) bool {
-		return team.Channel.Platform() == r.Me.ID.Platform() && !Synced.Has(r, engine.TeamKey(team.Name), "")
-	}) || enrolTask.Pending(r, r.Key, "")
-}
-
 func syncRoster(ctx context.Context, j engine.Job, _ bot.None) error {
-	team, configured := j.TeamOf(j.Key)
-	if !configured {
+	if !j.Configured(j.Key) {
 		return nil
 	}
+	team, _ := j.TeamOf(j.Key)
 	platform, err := j.Bot.Platform(string(team.Channel))
 	if err != nil {
 		return err
@@ -80,86 +105,82 @@ func syncRoster(ctx context.Context, j engine.Job, _ bot.None) error {
 	if err != nil {
 		return err
 	}
-	configuration := engine.Fingerprint(j.Org)
-	return j.Job.Finish(ctx, func(s *bot.Step) {
-		last, _ := Synced.Get(s, s.Key(), "")
-		reconfigured := last != configuration
-		Synced.Put(s, "", configuration)
-		if updateRoster(s, profiles, reconfigured) {
-			proposeTask.At(s, engine.AdminsKey, "", s.Now.Add(time.Second), bot.None{})
+	var changes []rosterChange
+	var reconfigured bool
+	today, done := j.Org.SettingsOf(team).DateOf(j.Bot.Now()), lastSync{Config: j.OrgFingerprint(), Members: len(profiles)}
+	err = j.Read(ctx, func(r *engine.View) {
+		last, read := syncs.Get(r, j.Key, "")
+		if !read || last.Unread {
+			today = "" // they may have been members for any time
 		}
+		reconfigured = last.Config != done.Config
+		changes = rosterChanges(r, profiles, reconfigured)
+	})
+	for batch := range slices.Chunk(changes, rosterBatch) {
+		if err == nil {
+			err = j.Step(ctx, func(s *bot.Step) { applyChanges(s, team, batch, today) })
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return j.Job.Finish(ctx, func(s *bot.Step) {
+		syncs.Put(s, "", done)
 		armMorningDigest(j.Engine, s, team, reconfigured)
 		checkHolidays(j.Engine, s, team)
-		syncTask.At(s, s.Key(), "", s.Now.Add(24*time.Hour), bot.None{})
+		resyncTask.At(s, s.Key(), "", s.Now.Add(24*time.Hour), bot.None{})
 	})
 }
 
-// updateRoster stores the members, and has each one who changed enrolled anew.
-func updateRoster(s *bot.Step, profiles []chat.Profile, everyone bool) (changed bool) {
-	gone := map[work.PersonID]chat.Profile{}
-	for _, profile := range Rosters.Scan(s, s.Key(), store.Range{}) {
-		gone[profile.ID] = profile
-	}
-	enrol := func(id work.PersonID) {
-		changed = true
-		enrolTask.Now(s, store.Key(id), "", bot.None{})
-	}
+type rosterChange struct {
+	chat.Profile
+	member bool
+}
+
+// rosterChanges lists whose record the channel's members contradict, or with everyone set, all members too.
+func rosterChanges(r *engine.View, profiles []chat.Profile, everyone bool) (changes []rosterChange) {
+	gone := maps.Collect(rosters.Scan(r, r.Key, store.Range{}))
 	for _, profile := range profiles {
-		if profile.Outsider || engine.Erased(s, profile.ID) {
+		old, listed := gone[string(profile.ID)]
+		delete(gone, string(profile.ID))
+		if !profile.Outsider {
+			if old != profile || everyone {
+				changes = append(changes, rosterChange{profile, true})
+			}
 			continue
 		}
-		if gone[profile.ID] != profile || everyone {
-			Rosters.Put(s, string(profile.ID), profile)
-			enrol(profile.ID)
-		}
-		delete(gone, profile.ID)
-	}
-	for id := range gone {
-		Rosters.Delete(s, string(id))
-		enrol(id)
-	}
-	return changed
-}
-
-func enrolPerson(t *engine.Tx, _ bot.None) {
-	t.ChangePerson(func(p *work.Person) {
-		p.Channels = nil
-		for _, team := range t.Org.Teams {
-			if profile, member := Rosters.Get(t, engine.TeamKey(team.Name), string(p.ID)); member {
-				p.Channels = append(p.Channels, team.Name)
-				takeProfile(p, profile)
-			}
-		}
-	})
-	if !t.Me.Welcomed && t.Me.Prompted() {
-		welcomeTask.At(t.Step, t.Key, "", t.NextAtWork(t.Now), bot.None{})
-	}
-}
-
-func ProfileChanged(t *engine.Tx, profile chat.Profile) {
-	if !work.People.Has(t, t.Key, "") {
-		return
-	}
-	wasOutsider := t.Me.Outsider
-	t.ChangePerson(func(p *work.Person) { takeProfile(p, profile) })
-	for _, team := range t.Me.Channels {
-		if profile.Outsider != wasOutsider {
-			syncTask.Now(t.Step, engine.TeamKey(team), "", bot.None{})
+		// Of a guest, Daybook keeps only that they are one, and only if they would otherwise hold a role.
+		if m := r.Member(r, profile.ID); listed || m.Admin || len(m.Readable) > 0 {
+			changes = append(changes, rosterChange{Profile: chat.Profile{ID: profile.ID, Outsider: true}})
 		}
 	}
-}
-
-func takeProfile(p *work.Person, profile chat.Profile) {
-	p.Name, p.Email, p.Zone, p.Language, p.Outsider = profile.Name, profile.Email, profile.Zone, profile.Language, profile.Outsider
-}
-
-// membersOf lists the people who report to a team, by name.
-func membersOf(e *engine.Engine, r store.Reader, team work.Team) (members []work.Member) {
-	for row := range r.Scan(string(Rosters), engine.TeamKey(team.Name), store.Range{}) {
-		if m := e.Member(r, work.PersonID(row.ID)); m.Audience().Includes(team.Name) {
-			members = append(members, m)
-		}
+	for _, profile := range gone {
+		changes = append(changes, rosterChange{Profile: chat.Profile{ID: profile.ID}})
 	}
-	slices.SortStableFunc(members, func(a, b work.Member) int { return strings.Compare(textutil.Fold(a.Name), textutil.Fold(b.Name)) })
-	return members
+	return changes
+}
+
+func applyChanges(s *bot.Step, team work.Team, changes []rosterChange, today workday.Date) {
+	for _, change := range changes {
+		if engine.Erased(s, change.ID) {
+			continue
+		}
+		id := string(change.ID)
+		stints, _ := memberships.Get(s, s.Key(), id)
+		open := len(stints) > 0 && stints[len(stints)-1].Until == ""
+		switch {
+		case change.member && !open:
+			memberships.Put(s, id, append(stints, stint{From: today}))
+		case !change.member && open:
+			stints[len(stints)-1].Until = cmp.Or(today, workday.DateOf(s.Now))
+			memberships.Put(s, id, stints)
+		}
+		if change.member {
+			rosters.Put(s, id, change.Profile)
+		} else {
+			rosters.Delete(s, id)
+		}
+		enrolTask.Now(s, store.Key(id), team.ID, enrolment{Team: team.ID, Guest: change.Outsider})
+	}
+	proposeTask.At(s, engine.AdminsKey, "", s.Now.Add(time.Second), bot.None{})
 }

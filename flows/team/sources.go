@@ -31,7 +31,7 @@ func checkHolidays(e *engine.Engine, s *bot.Step, team work.Team) {
 	calendar := e.Org.SettingsOf(team).Calendar
 	for _, year := range slices.Compact([]int{s.Now.UTC().Year(), s.Now.UTC().AddDate(0, 0, 42).Year()}) {
 		subject := strings.ToUpper(calendar.Country) + " " + strconv.Itoa(year)
-		if id := "holidays/" + team.Name + "/" + subject; calendar.Covers(year) {
+		if id := "holidays/" + team.ID + "/" + subject; calendar.Covers(year) {
 			incident.Resolve(s, id)
 		} else {
 			incident.Raise(s, incident.Incident{ID: id, Kind: incident.HolidaysMissing, Args: words.Args{words.Arg("Year", subject), words.Arg("Team", team.Name)}})

@@ -8,11 +8,17 @@ import (
 	"daybook/flows/incident"
 )
 
-// Register adds the subject to the engine.
+// RegisterPosts adds what keeps earlier posts true. Any store may hold some, whatever is configured now.
+func RegisterPosts(e *engine.Engine) {
+	registerPosts(e)
+	registerRedraws(e)
+}
+
+// Register adds the rest of the subject to the engine.
 func Register(e *engine.Engine) {
 	registerRoster(e)
+	registerEnrolment(e)
 	registerIdentity(e)
-	registerPosts(e)
 	registerMorningDigest(e)
 	registerTeamReport(e)
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return incident.ResolvePlatformErrors(ctx, e) })

@@ -11,9 +11,10 @@ import (
 	"daybook/store"
 )
 
-// restoring marks a store from a restore's first write until its last.
-const restoringKey store.Key = "restore"
+// Key owns the rows that a restore leaves alone while it empties the store.
+const Key store.Key = "restore"
 
+// restoring marks a store from a restore's first write until its last.
 var restoring = store.Declare[bool]("restoring", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 // batchBytes bounds one transaction of a restore, counting perLine for what is not a value.
@@ -27,7 +28,7 @@ var (
 
 // Whole refuses a store that holds part of a backup.
 func Whole(r store.Reader) error {
-	if restoring.Has(r, restoringKey, "") {
+	if restoring.Has(r, Key, "") {
 		return ErrUnfinished
 	}
 	return nil
@@ -47,7 +48,7 @@ func Vacant(r store.Reader) error {
 // adapt must begin with migrate.Run. The store counts as Whole only once adapt has returned.
 func Restore(ctx context.Context, db store.Store, from io.Reader, replace bool, adapt func() error) error {
 	var held bool
-	err := db.Update(ctx, restoringKey, func(tx store.Tx) error {
+	err := db.Update(ctx, Key, func(tx store.Tx) error {
 		held = len(tx.Tables()) > 0
 		if !replace {
 			tx.Fail(Vacant(tx))
@@ -70,7 +71,7 @@ func Restore(ctx context.Context, db store.Store, from io.Reader, replace bool, 
 	if err != nil {
 		return err
 	}
-	return db.Update(ctx, restoringKey, func(tx store.Tx) error {
+	return db.Update(ctx, Key, func(tx store.Tx) error {
 		restoring.Delete(tx, "")
 		return nil
 	})
@@ -81,7 +82,7 @@ func empty(ctx context.Context, db store.Store) error {
 	err := db.View(ctx, func(r store.Reader) error {
 		for _, table := range r.Tables() {
 			for row := range r.Scan(table, "", store.Range{}) {
-				if row.Key != restoringKey && !slices.Contains(tables[row.Key], table) {
+				if row.Key != Key && !slices.Contains(tables[row.Key], table) {
 					tables[row.Key] = append(tables[row.Key], table)
 				}
 			}
@@ -106,7 +107,7 @@ func empty(ctx context.Context, db store.Store) error {
 func load(ctx context.Context, db store.Store, from io.Reader) error {
 	writes := newWriters(ctx, db)
 	var batch []line
-	key, size := restoringKey, 0
+	key, size := Key, 0
 	flush := func() {
 		lines := batch
 		batch, size = nil, 0
@@ -123,7 +124,7 @@ func load(ctx context.Context, db store.Store, from io.Reader) error {
 	_, err := read(writes.ctx, from, func(l line) error {
 		row := l.row()
 		if l.Job != nil {
-			row = store.Row{Key: restoringKey, Value: l.Job.Args}
+			row = store.Row{Key: Key, Value: l.Job.Args}
 		}
 		if row.Key != key || size > batchBytes {
 			flush()

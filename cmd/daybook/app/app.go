@@ -12,6 +12,7 @@ import (
 	"daybook/adapters/driver"
 	"daybook/bot"
 	"daybook/bot/chat"
+	"daybook/bot/work"
 	"daybook/cmd/daybook/config"
 	"daybook/flows"
 	"daybook/flows/admin"
@@ -36,9 +37,9 @@ type App struct {
 	outages chan outage // holds the latest one
 }
 
-// New assembles the bot on a store, which the caller closes. It does no I/O beyond reading prompts and its key, so its
+// New assembles the bot on a store, which the caller closes. It reads only prompts, its key and the teams' ids, so its
 // errors are the configuration's. Local platforms, such as the terminal, join those that are configured.
-func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
+func New(ctx context.Context, c *config.Config, db store.Store, log *slog.Logger, progress Progress, local ...chat.Platform) (a *App, err error) {
 	a = &App{Config: c, outages: make(chan outage, 1)}
 	a.Platforms, err = Platforms(c, db, log)
 	if err != nil {
@@ -56,11 +57,15 @@ func New(c *config.Config, db store.Store, log *slog.Logger, progress Progress, 
 		local = append(local, p)
 	}
 	a.Bot = bot.New(db, time.Now, log, local...)
-	a.Bot.KeepTraces = time.Duration(c.TraceDays) * 24 * time.Hour
-	a.Flows = flows.New(a.Bot, engine.Config{
+	a.Bot.Retention[bot.KeepTraces] = time.Duration(c.TraceDays) * 24 * time.Hour
+	a.Bot.Retention[work.KeepReports] = time.Duration(c.KeepReports)
+	a.Flows, err = flows.New(ctx, a.Bot, engine.Config{
 		Org: c.Org, Sources: append(Sources(c, db, progress), connectable...), Connections: personal, Erasers: Erasers(),
 		Drafter: a.Models.Drafter, Model: a.Models.Model, Prompts: a.Models.Prompts, Backups: engine.Backups(c.Backup),
 	})
+	if err != nil {
+		return nil, err
+	}
 	a.drift = a.newWatch()
 	return a, nil
 }

@@ -14,12 +14,13 @@ import (
 
 // Config is a checked configuration, whose paths are absolute.
 type Config struct {
-	Store     string     `yaml:"store"`
-	Listen    string     `yaml:"listen"`
-	Metrics   string     `yaml:"metrics"`
-	TraceDays int        `yaml:"trace_days"`
-	LogLevel  slog.Level `yaml:"log_level"`
-	Backup    Backup     `yaml:"backup"`
+	Store       string     `yaml:"store"`
+	Listen      string     `yaml:"listen"`
+	Metrics     string     `yaml:"metrics"`
+	TraceDays   int        `yaml:"trace_days"`
+	KeepReports Period     `yaml:"keep_reports"`
+	LogLevel    slog.Level `yaml:"log_level"`
+	Backup      Backup     `yaml:"backup"`
 
 	SecretKey     string   `yaml:"secret_key"`
 	CalendarHosts []string `yaml:"calendar_hosts"`

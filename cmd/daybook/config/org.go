@@ -51,6 +51,7 @@ func (l *loader) team(c *Config, key string, t *Team) work.Team {
 	l.locations(key+".git", t.Git)
 	l.locations(key+".notes", t.Notes)
 	team := work.Team{
+		ID:   t.Name, // until the store says otherwise
 		Name: t.Name, Channel: t.Channel, Chat: t.Chat,
 		Settings:  l.settings(key, t.Settings),
 		Layout:    l.layout(key+".sections", t.Sections),

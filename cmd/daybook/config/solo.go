@@ -12,7 +12,7 @@ func (c *Config) Solo(settings work.Settings, own OwnSources, people ...work.Ide
 	}
 	return &Config{
 		Org: org, Own: own,
-		Path: c.Path, LogLevel: c.LogLevel, TraceDays: c.TraceDays,
+		Path: c.Path, LogLevel: c.LogLevel, TraceDays: c.TraceDays, KeepReports: c.KeepReports,
 		SecretKey: c.SecretKey, CalendarHosts: c.CalendarHosts, Forges: c.Forges,
 		Models: c.Models, Concurrency: c.Concurrency, DailyTokens: c.DailyTokens, Prompts: c.Prompts,
 	}

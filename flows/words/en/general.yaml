@@ -1,5 +1,7 @@
 access.no_team: "You aren't in a team that uses Daybook. Join your team's channel, or ask whoever runs Daybook to add it."
 access.starting: "Daybook is still reading who is in each team. Try again in a moment."
+access.unread: "I can't read a team's channel yet, so I don't know whether you are in it, and I kept nothing. Please tell an admin."
+access.notes_dropped: "You aren't in a team that I serve, so I haven't kept the notes that you just sent."
 access.reader: "You can read your teams' reports, but you don't write one. Try /report team."
 access.not_yours: "That card is someone else's, so nothing was changed."
 access.old_button: "That button is out of date, so nothing was changed."

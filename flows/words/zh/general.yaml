@@ -1,5 +1,7 @@
 access.no_team: "你还不在使用 Daybook 的团队里。请加入团队的群，或请管理员把你的团队加进来。"
 access.starting: "Daybook 正在读取团队成员，请稍后再试。"
+access.unread: "我还读不到某个团队的群，无法确认你是否在其中，所以没有保存任何内容。请告知管理员。"
+access.notes_dropped: "你不在我服务的任何团队里，所以刚才发来的记录没有保存。"
 access.reader: "你可以查看团队的日报，不需要自己写。试试 /日报 团队。"
 access.not_yours: "这张卡片属于别人，没有做任何改动。"
 access.old_button: "这个按钮已失效，没有做任何改动。"

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"time"
+
+	"daybook/bot"
+	"daybook/bot/work"
+	"daybook/bot/workday"
+	"daybook/flows/engine"
+	"daybook/store"
+)
+
+// unverified holds when a person's reports came from a backup and may have been changed or taken back
+// after it was made. The id is the day, or empty for all days.
+var unverified = store.Declare[time.Time]("unverified", store.Policy{
+	Owner: store.Person, Keep: work.KeepReports, Age: store.TimeValue, Erase: store.Deleted,
+})
+
+// MarkUnverified puts the present edition of a day's report in doubt, or with no day all of the person's reports.
+func MarkUnverified(s *bot.Step, day workday.Date) { unverified.Put(s, string(day), s.Now) }
+
+// Unverified reports whether a day's report is in doubt, and has not been confirmed again.
+func Unverified(r store.Reader, person work.PersonID, day workday.Date) bool {
+	key := store.Key(person)
+	all, _ := unverified.Get(r, key, "")
+	one, _ := unverified.Get(r, key, string(day))
+	restored := engine.Latest(all, one)
+	if restored.IsZero() {
+		return false
+	}
+	report, _ := work.Reports.Get(r, key, string(day))
+	return report.Confirmed.Before(restored)
+}
+
+// AnyUnverified reports whether the store was itself restored with nothing known of what followed its backup.
+func AnyUnverified(r store.Reader) bool {
+	for range r.Scan(string(unverified), "", store.Range{To: "0"}) {
+		return true
+	}
+	return false
+}
