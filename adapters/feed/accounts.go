@@ -140,7 +140,7 @@ func (s *Instance) refreshProfiles(ctx context.Context, p Project, held *snapsho
 }
 
 func (s *Instance) configured(who work.Identity) string {
-	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(s.service.Configured(who)), "@"))
+	return strings.ToLower(strings.TrimPrefix(strings.TrimSpace(who.Accounts[s.kind]), "@"))
 }
 
 // handles are a person's accounts: the configured one alone, or else those of their addresses.

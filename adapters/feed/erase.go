@@ -74,7 +74,7 @@ func Erase(ctx context.Context, db store.Store, who work.Identity) error {
 		for _, email := range who.Emails {
 			marks[hashed(email)] = true
 		}
-		for kind, handle := range who.AllAccounts() {
+		for kind, handle := range who.Accounts {
 			if handle != "" {
 				marks[accountMark(store.Key(kind), handle)], marks[hashed(handle)] = true, true // it may be an address
 			}

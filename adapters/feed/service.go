@@ -22,8 +22,6 @@ type Service interface {
 	Projects(ctx context.Context, name string) ([]Project, error)
 	// Changes lists a project's items without their histories.
 	Changes(ctx context.Context, p Project, opts ListOptions) (Changes, error)
-	// Configured is the account that the operator set for a person, if any.
-	Configured(who work.Identity) string
 	// Find names the account that an address belongs to, or none.
 	Find(ctx context.Context, email string) (handle string, err error)
 }

@@ -9,7 +9,6 @@ import (
 	gh "github.com/google/go-github/v93/github"
 
 	"daybook/adapters/feed"
-	"daybook/bot/work"
 )
 
 func accountOf(user *gh.User) feed.Account {
@@ -18,9 +17,6 @@ func accountOf(user *gh.User) feed.Account {
 	}
 	return feed.Account{Handle: user.GetLogin(), Name: user.GetName()}
 }
-
-// Configured is the person's login.
-func (*Service) Configured(who work.Identity) string { return who.GitHub }
 
 // Find knows the private addresses that GitHub hands out: [ID+]LOGIN@users.noreply.HOST.
 func (s *Service) Find(_ context.Context, email string) (string, error) {

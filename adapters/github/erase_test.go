@@ -21,7 +21,7 @@ func TestAnErasedPersonStaysOutOfTheStore(t *testing.T) {
 	Read(t, source, r.Query(mei, 0))
 	require.Contains(t, r.stored(), "marmalade")
 
-	require.NoError(t, feed.Erase(t.Context(), r.opts.Store, work.Identity{ID: "slack:U1", Emails: mei.Emails, GitHub: mei.GitHub}))
+	require.NoError(t, feed.Erase(t.Context(), r.opts.Store, work.Identity{ID: "slack:U1", Emails: mei.Emails, Accounts: mei.Accounts}))
 	for _, source := range []*feed.Source{source, r.start("acme/api")} {
 		r.Pass(Day + time.Hour)
 		shared.Comment("li", "Done")

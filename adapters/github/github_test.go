@@ -19,7 +19,7 @@ import (
 	"daybook/store/bolt"
 )
 
-var mei, li = work.Identity{GitHub: "mei"}, work.Identity{GitHub: "@Li"}
+var mei, li = work.Identity{Accounts: map[string]string{"github": "mei"}}, work.Identity{Accounts: map[string]string{"github": "@Li"}}
 
 type rig struct {
 	Clock
@@ -135,7 +135,7 @@ func TestAccountsMatchByAddressOrConfiguration(t *testing.T) {
 		all = append(all, who)
 	}
 	assert.Empty(t, Read(t, source, r.Query(work.Identity{Name: "stranger", Emails: []string{"stranger@example.com"}}, 0)), "a likeness is no match")
-	assert.Empty(t, Read(t, source, r.Query(work.Identity{GitHub: "other", Emails: []string{"li@example.com"}}, 0)), "configuration wins")
+	assert.Empty(t, Read(t, source, r.Query(work.Identity{Accounts: map[string]string{"github": "other"}, Emails: []string{"li@example.com"}}, 0)), "configuration wins")
 	assert.Equal(t, []work.Check{{Subject: "GitHub acme"}}, source.Check(t.Context()))
 	assert.Equal(t, "these accounts match nobody: stranger (Sam Roe)", source.Unmatched(t.Context(), all)[0].Problem)
 }

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"daybook/adapters/feed"
-	"daybook/bot/work"
 )
 
 // Service is one GitLab installation, to be read through package feed.
@@ -65,9 +64,6 @@ func (s *Service) Projects(ctx context.Context, name string) (projects []feed.Pr
 func projectOf(p *gl.Project) feed.Project {
 	return feed.Project{Path: p.PathWithNamespace, Clone: p.HTTPURLToRepo}
 }
-
-// Configured is the person's user name.
-func (*Service) Configured(who work.Identity) string { return who.GitLab }
 
 // Find knows the private commit addresses that GitLab hands out: ID-USERNAME@users.noreply.HOST.
 func (s *Service) Find(_ context.Context, email string) (string, error) {

@@ -15,7 +15,7 @@ import (
 	"daybook/e2e/fakegitlab"
 )
 
-var mei, li = work.Identity{Emails: []string{"mei@example.com"}}, work.Identity{GitLab: "li"}
+var mei, li = work.Identity{Emails: []string{"mei@example.com"}}, work.Identity{Accounts: map[string]string{"gitlab": "li"}}
 
 func start(t *testing.T) (*Clock, *fakegitlab.Server, *feed.Instance) {
 	clock := &Clock{}

@@ -12,7 +12,6 @@ import (
 	gojira "github.com/andygrunwald/go-jira"
 
 	"daybook/adapters/feed"
-	"daybook/bot/work"
 )
 
 // Service is one Jira installation, to be read through package feed.
@@ -97,9 +96,6 @@ func (u user) account() feed.Account {
 	}
 	return feed.Account{Handle: cmp.Or(u.AccountID, u.Name), Name: u.DisplayName, Emails: []string{u.EmailAddress}}
 }
-
-// Configured is the person's account id, user name or address in Jira.
-func (*Service) Configured(who work.Identity) string { return who.Jira }
 
 // Find searches Cloud, which hides most addresses but still finds their accounts.
 // The search also matches prefixes, so only a lone answer counts.

@@ -18,7 +18,7 @@ import (
 var (
 	meiUser = fakejira.User{ID: "712020:a1", Name: "Mei Lin", Email: "mei@example.com"}
 	liUser  = fakejira.User{ID: "712020:b2", Name: "Li Wei", Email: "li@example.com"}
-	mei, li = work.Identity{Emails: []string{"Mei@example.com"}}, work.Identity{Jira: liUser.ID}
+	mei, li = work.Identity{Emails: []string{"Mei@example.com"}}, work.Identity{Accounts: map[string]string{"jira": liUser.ID}}
 )
 
 func inBothEditions(t *testing.T, test func(*testing.T, *Clock, *fakejira.Server, *feed.Source)) {
@@ -55,7 +55,7 @@ func TestATicketsLife(t *testing.T) {
 		assert.Equal(t, []string{"ticket:PAY-7"}, hers[1].Ties)
 		assert.Regexp(t, `^http://.*/browse/PAY-7$`, hers[1].URL)
 		assert.Equal(t, "these accounts match nobody: 712020:b2 (Li Wei)", source.Unmatched(t.Context(), []work.Identity{mei})[0].Problem)
-		assert.Equal(t, Lines(his), Lines(Read(t, source, clock.Query(work.Identity{Jira: "li@example.com"}, 0))))
+		assert.Equal(t, Lines(his), Lines(Read(t, source, clock.Query(work.Identity{Accounts: map[string]string{"jira": "li@example.com"}}, 0))))
 	})
 }
 

@@ -2,6 +2,7 @@
 package work
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -29,24 +30,22 @@ type Identity struct {
 	Emails []string `json:"emails,omitempty"`
 	// Accounts are the handles that the operator set, by the forge's name in lower case.
 	Accounts map[string]string `json:"accounts,omitempty"`
-
-	// These repeat three of the Accounts. Store format 1 has them alone.
-	GitHub string `json:"github,omitempty"`
-	GitLab string `json:"gitlab,omitempty"`
-	Jira   string `json:"jira,omitempty"`
 }
 
-// WithAccounts is the identity with those accounts.
-func (i Identity) WithAccounts(accounts map[string]string) Identity {
-	i.Accounts, i.GitHub, i.GitLab, i.Jira = accounts, accounts["github"], accounts["gitlab"], accounts["jira"]
-	return i
-}
-
-// AllAccounts includes those of an identity that was stored in format 1.
-func (i Identity) AllAccounts() map[string]string {
-	all := map[string]string{"github": i.GitHub, "gitlab": i.GitLab, "jira": i.Jira}
-	maps.Copy(all, i.Accounts)
-	return all
+// UnmarshalJSON also reads store format 1, which had a key for each of its three forges.
+func (i *Identity) UnmarshalJSON(data []byte) error {
+	type plain Identity
+	var stored struct {
+		plain
+		GitHub, GitLab, Jira string
+	}
+	err := json.Unmarshal(data, &stored)
+	*i = Identity(stored.plain)
+	if stored.GitHub+stored.GitLab+stored.Jira != "" {
+		i.Accounts = map[string]string{"github": stored.GitHub, "gitlab": stored.GitLab, "jira": stored.Jira}
+		maps.Copy(i.Accounts, stored.Accounts)
+	}
+	return err
 }
 
 // Uses reports whether address is one of the person's, whole and ignoring case.

@@ -104,7 +104,6 @@ type anvil struct {
 func (a *anvil) Open(feed.Access) (feed.Service, error)     { return a, nil }
 func (*anvil) Name() string                                 { return "Anvil" }
 func (*anvil) Host() string                                 { return "anvil.example.com" }
-func (*anvil) Configured(who work.Identity) string          { return who.Accounts["anvil"] }
 func (*anvil) Find(context.Context, string) (string, error) { return "", nil }
 
 func (*anvil) Projects(_ context.Context, name string) ([]feed.Project, error) {

@@ -57,13 +57,12 @@ func (f *soloFlags) load(command *cobra.Command) (*config.Config, work.Identity,
 	if err := errors.Join(settingsErr, sourcesErr, whoErr); err != nil {
 		return nil, who, refused(err)
 	}
-	accounts := map[string]string{}
+	who.Accounts = map[string]string{}
 	for _, known := range c.Org.People {
 		if slices.ContainsFunc(who.Emails, known.Uses) {
-			maps.Copy(accounts, known.Accounts)
+			maps.Copy(who.Accounts, known.Accounts)
 		}
 	}
-	who = who.WithAccounts(accounts)
 	return c.Solo(settings, own, who), who, nil
 }
 

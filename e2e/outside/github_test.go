@@ -124,7 +124,7 @@ func TestGitHubFakeAndCallsMatchTheDescription(t *testing.T) {
 	require.NoError(t, err)
 	for _, name := range []string{"acme", "acme/api"} {
 		source := feed.New(service, feed.Options{Now: clock.Now}).Source(name)
-		assert.Len(t, feedtest.Read(t, source, clock.Query(work.Identity{GitHub: "mei"}, 0)), 4)
+		assert.Len(t, feedtest.Read(t, source, clock.Query(work.Identity{Accounts: map[string]string{"github": "mei"}}, 0)), 4)
 	}
 	for _, path := range githubPaths {
 		_, ok := called.Load(path)

@@ -14,7 +14,7 @@ func (l *loader) org(c *Config) work.Org {
 	org := work.Org{Defaults: l.settings("", c.Defaults), Admins: l.names("admins", c.Admins), People: map[work.PersonID]work.Identity{}}
 	for _, id := range slices.Sorted(maps.Keys(c.People)) {
 		key, person := within("people", string(id)), c.People[id]
-		org.People[id] = work.Identity{Name: person.Name, Emails: person.Emails}.WithAccounts(person.Accounts)
+		org.People[id] = work.Identity{Name: person.Name, Emails: person.Emails, Accounts: person.Accounts}
 		if !isID(string(id)) {
 			l.fail(key, "must be a platform id, such as slack:U0123456 or feishu:ou_7d8a")
 		}
