@@ -160,7 +160,7 @@ func selectPieces(pieces []piece, q work.Query, names mailmap) []piece {
 				if q.Everyone {
 					return other.person == c.person
 				}
-				return own.Uses(other.person) || q.Who.Uses(other.signedAs) || other.login != "" && strings.EqualFold(other.login, q.Who.GitHub)
+				return own.Uses(other.person) || q.Who.Uses(other.signedAs) || other.login != "" && strings.EqualFold(other.login, q.Who.Accounts["github"])
 			}
 			if !samePerson(c) || slices.ContainsFunc(pieces[i].repeats, samePerson) {
 				continue

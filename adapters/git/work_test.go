@@ -64,7 +64,7 @@ func TestAnAgentsCommitGoesToWhoeverAsked(t *testing.T) {
 		"A person: claude@anthropic.com", "A person (joint): li@example.com", "By login: 7+bow@users.noreply.github.com",
 	}, credited)
 	bo := tenth("bo@example.com")
-	bo.Who.GitHub = "bow"
+	bo.Who.Accounts = map[string]string{"github": "bow"}
 	assert.Equal(t, []string{"By login"}, summary(ask(t, source, bo)))
 	authors, err := source.Authors(t.Context())
 	require.NoError(t, err)
