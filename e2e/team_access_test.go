@@ -14,7 +14,7 @@ import (
 
 func TestNothingIsKeptOfAGuestWhileAChannelCannotBeRead(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
-		guest := w.Add(screen.User{Handle: "guest", Name: "Guest", Outsider: true})
+		guest := w.Add(screen.User{Handle: "guest", Name: "Guest"})
 		typo := w.Config.Org.Teams[0].Channel + "0"
 		w.Config.Org.Teams = append(w.Config.Org.Teams, work.Team{Name: "typo", Channel: typo})
 		w.OnStart = func() { // before any channel has been tried
