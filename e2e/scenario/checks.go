@@ -42,7 +42,20 @@ func (w *World) checkWording() {
 	}
 }
 
-// checkTables fails for a table without a policy.
+// owns reports whether a key is of the owner's kind.
+func owns(owner store.Owner, key store.Key) bool {
+	kind, _, qualified := strings.Cut(string(key), ":")
+	platform := slices.Contains([]Stage{Terminal, Slack, Feishu}, Stage(kind))
+	return map[store.Owner]bool{
+		store.Person:       qualified && platform,
+		store.Team:         qualified && kind == "team",
+		store.Service:      qualified && kind == "source" || !qualified && platform,
+		store.Installation: !qualified && !platform && kind != "",
+		store.Any:          true,
+	}[owner]
+}
+
+// checkTables fails for a table without a policy, or with a row under another kind of key than its policy says.
 func (w *World) checkTables() {
 	if w.stop == nil {
 		var err error
@@ -52,7 +65,15 @@ func (w *World) checkTables() {
 	}
 	require.NoError(w, w.Store.View(w.Context(), func(r store.Reader) error {
 		for _, table := range r.Tables() {
-			assert.NotEmpty(w, store.PolicyOf(table).Owner, "the table %s is not declared", table)
+			owner := store.PolicyOf(table).Owner
+			if !assert.NotEmpty(w, owner, "the table %s is not declared", table) {
+				continue
+			}
+			for row := range r.Scan(table, "", store.Range{}) {
+				if !assert.True(w, owns(owner, row.Key), "the owner of %s is %q, but it has a row under %q", table, owner, row.Key) {
+					break
+				}
+			}
 		}
 		return nil
 	}))
