@@ -29,7 +29,7 @@ const DefaultTimeout = 2 * time.Minute
 // MaxAttempts bounds the tries of a job that keeps failing.
 const MaxAttempts = 10
 
-// How long ended jobs are kept before the store prunes them. A job that needs a person stays.
+// How long ended jobs are kept before the store prunes them. A job that needs an operator stays.
 const (
 	KeepDone   = time.Hour
 	KeepFailed = 14 * 24 * time.Hour
@@ -56,7 +56,7 @@ type JobRecord struct {
 	Error   string    `json:"error,omitempty"`
 }
 
-// Claim is one attempt at a job, which it carries as it was enqueued.
+// Claim is one attempt at a job. Its Job is as it was enqueued, with the original At.
 type Claim struct {
 	Job
 	// Attempt counts from 1. Past MaxAttempts the earlier workers died or

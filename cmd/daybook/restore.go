@@ -59,12 +59,14 @@ func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
 	}
 	defer file.Close()
 	var result restored
-	if result.Summary, err = backup.Verify(command.Context(), file); err != nil {
+	result.Summary, err = backup.Verify(command.Context(), file)
+	if err != nil {
 		return refusedf("%s: %w", path, err)
 	}
 	said := fmt.Sprintf("%s is whole: %s.", path, describeBackup(result.Summary))
 	if !f.check {
-		if result.Result, err = f.restore(command, file, result.Taken); err != nil {
+		result.Result, err = f.restore(command, file, result.Taken)
+		if err != nil {
 			return err
 		}
 		said = fmt.Sprintf("Restored %s.", describeBackup(result.Summary))

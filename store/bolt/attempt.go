@@ -8,7 +8,7 @@ import (
 	"daybook/store"
 )
 
-// attempt is a claim in the hands of this process.
+// attempt is a claim that this process is running.
 type attempt struct {
 	store.Claim
 	ctx    context.Context
@@ -21,8 +21,8 @@ type attempt struct {
 // a handler runs on after it completes its job, or the job is cancelled.
 type attempts struct {
 	mu    sync.Mutex
-	byID  map[string]*attempt // those that keep their id from being claimed
-	count atomic.Int64        // those, and the cancelled ones
+	byID  map[string]*attempt // a job listed here cannot be claimed again
+	count atomic.Int64        // of all handlers, including cancelled ones
 }
 
 func (l *attempts) add(ctx context.Context, claim store.Claim) *attempt {

@@ -128,7 +128,8 @@ func BenchmarkFirstPage(b *testing.B) {
 				require.NoError(b, s.View(b.Context(), func(r store.Reader) error {
 					seen := 0
 					for range r.Scan("reports", "mei", store.Range{Reverse: true}) {
-						if seen++; seen == 20 {
+						seen++
+						if seen == 20 {
 							break
 						}
 					}

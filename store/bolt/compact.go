@@ -60,7 +60,7 @@ func rewrite(f *file) error {
 		os.Remove(copyPath)
 		return err
 	}
-	if runtime.GOOS == "windows" { // it replaces no open file; elsewhere the lock must last until the rename
+	if runtime.GOOS == "windows" { // Windows cannot replace an open file; elsewhere, keep the lock until the rename
 		f.Close()
 	}
 	return cmp.Or(atomicfile.Rename(copyPath, path), f.Close())

@@ -26,7 +26,8 @@ func guard(fn func() error) (err error) {
 			err = damaged(cause)
 		}
 	}()
-	if err = fn(); errors.Is(err, berrors.ErrDatabaseNotOpen) {
+	err = fn()
+	if errors.Is(err, berrors.ErrDatabaseNotOpen) {
 		return ErrClosed
 	}
 	return err

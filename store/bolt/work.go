@@ -151,8 +151,8 @@ func (p *pool) release(a *attempt) {
 	p.jobsMoved()
 }
 
-// waitOut reports whether to try a failed write again. Only a full disk or a missing file can pass, and
-// stopping for the latter would have the bot restarted on an empty folder. Any other failure stops the pool.
+// waitOut reports whether to try a failed write again. It waits for a full disk, and for a missing
+// file, since a bot that exited would be restarted on an empty folder. Any other failure stops the pool.
 func (p *pool) waitOut(err error) bool {
 	if !errors.Is(err, ErrFull) && !errors.Is(err, ErrGone) {
 		p.stop(err)

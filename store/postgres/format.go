@@ -19,7 +19,9 @@ var schema string
 
 // migrations lists the SQL that leads to each format, from an empty database to store.Format.
 // Package migrate then changes the rows. A River with new migrations needs a new format too.
-func migrations() []string { return []string{schema, `DROP FUNCTION IF EXISTS daybook_ticket`} }
+func migrations() []string {
+	return []string{schema, `DROP FUNCTION IF EXISTS daybook_ticket; ALTER INDEX IF EXISTS daybook_jobs_agenda RENAME TO daybook_jobs_due`}
+}
 
 // upgrade runs the steps that the database lacks, all or none, and one replica at a time.
 // With asIs it only fills an empty database.

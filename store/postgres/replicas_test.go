@@ -120,7 +120,8 @@ func TestADeadlockIsRerun(t *testing.T) {
 	for first, second := range map[string]string{"a": "b", "b": "a"} {
 		both.Go(func() {
 			update(t, s, store.Key(first), func(tx store.Tx) {
-				if tx.Job(first); runs.Add(1) <= 2 {
+				tx.Job(first)
+				if runs.Add(1) <= 2 {
 					halfway.Done()
 					halfway.Wait()
 				}

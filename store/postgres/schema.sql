@@ -1,4 +1,5 @@
--- Format 1. Names are bytes, so that they sort alike in every locale.
+-- The tables as format 1 made them; format.go has the later changes.
+-- Names are bytes, so that they sort alike in every locale.
 
 CREATE TABLE daybook_format (format int NOT NULL);
 INSERT INTO daybook_format VALUES (0);

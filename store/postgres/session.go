@@ -91,7 +91,8 @@ func (s *session) flush() {
 
 func (s *session) send(ctx context.Context) (err error) {
 	if s.conn == nil {
-		if s.conn, err = s.pool.Acquire(ctx); err != nil {
+		s.conn, err = s.pool.Acquire(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -89,10 +89,12 @@ func open(ctx context.Context, address string, now func() time.Time, timing timi
 	}
 	single := config.Copy()
 	single.MaxConns, single.MinConns, single.MinIdleConns = 1, 0, 0
-	if s.pool, err = pgxpool.NewWithConfig(ctx, config); err != nil {
+	s.pool, err = pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
 		return nil, err
 	}
-	if s.heartbeat, err = pgxpool.NewWithConfig(ctx, single); err != nil {
+	s.heartbeat, err = pgxpool.NewWithConfig(ctx, single)
+	if err != nil {
 		s.pool.Close()
 		return nil, err
 	}

@@ -105,7 +105,8 @@ func updatesAreSerial(r *rig) {
 		all.Go(func() {
 			fails := n%5 == 0
 			err := r.try(store.Key(fmt.Sprint(n%4)), func(tx store.Tx) {
-				if increment(tx, ""); fails {
+				increment(tx, "")
+				if fails {
 					panic("boom")
 				}
 			})

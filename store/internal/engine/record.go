@@ -32,7 +32,7 @@ func waiting(job store.Job, now time.Time) Record {
 	return Record{JobRecord: store.JobRecord{Job: job, State: store.Queued, Changed: now}, Asked: job.At}
 }
 
-// Enqueued is job in r's place, or behind r if that is running.
+// Enqueued replaces r with job, or queues job behind r if r is running.
 func (r Record) Enqueued(job store.Job, now time.Time) Record {
 	if job.At.IsZero() {
 		job.At = now
@@ -44,7 +44,7 @@ func (r Record) Enqueued(job store.Job, now time.Time) Record {
 	return r
 }
 
-// Started is a queued job as an attempt begins.
+// Started begins an attempt at a queued job.
 func (r Record) Started(token int64, now time.Time) Record {
 	r.State, r.Changed, r.At, r.Token = store.Running, now, r.Asked, token
 	r.Attempt++
@@ -61,13 +61,13 @@ func (r Record) Runs(claim store.Claim) bool {
 	return r.State == store.Running && r.Token == claim.Token
 }
 
-// Finished is a running job once its attempt has ended with outcome.
+// Finished records the outcome of a running job's attempt.
 func (r Record) Finished(outcome error, now time.Time) Record {
 	advice := retry.AdviceOf(outcome)
 	switch {
 	case outcome == nil, errors.Is(outcome, store.ErrStale):
 		return r.ended(store.Done, "", now)
-	// A death never ends a job, or its handler would not hear that it was given up.
+	// A dead worker's job always runs again, so that its handler gets to report giving up.
 	case errors.Is(outcome, ErrDied), errors.Is(outcome, errOverran) && r.Attempt <= store.MaxAttempts:
 		return r.requeued(0, outcome, now)
 	case advice.Kind == retry.KindSnooze:
@@ -82,7 +82,7 @@ func (r Record) Finished(outcome error, now time.Time) Record {
 	}
 }
 
-// Rewritten is r with change applied to its job, and to any that waits behind it.
+// Rewritten applies change to r's job, and to any that waits behind it.
 // A running job is requeued first. If no job is left, the result is the zero Record.
 func (r Record) Rewritten(change func(store.Job) store.Job, now time.Time) Record {
 	if r.State == store.Running {

@@ -85,14 +85,17 @@ func (s *Server) address(database string) string {
 }
 
 func (s *Server) create() (err error) {
-	if s.bin, err = findPrograms(); err != nil {
+	s.bin, err = findPrograms()
+	if err != nil {
 		return err
 	}
 	// Not in TMPDIR, which may be closed to the server's user or too long for a socket's name.
-	if s.dir, err = os.MkdirTemp("/tmp", "daybook-pg-"); err != nil {
+	s.dir, err = os.MkdirTemp("/tmp", "daybook-pg-")
+	if err != nil {
 		return err
 	}
-	if s.owner, err = handOver(s.dir); err != nil {
+	s.owner, err = handOver(s.dir)
+	if err != nil {
 		return errors.Join(err, os.Remove(s.dir))
 	}
 	if err := s.hireUndertaker(); err != nil {
