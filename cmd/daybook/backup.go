@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"daybook/store"
 	"daybook/store/backup"
 	"daybook/store/migrate"
 )
@@ -62,7 +63,7 @@ func (b *backupOperation) run(ctx context.Context, o operator) error {
 	if _, err := backup.Write(ctx, o.Bot.Store, o.Out, o.Bot.Now()); err != nil {
 		return err
 	}
-	if migrate.Check(ctx, o.Bot.Store) != nil {
+	if errors.Is(migrate.Check(ctx, o.Bot.Store), store.ErrOlderFormat) {
 		return nil // a backup from before an upgrade leaves the store untouched
 	}
 	// A full disk is when a backup is most needed, so it stands without its audit entry.
