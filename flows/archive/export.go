@@ -24,7 +24,7 @@ var exportTask = bot.NewTask[Export]("export", bot.SendsMessage)
 // Export chooses confirmed reports: a person's, a team's share of them, or else everyone's.
 type Export struct {
 	Person work.PersonID `json:"person,omitempty"`
-	Team   string        `json:"team,omitempty"` // its id
+	Team   string        `json:"team,omitempty"` // the team's id
 	Days   workday.Days  `json:"days,omitzero"`  // zero means all
 	Format export.Format `json:"format"`
 }
@@ -71,13 +71,14 @@ func exportCommand(t *engine.Tx, text string) {
 	}
 }
 
-// cutTeams takes "team" off the front of text, and the name of one that the person may read, if it follows.
-func cutTeams(r *engine.View, text string) (teams []string, rest string, found bool) {
+// cutTeams cuts "team" or "team NAME" from the front of text. It returns the id of the named team,
+// or else of every team that the person may read.
+func cutTeams(v *engine.View, text string) (teams []string, rest string, found bool) {
 	if rest, found = command.CutName(text, strings.Fields(teamWords)); !found {
 		return nil, text, false
 	}
 	shortest := rest
-	for _, team := range r.Me.Readable {
+	for _, team := range v.Me.Readable {
 		if after, named := command.CutName(rest, []string{team.Name}); named && len(after) < len(shortest) {
 			teams, shortest = []string{team.ID}, after
 		} else if shortest == rest {
@@ -91,9 +92,9 @@ func sendExport(ctx context.Context, j engine.Job, wanted Export) error {
 	var file cappedFile
 	var count int
 	var failed error
-	err := j.Read(ctx, func(r *engine.View) {
-		count, failed = writeReports(ctx, j.Engine, r, r.Localizer, wanted, &file)
-		for _, key := range wanted.authors(r) {
+	err := j.Read(ctx, func(v *engine.View) {
+		count, failed = writeReports(ctx, j.Engine, v, v.Localizer, wanted, &file)
+		for _, key := range wanted.authors(v) {
 			j.About = append(j.About, work.PersonID(key))
 		}
 	})

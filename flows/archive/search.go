@@ -21,9 +21,9 @@ import (
 type search struct {
 	store.Reader
 	terms  []string
-	pieces [][]byte // of the terms, what JSON spells as it stands
+	pieces [][]byte // the parts of the terms that JSON stores unescaped
 	folded []byte
-	// spent counts the bytes read, and decodeCost times those decoded.
+	// spent is the budget used: one for each byte read, and decodeCost for each byte decoded.
 	spent int
 	// reached is the day that a team search got back to, if it ran out of budget.
 	reached workday.Date
@@ -46,14 +46,15 @@ func newSearch(r store.Reader, text string) *search {
 }
 
 func (s *search) mayMatch(stored []byte) bool {
-	if s.spent += len(stored); len(s.pieces) == 0 {
+	s.spent += len(stored)
+	if len(s.pieces) == 0 {
 		return true
 	}
 	s.folded = appendFolded(s.folded[:0], stored)
 	return !slices.ContainsFunc(s.pieces, func(piece []byte) bool { return !bytes.Contains(s.folded, piece) })
 }
 
-// appendFolded is fold without its allocations, which would be most of a search's time.
+// appendFolded is textutil.Fold without its allocations, which would be most of a search's time.
 func appendFolded(to, text []byte) []byte {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -78,7 +79,7 @@ func (s *search) decode(row store.Row) (report work.Report) {
 	return report
 }
 
-// own yields a person's reports, newest first, each with only its matching lines, and its place in the list.
+// own yields a person's matching reports, newest first, each with its cursor and only its matching lines.
 func (s *search) own(key store.Key, ids store.Range, before string) iter.Seq2[string, work.Report] {
 	ids.Reverse, ids.To = true, cmp.Or(before, ids.To)
 	return func(yield func(string, work.Report) bool) {
@@ -87,16 +88,17 @@ func (s *search) own(key store.Key, ids store.Range, before string) iter.Seq2[st
 				continue
 			}
 			report := s.decode(row)
-			if report.Lines = matching(report, s.terms); len(report.Lines) > 0 && !yield(row.ID, report) {
+			report.Lines = matching(report, s.terms)
+			if len(report.Lines) > 0 && !yield(row.ID, report) {
 				return
 			}
 		}
 	}
 }
 
-// teams is own for what some teams may see. It goes back a few days at a time, until its budget is spent.
+// teams is like own, for the reports that some teams may see. It goes back a few days at a time, until its budget is spent.
 func (s *search) teams(teams []string, ids store.Range, before string) iter.Seq2[string, work.Report] {
-	place := func(row store.Row) string { return row.ID + "/" + string(row.Key) }
+	cursor := func(row store.Row) string { return row.ID + "/" + string(row.Key) }
 	return func(yield func(string, work.Report) bool) {
 		for to, days := cmp.Or(before, ids.To), 1; ; {
 			last := team.LastPosted(s, teams, store.Range{From: ids.From, To: to})
@@ -111,25 +113,26 @@ func (s *search) teams(teams []string, ids store.Range, before string) iter.Seq2
 			var rows []store.Row
 			for key := range team.Posters(s, teams, window) {
 				for row := range s.Scan(string(work.Reports), key, window) {
-					if (to == "" || place(row) < to) && s.mayMatch(row.Value) {
+					if (to == "" || cursor(row) < to) && s.mayMatch(row.Value) {
 						rows = append(rows, row)
 					}
 				}
 			}
-			slices.SortFunc(rows, func(a, b store.Row) int { return strings.Compare(place(b), place(a)) })
+			slices.SortFunc(rows, func(a, b store.Row) int { return strings.Compare(cursor(b), cursor(a)) })
 			for _, row := range rows {
-				if report := s.shared(s.decode(row), teams); len(report.Lines) > 0 && !yield(place(row), report) {
+				if report := s.shared(s.decode(row), teams); len(report.Lines) > 0 && !yield(cursor(row), report) {
 					return
 				}
 			}
-			if to = window.From; s.spent-began < searchBudget/16 {
+			to = window.From
+			if s.spent-began < searchBudget/16 {
 				days = min(2*days, engine.MaxDays)
 			}
 		}
 	}
 }
 
-// shared is the matching lines of each team's share of a report.
+// shared keeps the matching lines of a report that any of the teams may see.
 func (s *search) shared(whole work.Report, teams []string) work.Report {
 	found := work.Report{Person: whole.Person, Days: whole.Days, Edition: whole.Edition}
 	for _, team := range whole.Audience().Within(teams) {

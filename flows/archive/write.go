@@ -18,7 +18,7 @@ import (
 	"daybook/store"
 )
 
-// WriteExport streams one snapshot of the archive, and counts its reports.
+// WriteExport writes the wanted reports to w from one snapshot, and returns how many there were.
 func WriteExport(ctx context.Context, e *engine.Engine, wanted Export, w io.Writer) (count int, err error) {
 	err = e.Bot.Store.View(ctx, func(r store.Reader) (err error) {
 		language := e.Org.Defaults.Effective().Language
@@ -106,8 +106,7 @@ func exported(p engine.Page, author work.Member, report work.Report) export.Repo
 		for _, line := range work.In(heading.Section, report.Lines) {
 			var links []chat.Link
 			for _, id := range line.Evidence {
-				e := p.Evidence[id]
-				if link := (chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}); e.Ref+e.URL != "" && !slices.Contains(links, link) {
+				if link, ok := engine.LinkTo(p.Evidence[id]); ok && !slices.Contains(links, link) {
 					links = append(links, link)
 				}
 			}

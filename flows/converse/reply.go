@@ -152,12 +152,8 @@ func answerCard(r *engine.View, page assistant.Page) chat.Card {
 		if i == 0 || row.Days != page.Rows[i-1].Days {
 			card.Sections = append(card.Sections, chat.Section{Heading: r.Days(row.Days)})
 		}
-		p, section := r.Page(row.Evidence), &card.Sections[len(card.Sections)-1]
-		item := p.Item(row.Line)
-		if row.Line.Section != work.Done {
-			item.Lead = strings.TrimSpace(p.Title(work.Heading{Section: row.Line.Section}) + " " + item.Lead)
-		}
-		section.Items = append(section.Items, item)
+		section := &card.Sections[len(card.Sections)-1]
+		section.Items = append(section.Items, r.Page(row.Evidence).LabelledItem(work.Heading{Section: row.Line.Section}, row.Line))
 	}
 	switch {
 	case len(page.Rows) == 0:

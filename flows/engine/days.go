@@ -143,3 +143,11 @@ func (r *View) LastWorkday(before workday.Date) workday.Days {
 
 // OnTime is how late a run may be and still go out as if nothing had happened.
 const OnTime = time.Hour
+
+// ChangeCheckIn edits the person's check-in record for a day.
+func (t *Tx) ChangeCheckIn(day workday.Date, edit func(*work.CheckIn)) {
+	t.FixSpan(day)
+	c, _ := work.CheckIns.Get(t, t.Key, string(day))
+	edit(&c)
+	work.CheckIns.Put(t.Step, string(day), c)
+}

@@ -94,9 +94,8 @@ func (p Page) Item(line work.Line) chat.Item {
 	for _, id := range line.Evidence {
 		e := p.Evidence[id]
 		private = private || e.Private && e.Kind == work.Chat
-		link := chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}
-		switch {
-		case e.Ref == "" && e.URL == "", slices.Contains(item.Links, link):
+		switch link, ok := LinkTo(e); {
+		case !ok, slices.Contains(item.Links, link):
 		case len(item.Links) == maxLinks:
 			more++
 		default:
@@ -114,6 +113,28 @@ func (p Page) Item(line work.Line) chat.Item {
 	}
 	item.Aside = strings.Join(asides, " · ")
 	return item
+}
+
+// LinkTo returns the link to a piece of evidence, if it has a reference or a URL.
+func LinkTo(e work.Evidence) (link chat.Link, ok bool) {
+	return chat.Link{Label: cmp.Or(e.Ref, e.Source), URL: e.URL}, e.Ref != "" || e.URL != ""
+}
+
+// LabelledItem is Item for a list without headings. A line that is not finished work starts with its section's title.
+func (p Page) LabelledItem(h work.Heading, line work.Line) chat.Item {
+	item := p.Item(line)
+	if h.Section != work.Done {
+		item.Lead = strings.TrimSpace(p.Title(h) + " " + item.Lead)
+	}
+	return item
+}
+
+// Truncate keeps the first n items, and adds one that counts the rest.
+func (p Page) Truncate(items []chat.Item, n int) []chat.Item {
+	if len(items) <= n {
+		return items
+	}
+	return append(items[:n], chat.Item{Text: p.T("list.more", words.Count(len(items)-n))})
 }
 
 // Text is a report to paste into a company's own form.

@@ -17,40 +17,40 @@ func registerAudience(e *engine.Engine) {
 }
 
 // audienceMatters reports whether the lines could go to different readers.
-func audienceMatters(r *engine.View, d work.Draft) bool {
-	mine := r.Me.Audience()
+func audienceMatters(v *engine.View, d work.Draft) bool {
+	mine := v.Me.Audience()
 	return len(mine) > 1 || slices.ContainsFunc(d.Lines, func(l work.Line) bool { return !slices.Equal(l.Audience, mine) }) ||
 		len(mine) > 0 && slices.ContainsFunc(d.Evidence, func(e work.Evidence) bool { return e.Private && e.Kind == work.Chat })
 }
 
-func audiencePages(r *engine.View, d work.Draft) [][]work.Line {
-	return slices.Collect(slices.Chunk(r.Me.Layout().Order(d.Lines), chat.MaxFormFields))
+func audiencePages(v *engine.View, d work.Draft) [][]work.Line {
+	return slices.Collect(slices.Chunk(v.Me.Layout().Order(d.Lines), chat.MaxFormFields))
 }
 
-func audienceButtons(r *engine.View, d work.Draft) (buttons []chat.Button) {
-	if !audienceMatters(r, d) {
+func audienceButtons(v *engine.View, d work.Draft) (buttons []chat.Button) {
+	if !audienceMatters(v, d) {
 		return nil
 	}
-	action, pages := DraftAction("audience", d), audiencePages(r, d)
+	action, pages := draftAction("audience", d), audiencePages(v, d)
 	if len(pages) == 1 {
-		return []chat.Button{r.Button("button.audience", "", action)}
+		return []chat.Button{v.Button("button.audience", "", action)}
 	}
 	for i, lines := range pages {
-		buttons = append(buttons, pageButton(r, "button.audience_lines", action, i, i*chat.MaxFormFields+1, len(lines)))
+		buttons = append(buttons, pageButton(v, "button.audience_lines", action, i, i*chat.MaxFormFields+1, len(lines)))
 	}
 	return buttons
 }
 
 // audienceChoices are where a line may go: where it goes now, all the person's teams, one of them, or nowhere.
-func audienceChoices(r *engine.View, line work.Line) []work.Audience {
+func audienceChoices(v *engine.View, line work.Line) []work.Audience {
 	choices := []work.Audience{line.Audience}
 	add := func(a work.Audience) {
 		if !slices.ContainsFunc(choices, func(known work.Audience) bool { return slices.Equal(known, a) }) {
 			choices = append(choices, a)
 		}
 	}
-	add(r.Me.Audience())
-	for _, team := range r.Me.Audience() {
+	add(v.Me.Audience())
+	for _, team := range v.Me.Audience() {
 		add(work.Audience{team})
 	}
 	add(nil)
@@ -63,7 +63,7 @@ func openAudience(t *engine.Tx, d work.Draft) {
 		return
 	}
 	page := tappedPage(t, len(pages))
-	form := t.Form("form.audience", DraftAction("share", d))
+	form := t.Form("form.audience", draftAction("share", d))
 	for i, line := range pages[page] {
 		field := chat.Field{Name: lineField(i), Label: strconv.Itoa(page*chat.MaxFormFields+i+1) + ". " + textutil.Clip(line.Text, 80)}
 		for _, choice := range audienceChoices(t.View, line) {
@@ -72,16 +72,16 @@ func openAudience(t *engine.Tx, d work.Draft) {
 		field.Value = field.Options[0].Value
 		form.Fields = append(form.Fields, field)
 	}
-	OpenForm(t, form, page, ShownForm{Lines: pages[page]})
+	openForm(t, form, page, shownForm{Lines: pages[page]})
 }
 
 func lineField(index int) string { return "line" + strconv.Itoa(index) }
 
 // audienceValue names a choice so that it means the same if the person's teams change meanwhile.
-func audienceValue(r *engine.View, a work.Audience) string { return textutil.Clip(r.TeamNames(a), 70) }
+func audienceValue(v *engine.View, a work.Audience) string { return textutil.Clip(v.TeamNames(a), 70) }
 
 func saveAudience(t *engine.Tx, a chat.Action) {
-	shown, _ := ShownForms.Get(t, t.Key, FormID(a))
+	shown, _ := shownForms.Get(t, t.Key, formID(a))
 	days := workday.ParseDays(a.Target)
 	current := DraftOf(t.View, days).Lines
 	var edit work.Edit

@@ -13,16 +13,16 @@ import (
 	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/flows/incident"
-	"daybook/flows/words"
 	"daybook/store"
 )
 
-// Blockers holds each blocker from when it is confirmed until its owner resolves it.
-var Blockers = store.Declare[Blocker]("blockers", store.Policy{
-	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(Blocker.settled), Erase: store.Deleted,
+// blockers holds each blocker from when it is confirmed until its owner resolves it.
+var blockers = store.Declare[Blocker]("blockers", store.Policy{
+	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(Blocker.resolvedAt), Erase: store.Deleted,
 	Redact: store.RedactIf(withoutHelper),
 })
 
+// Blocker is a confirmed line of the blockers section, followed from day to day until it is resolved.
 type Blocker struct {
 	Since    workday.Date  `json:"since"`
 	Line     int           `json:"line"` // in that day's report
@@ -41,44 +41,46 @@ var (
 	helpTask     = bot.NewTask[helper]("blocker.help", bot.SendsMessage)
 )
 
-// LeadUnknown is a lead, named by address, whom no channel's members include.
-const LeadUnknown incident.Kind = "lead"
+// leadUnknown is the incident of a lead whose configured address matches no channel member.
+const leadUnknown incident.Kind = "lead"
 
 // blockerPrefix starts the id of the evidence that carries a blocker into a later draft.
 const blockerPrefix = "blocker:"
 
+// ID is unique among one person's blockers, and sorts them by age.
 func (b Blocker) ID() string         { return fmt.Sprintf("%s.%06d", b.Since, b.Line) }
 func (b Blocker) evidenceID() string { return blockerPrefix + b.ID() }
 
 // Worded is the day of the report that the blocker's text comes from.
 func (b Blocker) Worded() workday.Date { return max(b.Since, b.AsOf) }
 
-// settled dates a resolved blocker for expiry. An open one stays.
-func (b Blocker) settled() time.Time {
+// resolvedAt dates a resolved blocker for expiry. It is zero for an open one, which never expires.
+func (b Blocker) resolvedAt() time.Time {
 	if !b.Resolved {
 		return time.Time{}
 	}
 	return b.Worded().Midnight()
 }
 
-// AsLine is the blocker as its owner sees it.
-func (b Blocker) AsLine() work.Line {
+// asLine is the blocker as its owner sees it.
+func (b Blocker) asLine() work.Line {
 	return work.Line{Section: work.Blockers, Text: cmp.Or(b.Reworded, b.Text), Origin: work.ByPerson, Audience: b.Audience}
 }
 
 func registerBlockers(e *engine.Engine) {
 	e.OnAction("blocker.resolve", func(t *engine.Tx, a chat.Action) {
-		if b, found := Blockers.Get(t, t.Key, a.Target); found && !b.Resolved {
-			ResolveBlocker(t, b)
+		if b, found := blockers.Get(t, t.Key, a.Target); found && !b.Resolved {
+			resolveBlocker(t, b)
 		}
 	})
 	e.OnAction("blocker.help", offerHelp)
-	engine.OnTx(e, helpTask, hearOfHelp)
+	engine.OnTx(e, helpTask, recordHelper)
 	engine.OnTx(e, escalateTask, escalate)
 }
 
+// OpenBlockers returns a person's unresolved blockers, oldest first.
 func OpenBlockers(r store.Reader, id work.PersonID) (open []Blocker) {
-	for _, b := range Blockers.Scan(r, store.Key(id), store.Range{}) {
+	for _, b := range blockers.Scan(r, store.Key(id), store.Range{}) {
 		if !b.Resolved {
 			open = append(open, b)
 		}
@@ -90,7 +92,7 @@ func OpenBlockers(r store.Reader, id work.PersonID) (open []Blocker) {
 func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 	day, lines := d.Days.First, work.In(work.Blockers, after.Lines)
 	var changed work.Audience
-	for id, b := range Blockers.Scan(t, t.Key, store.Range{}) {
+	for id, b := range blockers.Scan(t, t.Key, store.Range{}) {
 		carries := func(l work.Line) bool { return slices.Contains(l.Evidence, b.evidenceID()) }
 		at := slices.IndexFunc(lines, func(l work.Line) bool {
 			return carries(l) || b.Since == day && b.Line == l.ID || !b.Resolved && b.Text == l.Text
@@ -98,7 +100,7 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 		switch {
 		case at >= 0:
 			if day >= b.AsOf {
-				audience := followLine(t.View, lines[at], after.Evidence, day)
+				audience := currentAudience(t.View, lines[at], after.Evidence, day)
 				if lines[at].Text != b.Text {
 					b.Reworded = ""
 				}
@@ -106,20 +108,20 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 					changed = changed.With(b.Audience).With(audience)
 				}
 				b.Text, b.Audience, b.AsOf = lines[at].Text, audience, day
-				Blockers.Put(t.Step, id, b)
+				blockers.Put(t.Step, id, b)
 			}
 			lines = slices.Delete(lines, at, at+1)
 		case b.Since == day:
 			changed = changed.With(b.Audience)
-			Blockers.Delete(t.Step, id)
+			blockers.Delete(t.Step, id)
 		case !b.Resolved && d.State == work.Confirmed && slices.ContainsFunc(d.Removed, carries):
 			b.Resolved, changed = true, changed.With(b.Audience)
-			Blockers.Put(t.Step, id, b)
+			blockers.Put(t.Step, id, b)
 		}
 	}
 	for _, line := range lines {
 		carried := slices.ContainsFunc(line.Evidence, func(id string) bool { return strings.HasPrefix(id, blockerPrefix) })
-		// A line that the last edition had too is a blocker that was resolved long ago.
+		// If the last edition had this line too, its blocker was resolved and has expired, so do not reopen it.
 		if !carried && !slices.ContainsFunc(work.In(work.Blockers, before.Lines), func(l work.Line) bool { return l.ID == line.ID }) {
 			changed = changed.With(line.Audience)
 			openBlocker(t, Blocker{Since: day, Line: line.ID, Text: line.Text, Audience: line.Audience})
@@ -134,7 +136,7 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 }
 
 func openBlocker(t *engine.Tx, b Blocker) {
-	Blockers.Put(t.Step, b.ID(), b)
+	blockers.Put(t.Step, b.ID(), b)
 	settings, old := t.Me.Settings, b.Since
 	for range 3 { // two whole working days must pass
 		old = settings.Calendar.Next(old)
@@ -142,29 +144,18 @@ func openBlocker(t *engine.Tx, b Blocker) {
 	escalateTask.At(t.Step, t.Key, b.ID(), settings.Hours.Shift(old, settings.Zone).From, b.ID())
 }
 
-func ResolveBlocker(t *engine.Tx, b Blocker) {
+func resolveBlocker(t *engine.Tx, b Blocker) {
 	b.Resolved = true
 	blockerChanged(t, b)
 }
 
 func blockerChanged(t *engine.Tx, b Blocker) {
-	Blockers.Put(t.Step, b.ID(), b)
+	blockers.Put(t.Step, b.ID(), b)
 	for _, hook := range t.Hooks.BlockerChanged {
 		hook(t, b.Audience)
 	}
 }
 
-func resolveButton(r *engine.View, b Blocker) chat.Button {
-	return r.Button("button.resolve", "", chat.Action{Name: "blocker.resolve", Target: b.ID()})
-}
-
-// BlockerItems lists the person's open blockers, and those they have noted that day.
-func BlockerItems(r *engine.View, day workday.Date) (items []chat.Item) {
-	for _, b := range OpenBlockers(r, r.Me.ID) {
-		items = append(items, chat.Item{Text: b.AsLine().Text, Aside: r.T("blocker.since", words.Arg("Day", r.Date(b.Since))), Button: new(resolveButton(r, b))})
-	}
-	if !work.Reports.Has(r, r.Key, string(day)) {
-		items = append(items, r.Page(nil).Items(work.In(work.Blockers, work.NoteLines(NotesIn(r, r.Span(day)))))...)
-	}
-	return items
+func resolveButton(v *engine.View, b Blocker) chat.Button {
+	return v.Button("button.resolve", "", chat.Action{Name: "blocker.resolve", Target: b.ID()})
 }

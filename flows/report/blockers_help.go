@@ -20,7 +20,7 @@ type helper struct {
 func (h helper) Subject() work.PersonID { return h.Person }
 
 func escalate(t *engine.Tx, id string) {
-	b, found := Blockers.Get(t, t.Key, id)
+	b, found := blockers.Get(t, t.Key, id)
 	var leads work.Names
 	for _, team := range t.Me.Teams {
 		if found && !b.Resolved && b.Audience.Includes(team.ID) {
@@ -29,7 +29,7 @@ func escalate(t *engine.Tx, id string) {
 	}
 	known := t.Named(t, leads)
 	if len(known) == 0 && len(leads) > 0 {
-		incident.Raise(t.Step, incident.Incident{ID: "lead/" + leads[0], Kind: LeadUnknown, Args: words.Args{words.Arg("Lead", leads[0])}})
+		incident.Raise(t.Step, incident.Incident{ID: "lead/" + leads[0], Kind: leadUnknown, Args: words.Args{words.Arg("Lead", leads[0])}})
 	}
 	others := slices.DeleteFunc(known, func(lead work.PersonID) bool { return lead == t.Me.ID })
 	engine.Notify(t.Step, engine.Notice{Name: string(t.Me.ID) + id, Sentence: "blocker.old", Args: words.Args{words.Arg("Person", t.Me.Name), words.Arg("Blocker", b.Text)}, Day: b.Since, About: t.Me.ID}, others...)
@@ -37,7 +37,7 @@ func escalate(t *engine.Tx, id string) {
 
 func offerHelp(t *engine.Tx, a chat.Action) {
 	owner := work.PersonID(a.Target)
-	switch b, found := Blockers.Get(t, store.Key(owner), a.Arg); {
+	switch b, found := blockers.Get(t, store.Key(owner), a.Arg); {
 	case !found || b.Resolved || !t.CanRead(b.Audience):
 		t.Tell("blocker.gone")
 	case owner == t.Me.ID:
@@ -48,8 +48,8 @@ func offerHelp(t *engine.Tx, a chat.Action) {
 	}
 }
 
-func hearOfHelp(t *engine.Tx, h helper) {
-	b, found := Blockers.Get(t, t.Key, h.Blocker)
+func recordHelper(t *engine.Tx, h helper) {
+	b, found := blockers.Get(t, t.Key, h.Blocker)
 	if !found || b.Resolved || slices.Contains(b.Helpers, h.Person) {
 		return
 	}

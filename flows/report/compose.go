@@ -31,7 +31,7 @@ type composition struct {
 // runDraft is the job behind every draft.
 func runDraft(ctx context.Context, j engine.Job, r run) error {
 	var d work.Draft
-	if err := j.Read(ctx, func(seen *engine.View) { d = DraftOf(seen, r.Days) }); err != nil || !d.Awaits(r.Number) {
+	if err := j.Read(ctx, func(v *engine.View) { d = DraftOf(v, r.Days) }); err != nil || !d.Awaits(r.Number) {
 		return err
 	}
 	c, err := compose(ctx, j, d)
@@ -45,7 +45,7 @@ func runDraft(ctx context.Context, j engine.Job, r run) error {
 func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, err error) {
 	var me work.Member
 	var query work.Query
-	err = j.Read(ctx, func(r *engine.View) { me, query = r.Me, queryFor(r, d.Days.First) })
+	err = j.Read(ctx, func(v *engine.View) { me, query = v.Me, queryFor(v, d.Days.First) })
 	if err != nil {
 		return c, err
 	}
@@ -54,20 +54,20 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 		collected, c.gaps = collect.From(ctx, j.Sources.For(me), query)
 	}
 	var input drafting.Input
-	err = j.Read(ctx, func(r *engine.View) {
+	err = j.Read(ctx, func(v *engine.View) {
 		if d.Days.Single() {
 			day := d.Days.First
-			c.evidence = slices.Concat(BelongingTo(r, day, collected), planCandidates(r, day, collected), carriedEvidence(r, day))
+			c.evidence = slices.Concat(BelongingTo(v, day, collected), planCandidates(v, day, collected), carriedEvidence(v, day))
 			c.evidence = d.StillKnown(c.evidence, c.gaps)
-			c.onLeave = r.OnLeave(day, collected)
+			c.onLeave = v.OnLeave(day, collected)
 		} else {
-			c.evidence = rollupEvidence(r, d.Days)
+			c.evidence = rollupEvidence(v, d.Days)
 		}
 		input = drafting.Input{
-			Language: r.Language, Name: me.Name, Span: r.SpanOf(d.Days), Now: r.Now, Rollup: !d.Days.Single(),
+			Language: v.Language, Name: me.Name, Span: v.SpanOf(d.Days), Now: v.Now, Rollup: !d.Days.Single(),
 			Evidence: d.Undecided(c.evidence), Kept: d.Kept(), Preferences: me.Preferences,
 		}
-		if earlier, found := earlierDrafts.Get(r, r.Key, d.Days.String()); found {
+		if earlier, found := earlierDrafts.Get(v, v.Key, d.Days.String()); found {
 			input.Earlier = &earlier
 		}
 	})
@@ -82,19 +82,19 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 }
 
 // queryFor asks for all that a day's report could hold, and on the day itself for what lies just ahead.
-func queryFor(r *engine.View, day workday.Date) work.Query {
-	days := r.Covered(day)
-	if day == r.Today() {
-		days.Last = min(r.Me.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
+func queryFor(v *engine.View, day workday.Date) work.Query {
+	days := v.Covered(day)
+	if day == v.Today() {
+		days.Last = min(v.Me.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
 	}
-	return work.Query{Span: r.SpanOf(days), Who: r.Me.Identity}
+	return work.Query{Span: v.SpanOf(days), Who: v.Me.Identity}
 }
 
 // BelongingTo picks the work that a day's report holds. Work on days off joins
 // the next working day's under its own date, unless it was reported by itself.
-func BelongingTo(r *engine.View, day workday.Date, evidence []work.Evidence) (mine []work.Evidence) {
-	for date := range r.Covered(day).Each() {
-		span, onThatDay := r.Span(date), []work.Evidence(nil)
+func BelongingTo(v *engine.View, day workday.Date, evidence []work.Evidence) (mine []work.Evidence) {
+	for date := range v.Covered(day).Each() {
+		span, onThatDay := v.Span(date), []work.Evidence(nil)
 		for _, e := range evidence {
 			// A standing meeting on a day off was not attended.
 			if span.Contains(e.At) && e.Kind != work.OpenWork && e.Kind != work.Leave && (date == day || e.Kind != work.Meeting) {
@@ -106,10 +106,10 @@ func BelongingTo(r *engine.View, day workday.Date, evidence []work.Evidence) (mi
 		}
 		other := date
 		if date == day {
-			other = r.Me.NextWorkday(day, 1)
+			other = v.Me.NextWorkday(day, 1)
 		}
-		if other != day && len(onThatDay) > 0 && work.Reports.Has(r, r.Key, string(other)) {
-			decided := DraftOf(r, workday.Only(other))
+		if other != day && len(onThatDay) > 0 && work.Reports.Has(v, v.Key, string(other)) {
+			decided := DraftOf(v, workday.Only(other))
 			onThatDay = work.Report{Lines: slices.Concat(decided.Lines, decided.Removed)}.Uncited(onThatDay)
 		}
 		mine = append(mine, onThatDay...)
@@ -117,13 +117,13 @@ func BelongingTo(r *engine.View, day workday.Date, evidence []work.Evidence) (mi
 	return mine
 }
 
-// planCandidates picks plan candidates: open work, and the next working day's meetings.
+// planCandidates picks open work and the next working day's meetings.
 // They describe the present, so an earlier day's report gets none.
-func planCandidates(r *engine.View, day workday.Date, evidence []work.Evidence) []work.Evidence {
-	if day != r.Today() {
+func planCandidates(v *engine.View, day workday.Date, evidence []work.Evidence) []work.Evidence {
+	if day != v.Today() {
 		return nil
 	}
-	next := r.Span(r.Me.NextWorkday(day.Add(1), 1))
+	next := v.Span(v.Me.NextWorkday(day.Add(1), 1))
 	return slices.DeleteFunc(slices.Clone(evidence), func(e work.Evidence) bool {
 		return e.Kind != work.OpenWork && (e.Kind != work.Meeting || !next.Contains(e.At))
 	})
@@ -134,25 +134,25 @@ func accept(t *engine.Tx, r run, c composition) {
 	if !d.Awaits(r.Number) {
 		return
 	}
-	if r.Occasion == OnSchedule && t.Now.Sub(d.Started) >= engine.OnTime && !t.AtWork(t.Now) { // downtime interrupted it
+	if r.Occasion == onSchedule && t.Now.Sub(d.Started) >= engine.OnTime && !t.AtWork(t.Now) { // downtime interrupted it
 		scheduledDraftTask.At(t.Step, t.Key, d.Days.String(), t.NextAtWork(t.Now), r)
 		return
 	}
-	if r.Occasion == OnSchedule && c.onLeave {
+	if r.Occasion == onSchedule && c.onLeave {
 		t.GoAway(d.Days)
 		d.Cancel()
 		saveDraft(t, d)
 		return
 	}
 	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode})
-	noteDrafted(t, d, c)
+	traceDrafted(t, d, c)
 	saveDraft(t, d)
 	keepEarlier(t, d.Days, c.Result)
 	keepHints(t, d, c.hints)
 	runDone(t, d, r)
 	awaitReview(t, d, r.Occasion)
 	for _, hook := range t.Hooks.DraftFinished {
-		hook(t, engine.DraftResult{ForMorning: r.Occasion == BeforeMorning, Unmatched: c.hints.Unmatched, Days: d.Days, Gaps: c.gaps})
+		hook(t, engine.DraftResult{ForMorning: r.Occasion == beforeMorning, Unmatched: c.hints.Unmatched, Days: d.Days, Gaps: c.gaps})
 	}
 }
 
@@ -162,9 +162,9 @@ func keepEarlier(t *engine.Tx, days workday.Days, result drafting.Result) {
 	}
 }
 
-// DraftAhead asks the model before a draft is due, and keeps only its answer.
+// DraftAhead calls the model before a draft is due and caches its answer. The draft itself is not changed.
 func DraftAhead(ctx context.Context, j engine.Job, d work.Draft) error {
-	if err := j.Read(ctx, func(r *engine.View) { startRun(r, &d) }); err != nil {
+	if err := j.Read(ctx, func(v *engine.View) { resetForRun(v, &d) }); err != nil {
 		return err
 	}
 	c, err := compose(ctx, j, d)
@@ -174,8 +174,9 @@ func DraftAhead(ctx context.Context, j engine.Job, d work.Draft) error {
 	return j.Finish(ctx, func(t *engine.Tx) { keepEarlier(t, d.Days, c.Result) })
 }
 
-// noteDrafted traces a run's result. A model that answers also ends an outage from before a restart, of which the pool knows nothing.
-func noteDrafted(t *engine.Tx, d work.Draft, c composition) {
+// traceDrafted traces a run's result. If the model answered, it also resolves an outage
+// that was raised before a restart, which the model pool no longer knows of.
+func traceDrafted(t *engine.Tx, d work.Draft, c composition) {
 	t.Step.Trace(trace.Entry{Stage: trace.Drafted, Name: d.Days.String(), Outcome: string(c.Mode), Count: len(c.evidence), Text: inspect.Wording(c.Result)})
 	if outage, open := incident.Open.Get(t, engine.AdminsKey, string(incident.ModelOutage)); open && c.Trace.TokensOut > 0 && outage.Since.Before(d.Started) {
 		incident.Resolve(t.Step, outage.ID)

@@ -1,11 +1,8 @@
 package report
 
 import (
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"daybook/bot/chat"
@@ -14,21 +11,7 @@ import (
 	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/flows/words"
-	"daybook/store"
 )
-
-// ShownForms holds what each form showed, so that what comes back can be read
-// as changes to it, however the draft has moved on.
-var ShownForms = store.Declare[ShownForm]("forms", store.Policy{
-	Owner: store.Person, Keep: engine.KeepRecent, Age: store.AgeOf(func(f ShownForm) time.Time { return f.Opened.Midnight() }), Erase: store.Deleted,
-})
-
-type ShownForm struct {
-	Summary string       `json:"summary,omitempty"`
-	Lines   []work.Line  `json:"lines,omitempty"`
-	Layout  work.Layout  `json:"layout,omitempty"`
-	Opened  workday.Date `json:"opened"`
-}
 
 const maxSummaryLength = chat.MaxFormText - work.MaxLineLength
 
@@ -38,9 +21,9 @@ func registerEdit(e *engine.Engine) {
 }
 
 // editPages cuts the lines, in the card's order, into stretches that fit a form.
-func editPages(r *engine.View, d work.Draft) [][]work.Line {
+func editPages(v *engine.View, d work.Draft) [][]work.Line {
 	pages, size := [][]work.Line{nil}, 0
-	for _, line := range r.Me.Layout().Order(d.Lines) {
+	for _, line := range v.Me.Layout().Order(d.Lines) {
 		length := utf8.RuneCountInString(line.Text) + 1
 		if size > 0 && size+length > work.MaxLineLength {
 			pages, size = append(pages, nil), 0
@@ -53,33 +36,17 @@ func editPages(r *engine.View, d work.Draft) [][]work.Line {
 func openEditor(t *engine.Tx, d work.Draft) {
 	pages := editPages(t.View, d)
 	page := tappedPage(t, len(pages))
-	shown := ShownForm{Lines: pages[page], Layout: t.Me.Layout().Complete(d.Lines...)}
-	form := t.Form("form.edit", DraftAction("save", d))
+	shown := shownForm{Lines: pages[page], Layout: t.Me.Layout().Complete(d.Lines...)}
+	form := t.Form("form.edit", draftAction("save", d))
 	form.Intro = t.T("form.edit_intro")
 	if page == 0 && len(d.Lines) > 0 {
 		shown.Summary = textutil.Clip(d.Summary, maxSummaryLength)
 		form.Fields = []chat.Field{{Name: "summary", Label: t.T("form.summary"), Value: shown.Summary}}
 	}
 	for i, heading := range shown.Layout {
-		form.Fields = append(form.Fields, LinesField(sectionField(i, heading), t.Page(nil).Title(heading), work.In(heading.Section, shown.Lines)))
+		form.Fields = append(form.Fields, linesField(sectionField(i, heading), t.Page(nil).Title(heading), work.In(heading.Section, shown.Lines)))
 	}
-	OpenForm(t, form, page, shown)
-}
-
-func tappedPage(t *engine.Tx, pages int) int {
-	page, _ := strconv.Atoi(t.Step.Event.Action.Arg)
-	return min(max(page, 0), pages-1)
-}
-
-func OpenForm(t *engine.Tx, form chat.Form, page int, shown ShownForm) {
-	shown.Opened = t.Today()
-	form.Action.Arg = strconv.Itoa(page)
-	ShownForms.Put(t.Step, FormID(form.Action), shown)
-	t.Step.Open(form)
-}
-
-func FormID(a chat.Action) string {
-	return fmt.Sprintf("%s/%s/%d/%s", a.Name, a.Target, a.Revision, a.Arg)
+	openForm(t, form, page, shown)
 }
 
 func sectionField(index int, heading work.Heading) string {
@@ -89,41 +56,14 @@ func sectionField(index int, heading work.Heading) string {
 	return "section" + strconv.Itoa(index)
 }
 
-func LinesField(name, label string, lines []work.Line) chat.Field {
-	texts := make([]string, len(lines))
-	for i, line := range lines {
-		texts[i] = line.Text
-	}
-	return chat.Field{Name: name, Label: label, Value: strings.Join(texts, "\n"), Multiline: true}
-}
-
-// TypedIn reads a field of lines, or refuses the form.
-func TypedIn(t *engine.Tx, field string, section work.Section, shown []work.Line) (lines []work.Line, ok bool) {
-	for _, text := range typedLines(t.Step.Event.Values[field]) {
-		if !slices.ContainsFunc(shown, func(l work.Line) bool { return l.Text == text }) {
-			text = unbulleted(text)
-		}
-		if tooLong(text) {
-			t.Step.Refuse(field, t.T("input.long_line", words.Arg("Limit", work.MaxLineLength)))
-			return nil, false
-		}
-		lines = append(lines, work.Line{Section: section, Text: text, Origin: work.ByPerson, Audience: t.Me.Audience()})
-	}
-	if len(lines) > len(shown)+maxNoteLines {
-		t.Step.Refuse(field, t.T("input.too_many_lines", words.Arg("Limit", maxNoteLines)))
-		return nil, false
-	}
-	return lines, true
-}
-
 func saveEdit(t *engine.Tx, a chat.Action) {
-	shown, found := ShownForms.Get(t, t.Key, FormID(a))
+	shown, found := shownForms.Get(t, t.Key, formID(a))
 	if !found {
 		shown.Layout = t.Me.Layout().Complete()
 	}
 	var typed []work.Line
 	for i, heading := range shown.Layout {
-		lines, ok := TypedIn(t, sectionField(i, heading), heading.Section, shown.Lines)
+		lines, ok := readLinesField(t, sectionField(i, heading), heading.Section, shown.Lines)
 		if !ok {
 			return
 		}
@@ -143,7 +83,7 @@ func saveEdit(t *engine.Tx, a chat.Action) {
 	ApplyEdit(t, workday.ParseDays(a.Target), edit)
 }
 
-// ApplyEdit keeps what the person typed, whatever has become of the draft, and shows the result.
+// ApplyEdit applies the person's edit to their draft of those days, whatever its state, and shows the result.
 func ApplyEdit(t *engine.Tx, days workday.Days, edit work.Edit) {
 	d := DraftOf(t.View, days)
 	if edit.Empty() || !roomInDraft(t, d, edit) {
@@ -166,7 +106,7 @@ func ApplyEdit(t *engine.Tx, days workday.Days, edit work.Edit) {
 	saveDraft(t, d)
 	currentDays.Put(t.Step, "", days)
 	if unwritten {
-		d = Begin(t, d, inPlace)
+		d = begin(t, d, inPlace)
 	}
 	t.Step.Repost(draftMessage(t.View, d))
 	t.Step.Toast(t.T("form.saved"))

@@ -16,19 +16,18 @@ import (
 // lastHints holds what to offer on the person's empty drafts.
 var lastHints = store.Declare[hints]("hints", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
-// TryAction borrows an author's address. Its buttons show only where something handles it.
+// TryAction is the button that tries another author's address. It shows only if some subject has registered it.
 const TryAction = "newcomer.try"
 
 // hints say where to look when a day has no commits.
 type hints struct {
 	LastWork  time.Time `json:"last_work,omitzero"`
 	Unmatched bool      `json:"unmatched,omitempty"` // no repository knows their addresses
-	// Others are recent authors to try as, in the terminal only.
+	// Others are recent authors whose address the person may try, in the terminal only.
 	Others []work.Author `json:"others,omitempty"`
 }
 
-// Authors lists who has worked in the sources. It is
-// incomplete if a source could not say, or none keeps a list.
+// Authors lists who has worked in the sources. The list is incomplete if a source failed, or if none can list its authors.
 func Authors(ctx context.Context, sources work.Catalog) (all []work.Author, complete bool) {
 	failed := false
 	for _, listing := range sources {
@@ -72,34 +71,34 @@ func keepHints(t *engine.Tx, d work.Draft, h hints) {
 }
 
 // emptyDay is what a draft with no lines shows instead.
-func emptyDay(r *engine.View, d work.Draft) ([]chat.Section, []chat.Button) {
-	section := chat.Section{Text: r.T("empty.day")}
+func emptyDay(v *engine.View, d work.Draft) ([]chat.Section, []chat.Button) {
+	section := chat.Section{Text: v.T("empty.day")}
 	switch {
 	case !d.Days.Single():
-		return []chat.Section{{Text: r.T("empty.rollup")}}, nil
+		return []chat.Section{{Text: v.T("empty.rollup")}}, nil
 	case len(d.Removed) > 0:
-		return []chat.Section{{Text: r.T("empty.removed")}}, nil
+		return []chat.Section{{Text: v.T("empty.removed")}}, nil
 	case len(d.Gaps) > 0:
-		section.Text = r.T("empty.gaps")
+		section.Text = v.T("empty.gaps")
 	}
-	h, _ := lastHints.Get(r, r.Key, "")
-	if !h.LastWork.IsZero() && !h.LastWork.After(r.Now) {
+	h, _ := lastHints.Get(v, v.Key, "")
+	if !h.LastWork.IsZero() && !h.LastWork.After(v.Now) {
 		// Offer the day only if it has no report yet.
-		if last := workday.Only(r.DayOf(h.LastWork)); last != d.Days && DraftOf(r, last).State != work.Confirmed {
-			section.Text += "\n" + r.T("empty.last_work", words.Arg("Day", r.Days(last)))
-			return []chat.Section{section}, []chat.Button{OpenButton(r, "button.last_day", last)}
+		if last := workday.Only(v.DayOf(h.LastWork)); last != d.Days && DraftOf(v, last).State != work.Confirmed {
+			section.Text += "\n" + v.T("empty.last_work", words.Arg("Day", v.Days(last)))
+			return []chat.Section{section}, []chat.Button{OpenButton(v, "button.last_day", last)}
 		}
 	}
 	if len(h.Others) > 0 {
-		section.Text = r.T("empty.stranger", words.Arg("Address", r.Me.Address()), words.Count(len(r.Me.Identity.Emails)))
-		if len(r.Me.Identity.Emails) == 0 {
-			section.Text = r.T("empty.no_address")
+		section.Text = v.T("empty.stranger", words.Arg("Address", v.Me.Address()), words.Count(len(v.Me.Identity.Emails)))
+		if len(v.Me.Identity.Emails) == 0 {
+			section.Text = v.T("empty.no_address")
 		}
 	}
 	for i, author := range h.Others {
-		day := r.DayOf(author.Last)
-		try := r.Button("button.try", "", chat.Action{Name: TryAction, Target: string(day), Arg: author.Emails[0]})
-		section.Items = append(section.Items, chat.Item{Number: i + 1, Lead: author.Name, Text: author.Emails[0], Aside: r.FullDate(day), Button: &try})
+		day := v.DayOf(author.Last)
+		try := v.Button("button.try", "", chat.Action{Name: TryAction, Target: string(day), Arg: author.Emails[0]})
+		section.Items = append(section.Items, chat.Item{Number: i + 1, Lead: author.Name, Text: author.Emails[0], Aside: v.FullDate(day), Button: &try})
 	}
 	return []chat.Section{section}, nil
 }

@@ -16,44 +16,55 @@ import (
 	"daybook/store"
 )
 
-// LateTask looks for work that arrived after the reports of some days.
-var LateTask = bot.NewTask[workday.Days]("late", bot.SendsMessage)
+// lateTask looks for work that arrived after the reports of some days.
+var lateTask = bot.NewTask[workday.Days]("late", bot.SendsMessage)
 
-// Offers holds late work that one tap adds to its own day's report.
-var Offers = store.Declare[offer]("offers", store.Policy{Owner: store.Person, Keep: store.Days(30), Age: store.DateID, Erase: store.Deleted})
+// offers holds late work that one tap adds to its own day's report.
+var offers = store.Declare[offer]("offers", store.Policy{Owner: store.Person, Keep: store.Days(30), Age: store.DateID, Erase: store.Deleted})
 
 type offer struct {
 	ID       string          `json:"id"`
 	Day      workday.Date    `json:"day"`
 	Lines    []work.Line     `json:"lines"`
 	Evidence []work.Evidence `json:"evidence"`
-	Taken    bool            `json:"taken,omitempty"`
+	Accepted bool            `json:"taken,omitempty"`
 }
 
 func registerLate(e *engine.Engine) {
-	engine.OnJob(e, LateTask, bot.Scheduled, findLate)
-	e.OnAction("late.add", takeOffer)
+	engine.OnJob(e, lateTask, bot.Scheduled, findLate)
+	e.OnAction("late.add", acceptOffer)
+}
+
+// CheckForLateWork starts a job that offers the person any work that their reports of those days missed.
+func CheckForLateWork(t *engine.Tx, days workday.Days) { lateTask.Now(t.Step, t.Key, "", days) }
+
+// OfferLateWork stores offers of the collected work that those days' reports missed, and returns their ids for Recap.
+func OfferLateWork(t *engine.Tx, days workday.Days, collected []work.Evidence) (ids []string) {
+	for _, o := range makeOffers(t, days, collected) {
+		ids = append(ids, o.ID)
+	}
+	return ids
 }
 
 func findLate(ctx context.Context, j engine.Job, days workday.Days) error {
 	var me work.Member
 	var span workday.Span
-	err := j.Read(ctx, func(r *engine.View) {
-		me, span = r.Me, r.SpanOf(workday.Days{First: r.Covered(days.First).First, Last: days.Last})
+	err := j.Read(ctx, func(v *engine.View) {
+		me, span = v.Me, v.SpanOf(workday.Days{First: v.Covered(days.First).First, Last: days.Last})
 	})
 	if err != nil {
 		return err
 	}
 	collected, _ := collect.From(ctx, j.Sources.For(me), work.Query{Span: span, Who: me.Identity})
 	return j.Finish(ctx, func(t *engine.Tx) {
-		for _, o := range MakeOffers(t, days, collected) {
+		for _, o := range makeOffers(t, days, collected) {
 			sendOffer(t, o)
 		}
 	})
 }
 
-// MakeOffers offers, once, the evidence that each day's confirmed report has not considered.
-func MakeOffers(t *engine.Tx, days workday.Days, collected []work.Evidence) (made []offer) {
+// makeOffers offers, once, the evidence that each day's confirmed report has not considered.
+func makeOffers(t *engine.Tx, days workday.Days, collected []work.Evidence) (made []offer) {
 	oldest := t.Today().Add(-engine.LateDays)
 	for day := range (workday.Days{First: max(days.First, oldest), Last: days.Last}).Each() {
 		if !work.Reports.Has(t, t.Key, string(day)) {
@@ -77,12 +88,12 @@ func makeOffer(t *engine.Tx, d work.Draft, lines []work.Line, evidence []work.Ev
 		d.Offered = append(d.Offered, e.ID)
 	}
 	o := offer{ID: fmt.Sprintf("%s/%d", d.Days, len(d.Offered)), Day: d.Days.First, Lines: lines, Evidence: evidence}
-	Offers.Put(t.Step, o.ID, o)
+	offers.Put(t.Step, o.ID, o)
 	saveDraft(t, d)
 	return o
 }
 
-// offerAgain keeps the notes and late work that had joined an amendment which was then dropped.
+// offerAgain offers the notes and late work of a dropped amendment again, so that they are not lost.
 func offerAgain(t *engine.Tx, d work.Draft, dropped work.Content) {
 	orphans := slices.DeleteFunc(d.Undecided(work.Report{Lines: d.Lines}.Uncited(dropped.Evidence)), func(e work.Evidence) bool {
 		return e.Kind != work.Note && !slices.Contains(d.Offered, e.ID)
@@ -102,26 +113,26 @@ func citing(lines []work.Line, evidence []work.Evidence) []work.Line {
 
 func sendOffer(t *engine.Tx, o offer) { t.Step.Send(offerMessage(t.View, o)) }
 
-func offerMessage(r *engine.View, o offer) bot.Message {
-	section, buttons := OfferSection(r, o)
+func offerMessage(v *engine.View, o offer) bot.Message {
+	section, buttons := offerSection(v, o)
 	return bot.Message{Name: "offer/" + o.ID, Card: chat.Card{Sections: []chat.Section{section}, Buttons: buttons}}
 }
 
-func OfferSection(r *engine.View, o offer) (chat.Section, []chat.Button) {
-	p, day := r.Page(o.Evidence), words.Arg("Day", r.Date(o.Day))
-	if audienceMatters(r, work.Draft{Content: work.Content{Lines: o.Lines}}) {
-		p.Audience = r.TeamNames
+func offerSection(v *engine.View, o offer) (chat.Section, []chat.Button) {
+	p, day := v.Page(o.Evidence), words.Arg("Day", v.Date(o.Day))
+	if audienceMatters(v, work.Draft{Content: work.Content{Lines: o.Lines}}) {
+		p.Audience = v.TeamNames
 	}
-	if o.Taken {
-		return chat.Section{Heading: r.T("late.added", day), Items: p.Items(o.Lines)}, nil
+	if o.Accepted {
+		return chat.Section{Heading: v.T("late.added", day), Items: p.Items(o.Lines)}, nil
 	}
-	add := chat.Button{Label: r.T("button.add_late", day), Action: chat.Action{Name: "late.add", Target: o.ID}}
-	return chat.Section{Heading: r.T("late.heading", day), Items: p.Items(o.Lines)}, []chat.Button{add}
+	add := chat.Button{Label: v.T("button.add_late", day), Action: chat.Action{Name: "late.add", Target: o.ID}}
+	return chat.Section{Heading: v.T("late.heading", day), Items: p.Items(o.Lines)}, []chat.Button{add}
 }
 
-// takeOffer amends the report with exactly the lines that were shown.
-func takeOffer(t *engine.Tx, a chat.Action) {
-	o, found := Offers.Get(t, t.Key, a.Target)
+// acceptOffer amends the report with exactly the lines that were shown.
+func acceptOffer(t *engine.Tx, a chat.Action) {
+	o, found := offers.Get(t, t.Key, a.Target)
 	d := DraftOf(t.View, workday.Only(o.Day))
 	if !found || d.State != work.Confirmed && !d.State.Open() {
 		t.Tell("access.old_button")
@@ -129,8 +140,8 @@ func takeOffer(t *engine.Tx, a chat.Action) {
 	}
 	// A redraft may have taken some of it in since.
 	lines := citing(o.Lines, work.Report{Lines: slices.Concat(d.Lines, d.Removed)}.Uncited(o.Evidence))
-	o.Taken = true
-	Offers.Put(t.Step, o.ID, o)
+	o.Accepted = true
+	offers.Put(t.Step, o.ID, o)
 	t.Step.Refresh(offerMessage(t.View, o))
 	switch {
 	case len(lines) == 0:

@@ -19,7 +19,7 @@ const (
 )
 
 // noteTotals holds how much a person has noted, for the last day that they wrote on.
-var noteTotals = store.Table[noteTotal]("allowances") // sharing the flood guard's table spares each commit a page
+var noteTotals = store.Table[noteTotal]("allowances") // shares the flood guard's table, so that a commit writes one page fewer
 
 type noteTotal struct {
 	Day workday.Date `json:"day"`
@@ -37,8 +37,8 @@ func (a amount) with(line string) amount {
 
 func (a amount) tooMuch() bool { return a.Lines > maxDayLines || a.Characters > maxDayCharacters }
 
-// RoomForNotes counts notes against today's limit, or explains that they do not fit.
-func RoomForNotes(t *engine.Tx, written []work.Evidence) bool {
+// roomForNotes counts notes against today's limit, or explains that they do not fit.
+func roomForNotes(t *engine.Tx, written []work.Evidence) bool {
 	const id = "notes"
 	total, _ := noteTotals.Get(t, t.Key, id)
 	if today := t.Today(); total.Day != today {

@@ -35,7 +35,7 @@ func AddNotes(t *engine.Tx, text string) {
 	case slices.ContainsFunc(written, func(n work.Evidence) bool { return tooLong(n.Title) }):
 		t.Tell("input.long_line", words.Arg("Limit", work.MaxLineLength))
 		return
-	case !RoomForNotes(t, written):
+	case !roomForNotes(t, written):
 		return
 	}
 	at := t.Now
@@ -51,11 +51,11 @@ func AddNotes(t *engine.Tx, text string) {
 		reply += "\n" + t.T("input.masked")
 	}
 	t.Step.Tell(reply)
-	KeepNotes(t, day, at, written)
+	keepNotes(t, day, at, written)
 }
 
-// KeepNotes stores notes, and adds them to the day's draft if it has one.
-func KeepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evidence) {
+// keepNotes stores notes, and adds them to the day's draft if it has one.
+func keepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evidence) {
 	t.FixSpan(day)
 	for i := range written {
 		id := t.Step.NextID(string(notes), at.Add(time.Duration(i)))
@@ -77,28 +77,28 @@ func KeepNotes(t *engine.Tx, day workday.Date, at time.Time, written []work.Evid
 	}
 }
 
-func NotesIn(r *engine.View, span workday.Span) (found []work.Evidence) {
-	for _, note := range notes.Scan(r, r.Key, store.Range{From: store.Stamp(span.From), To: store.Stamp(span.To)}) {
+func notesIn(v *engine.View, span workday.Span) (found []work.Evidence) {
+	for _, note := range notes.Scan(v, v.Key, store.Range{From: store.Stamp(span.From), To: store.Stamp(span.To)}) {
 		if note.ID != "" {
-			addressNote(r, &note)
+			addressNote(v, &note)
 			found = append(found, note)
 		}
 	}
 	return found
 }
 
-// addressNote gives a note the teams that the person is in, unless it has its own.
-// One written before their teams were known gets them when it is read.
-func addressNote(r *engine.View, note *work.Evidence) {
+// addressNote gives a note with no audience the person's teams. It also runs on reading,
+// for notes that were written before the teams were known.
+func addressNote(v *engine.View, note *work.Evidence) {
 	if len(note.Audience) == 0 && !note.Private {
-		note.Audience = r.Me.Audience()
+		note.Audience = v.Me.Audience()
 	}
 	if note.Section == work.Plan || note.Section == work.Blockers { // finished work stays with the team that it was done for
-		note.Audience = r.Me.Follow(note.Audience, note.At)
+		note.Audience = v.Me.Follow(note.Audience, note.At)
 	}
 }
 
-// releaseNotes leaves the text of the notes that a report cites to that report.
+// releaseNotes empties the notes that a report cites, since the report now holds their text.
 func releaseNotes(t *engine.Tx, report work.Report) {
 	for _, e := range report.Evidence {
 		if id, typed := strings.CutPrefix(e.ID, work.TypedPrefix); typed {
@@ -107,7 +107,7 @@ func releaseNotes(t *engine.Tx, report work.Report) {
 	}
 }
 
-// reclaimNotes makes notes again of those lines of a withdrawn report, so that starting afresh finds them.
+// reclaimNotes restores the notes that a withdrawn report cited, so that a new draft finds them.
 func reclaimNotes(t *engine.Tx, report work.Report) {
 	cited := engine.ByID(report.Evidence)
 	for _, line := range report.Lines {

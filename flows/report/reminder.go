@@ -18,7 +18,7 @@ var (
 
 const (
 	remindAfter = time.Hour
-	// LeastReview is the least time that a person has to look at a card.
+	// LeastReview is the shortest time that a person is given to act on a card.
 	LeastReview = 4 * time.Hour
 )
 
@@ -37,11 +37,11 @@ func registerReminders(e *engine.Engine) {
 	})
 }
 
-// awaitReview sets a new draft's reminder and expiry. The reminder keeps to
-// the person's hours; where it would fall on the next morning, the morning card is the reminder.
+// awaitReview sets a new draft's reminder and expiry. A reminder that would fall outside
+// working hours waits for them, or is left out if the person gets a morning card.
 func awaitReview(t *engine.Tx, d work.Draft, why occasion) {
 	name, expiry := d.Days.String(), engine.Latest(t.Span(t.Today()).To, t.Now.Add(LeastReview))
-	if why == OnSchedule && d.Days.Single() && t.Me.Settings.Reminder {
+	if why == onSchedule && d.Days.Single() && t.Me.Settings.Reminder {
 		if at := t.Now.Add(remindAfter); t.AtWork(at) || !t.Me.Settings.Has(work.Morning) {
 			at = t.NextAtWork(at)
 			remindTask.At(t.Step, t.Key, name, at, untouched{d.Days, d.Revision})

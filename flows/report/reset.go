@@ -14,7 +14,7 @@ import (
 	"daybook/store"
 )
 
-// Freed is a draft that was reset.
+// Freed describes a draft that Reset changed.
 type Freed struct {
 	Days  workday.Days `json:"days"`
 	Was   work.State   `json:"was"`
@@ -22,23 +22,23 @@ type Freed struct {
 	Lines int          `json:"lines"`
 }
 
-// Reset frees a person's draft of those days. With none named it frees the draft that they
-// last saw, and any that is being written. Each keeps its lines, and its card is sent anew.
+// Reset unsticks a person's draft of those days. With no days it takes the draft that they last saw,
+// and any that is being written. Each keeps its lines, and its card is sent again. who goes in the audit log.
 func Reset(ctx context.Context, e *engine.Engine, person work.PersonID, days workday.Days, who string) (freed []Freed, err error) {
 	err = e.Bot.Update(ctx, store.Key(person), func(s *bot.Step) {
 		t := e.Tx(s)
 		freed = nil
-		for _, days := range toFree(t, days) {
+		for _, days := range daysToReset(t, days) {
 			if d := DraftOf(t.View, days); d.State != work.None {
 				engine.AddAudit(s, engine.AuditEntry{Who: who, Action: "reset", Subject: string(person) + " " + days.String()})
-				freed = append(freed, freeDraft(t, d))
+				freed = append(freed, resetDraft(t, d))
 			}
 		}
 	})
 	return freed, err
 }
 
-func toFree(t *engine.Tx, named workday.Days) (all []workday.Days) {
+func daysToReset(t *engine.Tx, named workday.Days) (all []workday.Days) {
 	if named.First != "" {
 		return []workday.Days{named}
 	}
@@ -54,8 +54,8 @@ func toFree(t *engine.Tx, named workday.Days) (all []workday.Days) {
 	return append(all, current)
 }
 
-// freeDraft puts a draft that has lines up for review. One with none offers to start again, and a confirmed report stands.
-func freeDraft(t *engine.Tx, d work.Draft) Freed {
+// resetDraft puts a draft that has lines up for review. An empty one offers to start again, and a confirmed report is unchanged.
+func resetDraft(t *engine.Tx, d work.Draft) Freed {
 	was := d.State
 	t.Step.Trace(trace.Entry{Stage: trace.Trigger, Name: inspect.ResetTrigger, Outcome: string(was)})
 	stopRun(t, d.Days)
@@ -83,7 +83,7 @@ func runOf(job store.Job) (r run, drafts bool) {
 	return r, drafts && json.Unmarshal(job.Args, &r) == nil
 }
 
-// draftHead is a draft without its content, which a look at everyone's drafts need not decode.
+// draftHead is a draft without its content, so that scanning many drafts decodes little.
 type draftHead struct {
 	Days    workday.Days `json:"days"`
 	State   work.State   `json:"state"`
@@ -108,7 +108,7 @@ func recentDrafts(r store.Reader, key store.Key, now time.Time) (heads []draftHe
 // watchedDays is how far back to look for a stuck draft, besides the one that a person last asked for.
 const watchedDays = 3
 
-// StuckDrafts lists a person's drafts that have been in the writing for too long.
+// StuckDrafts lists a person's drafts that have been drafting for longer than work.StuckAfter.
 func StuckDrafts(r store.Reader, id work.PersonID, now time.Time) (stuck []inspect.StuckDraft) {
 	for _, d := range recentDrafts(r, store.Key(id), now) {
 		if d.State == work.Drafting && now.Sub(d.Started) > work.StuckAfter {
@@ -118,7 +118,7 @@ func StuckDrafts(r store.Reader, id work.PersonID, now time.Time) (stuck []inspe
 	return stuck
 }
 
-// retryRun begins a new run, since a draft that has given up on one would ignore the same job again.
+// retryRun begins a new run, because a draft ignores the result of a run that it has given up on.
 func retryRun(t *engine.Tx, job store.Job) (begun bool) {
 	r, drafts := runOf(job)
 	if !drafts {
@@ -128,7 +128,7 @@ func retryRun(t *engine.Tx, job store.Job) (begun bool) {
 	if d.Run != r.Number || d.State != work.Failed && !d.State.Reviewable() {
 		return false
 	}
-	Begin(t, d, asked)
+	begin(t, d, asked)
 	return true
 }
 

@@ -3,13 +3,11 @@ package report
 import (
 	"slices"
 
-	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/engine"
-	"daybook/flows/words"
 )
 
 func registerReview(e *engine.Engine) {
@@ -17,9 +15,9 @@ func registerReview(e *engine.Engine) {
 	onDraft(e, "draft.confirm", work.State.Reviewable, confirmTapped)
 	onDraft(e, "draft.cancel", work.State.Open, cancelDraft)
 	onDraft(e, "draft.redraft", work.State.Reviewable, func(t *engine.Tx, d work.Draft) {
-		t.Step.Repost(draftMessage(t.View, Begin(t, d, inPlace)))
+		t.Step.Repost(draftMessage(t.View, begin(t, d, inPlace)))
 	})
-	// A button's label typed as a message is no note. It cannot act either, since it names no revision.
+	// A typed button label is not kept as a note. It names no revision, so it only shows the card again.
 	e.OnCommand("confirm edit redraft 确认 编辑 重新生成", func(t *engine.Tx, _ string) {
 		if d, open := CurrentDraft(t.View); open && len(d.Lines) > 0 {
 			t.Tell("report.use_button")
@@ -79,21 +77,21 @@ func confirmDraft(t *engine.Tx, d work.Draft) {
 	t.Step.Trace(trace.Entry{Stage: trace.Archived, Name: id, Outcome: outcome, Count: report.Edition})
 	t.AuditReport("confirm", d.Days)
 	if d.Days.Single() {
-		takeFromOtherDrafts(t, report)
+		removeFromOtherDrafts(t, report)
 	}
 	archiveChanged(t, d, earlier, report)
 }
 
-// takeFromOtherDrafts makes sure that work on a day off is reported once,
+// removeFromOtherDrafts makes sure that work on a day off is reported once,
 // though both that day's draft and the next working day's may hold it.
-func takeFromOtherDrafts(t *engine.Tx, report work.Report) {
+func removeFromOtherDrafts(t *engine.Tx, report work.Report) {
 	done := slices.DeleteFunc(slices.Clone(report.Evidence), func(e work.Evidence) bool {
 		return e.Kind == work.Reported || e.Kind == work.OpenWork || e.Kind == work.Meeting
 	})
 	for day := range t.Covered(t.Me.NextWorkday(report.Days.First, 1)).Each() {
 		if other := DraftOf(t.View, workday.Only(day)); other.Days != report.Days && other.State.Reviewable() {
-			if taken := citing(other.Lines, done); len(taken) > 0 {
-				other.Apply(work.Edit{Before: taken})
+			if reported := citing(other.Lines, done); len(reported) > 0 {
+				other.Apply(work.Edit{Before: reported})
 				resummarise(t, &other, false)
 				saveDraft(t, other)
 				t.Step.Refresh(draftMessage(t.View, other))
@@ -114,7 +112,7 @@ func withdraw(t *engine.Tx, d work.Draft) {
 	TakeBack(t, d.Days)
 }
 
-// TakeBack withdraws the report of some days, if one stands, and drops any amendment to it.
+// TakeBack withdraws the report of some days, if there is one, and drops any amendment to it.
 func TakeBack(t *engine.Tx, days workday.Days) {
 	report, stands := work.Reports.Get(t, t.Key, days.String())
 	if !stands {
@@ -148,16 +146,4 @@ func archiveChanged(t *engine.Tx, d work.Draft, before, after work.Report) {
 	for _, hook := range t.Hooks.ReportChanged {
 		hook(t, before, after)
 	}
-}
-
-func draftMessage(r *engine.View, d work.Draft) bot.Message {
-	return bot.Message{Name: "draft/" + d.Days.String(), Card: draftCard(r, d)}
-}
-
-func DraftAction(name string, d work.Draft) chat.Action {
-	return chat.Action{Name: "draft." + name, Target: d.Days.String(), Revision: d.Revision}
-}
-
-func OpenButton(r *engine.View, sentence string, days workday.Days) chat.Button {
-	return chat.Button{Label: r.T(sentence, words.Arg("Day", r.Days(days))), Action: chat.Action{Name: "draft.open", Target: days.String()}}
 }

@@ -16,8 +16,8 @@ import (
 // rollups lists a person's roll-ups by their last day, so that a Confirm finds those around it without reading every draft.
 var rollups = store.Declare[workday.Days]("rollups", store.Policy{Owner: store.Person, Keep: work.KeepReports, Age: store.DateID, Erase: store.Deleted})
 
-// RollupID is a roll-up's id in that list.
-func RollupID(days workday.Days) string { return string(days.Last + "/" + days.First) }
+// rollupID is a roll-up's id in that list.
+func rollupID(days workday.Days) string { return string(days.Last + "/" + days.First) }
 
 // DailyReports returns a person's confirmed reports of single days, oldest first.
 func DailyReports(r store.Reader, id work.PersonID, days workday.Days) (reports []work.Report) {
@@ -30,18 +30,18 @@ func DailyReports(r store.Reader, id work.PersonID, days workday.Days) (reports 
 }
 
 // rollupEvidence is what a person's roll-up is made from: confirmed lines only.
-func rollupEvidence(r *engine.View, days workday.Days) []work.Evidence {
-	evidence := ReportedIn(r, DailyReports(r, r.Me.ID, days))
-	for _, b := range OpenBlockers(r, r.Me.ID) {
+func rollupEvidence(v *engine.View, days workday.Days) []work.Evidence {
+	evidence := ReportedIn(v, DailyReports(v, v.Me.ID, days))
+	for _, b := range OpenBlockers(v, v.Me.ID) {
 		if b.Since <= days.Last {
-			evidence = append(evidence, reportedEvidence(r, b.evidenceID(), b.AsLine(), r.Span(b.Since).From))
+			evidence = append(evidence, reportedEvidence(v, b.evidenceID(), b.asLine(), v.Span(b.Since).From))
 		}
 	}
 	return evidence
 }
 
 // ReportedIn turns one person's reports into evidence: all their work, and the last plan.
-func ReportedIn(r *engine.View, reports []work.Report) (evidence []work.Evidence) {
+func ReportedIn(v *engine.View, reports []work.Report) (evidence []work.Evidence) {
 	for i, report := range reports {
 		sources := engine.ByID(report.Evidence)
 		for _, line := range report.Lines {
@@ -50,7 +50,7 @@ func ReportedIn(r *engine.View, reports []work.Report) (evidence []work.Evidence
 			}
 			// A line that an amendment changed is new evidence.
 			id := fmt.Sprintf("report:%s:%s:%d.%s", report.Person, report.Days, line.ID, engine.Fingerprint(append([]string{line.Text}, line.Audience...)))
-			e := reportedEvidence(r, id, line, r.Span(report.Days.First).From)
+			e := reportedEvidence(v, id, line, v.Span(report.Days.First).From)
 			for _, cited := range line.Evidence {
 				if source := sources[cited]; e.URL == "" && source.Ref != "" {
 					e.URL, e.Ref, e.Project = source.URL, source.Ref, source.Project
@@ -62,9 +62,9 @@ func ReportedIn(r *engine.View, reports []work.Report) (evidence []work.Evidence
 	return evidence
 }
 
-func reportedEvidence(r *engine.View, id string, line work.Line, at time.Time) work.Evidence {
+func reportedEvidence(v *engine.View, id string, line work.Line, at time.Time) work.Evidence {
 	return work.Evidence{
-		ID: id, Source: "reports", Kind: work.Reported, Person: r.Me.Address(), At: at, Title: line.Text,
+		ID: id, Source: "reports", Kind: work.Reported, Person: v.Me.Address(), At: at, Title: line.Text,
 		Section: line.Section, Tags: line.Tags, Minutes: line.Minutes, Audience: line.Audience,
 	}
 }
@@ -78,9 +78,9 @@ func refreshRollups(t *engine.Tx, day workday.Date) {
 		}
 		switch d := DraftOf(t.View, days); {
 		case d.State.Open():
-			Begin(t, d, inPlace)
+			begin(t, d, inPlace)
 		case d.State == work.Confirmed:
-			update := t.Button("button.update", "", DraftAction("update", d))
+			update := t.Button("button.update", "", draftAction("update", d))
 			text := t.T("rollup.outdated", words.Arg("Day", t.Date(day)), words.Arg("Title", engine.ReportTitle(t.Localizer, days)))
 			t.Step.Send(bot.Message{Name: "outdated/" + days.String(), Card: chat.Text(text, update)})
 		}
@@ -91,14 +91,14 @@ func refreshRollups(t *engine.Tx, day workday.Date) {
 func updateRollup(t *engine.Tx, d work.Draft) {
 	t.Step.Remove(bot.Message{Name: "outdated/" + d.Days.String()})
 	d.Amend()
-	Begin(t, d, asked)
+	begin(t, d, asked)
 }
 
 // unconfirmedIn names the days of a roll-up whose drafts are still waiting.
-func unconfirmedIn(r *engine.View, days workday.Days) (names []string) {
-	for _, d := range work.Drafts.Scan(r, r.Key, engine.Within(days)) {
+func unconfirmedIn(v *engine.View, days workday.Days) (names []string) {
+	for _, d := range work.Drafts.Scan(v, v.Key, engine.Within(days)) {
 		if d.Days.Single() && d.Editions == 0 && (d.State == work.Drafting || d.State.Reviewable() && len(d.Lines) > 0) {
-			names = append(names, r.Date(d.Days.First))
+			names = append(names, v.Date(d.Days.First))
 		}
 	}
 	return names

@@ -5,10 +5,8 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/chat"
-	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
-	"daybook/flows/drafting"
 	"daybook/flows/engine"
 	"daybook/flows/phrase"
 	"daybook/flows/words"
@@ -21,9 +19,6 @@ var (
 	// slowDraftTask shows that a draft is on its way, if it is not ready at once.
 	slowDraftTask = bot.NewTask[run]("draft.slow", bot.SendsMessage)
 )
-
-// currentDays names the draft that "cancel" and conversation mean.
-var currentDays = store.Declare[workday.Days]("current", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // A run is one attempt at writing a draft.
 type run struct {
@@ -38,8 +33,8 @@ type occasion string
 const (
 	asked         occasion = "asked"
 	inPlace       occasion = "in_place" // its card is already showing
-	OnSchedule    occasion = "scheduled"
-	BeforeMorning occasion = "before_morning" // it appears on the morning card
+	onSchedule    occasion = "scheduled"
+	beforeMorning occasion = "before_morning" // it appears on the morning card
 )
 
 func registerRuns(e *engine.Engine) {
@@ -62,7 +57,7 @@ func registerRuns(e *engine.Engine) {
 	})
 }
 
-// waitShown is the last run whose "on its way" card was shown, for the draft to replace.
+// waitShown holds the last run whose "on its way" card was shown, so that the finished draft replaces that card.
 var waitShown = store.Declare[run]("wait_shown", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 // ShowDays shows the draft of the days that text names, or today's.
@@ -80,7 +75,7 @@ func Show(t *engine.Tx, days workday.Days) {
 	case d.State == work.Confirmed:
 		t.Step.Repost(draftMessage(t.View, d))
 		if days.Single() {
-			LateTask.Now(t.Step, t.Key, days.String(), days)
+			lateTask.Now(t.Step, t.Key, days.String(), days)
 		}
 	case d.State == work.Drafting && t.Now.Sub(d.Started) < work.StuckAfter && IsRunning(t.View, days):
 		t.Step.Toast(t.T("report.under_way"))
@@ -88,23 +83,31 @@ func Show(t *engine.Tx, days workday.Days) {
 		slowDraftTask.At(t.Step, t.Key, days.String(), t.Now.Add(slowDraft), run{days, d.Run, asked})
 		awaited.Put(t.Step, days.String(), d.Run)
 	default:
-		Begin(t, d, asked)
+		begin(t, d, asked)
 	}
 }
 
 // awaited marks runs that the person asked for after they began.
 var awaited = store.Declare[int]("awaited", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.DateID, Erase: store.Deleted})
 
+// slowDraft is how long a person waits before a card says that their draft is on its way.
 const slowDraft = time.Second
 
-func Begin(t *engine.Tx, d work.Draft, why occasion) work.Draft {
+// BeginScheduled starts writing a draft that a timer asked for. Its card is sent when it is ready.
+func BeginScheduled(t *engine.Tx, d work.Draft) { begin(t, d, onSchedule) }
+
+// BeginForMorning starts writing a draft that the morning card will show. Hooks.DraftFinished says when it is ready.
+func BeginForMorning(t *engine.Tx, d work.Draft) { begin(t, d, beforeMorning) }
+
+// begin starts a new run of a draft, in place of any that is under way.
+func begin(t *engine.Tx, d work.Draft, why occasion) work.Draft {
 	stopRun(t, d.Days)
 	if d.Days.Single() {
 		t.FixSpan(d.Days.First)
 	} else {
-		rollups.Put(t.Step, RollupID(d.Days), d.Days)
+		rollups.Put(t.Step, rollupID(d.Days), d.Days)
 	}
-	startRun(t.View, &d)
+	resetForRun(t.View, &d)
 	d.Trace = t.Step.TraceID
 	saveDraft(t, d)
 	name, r := d.Days.String(), run{d.Days, d.Run, why}
@@ -121,19 +124,20 @@ func Begin(t *engine.Tx, d work.Draft, why occasion) work.Draft {
 	return d
 }
 
-// startRun starts a run. Notes are the person's own lines from the start, so no model can reword them.
-func startRun(r *engine.View, d *work.Draft) {
-	d.Begin(r.Now)
-	d.Span = r.SpanOf(d.Days)
+// resetForRun puts a draft in the drafting state, and adds new notes as the person's own lines so that no model rewords them.
+func resetForRun(v *engine.View, d *work.Draft) {
+	d.Begin(v.Now)
+	d.Span = v.SpanOf(d.Days)
 	if day := d.Days.First; d.Days.Single() {
-		if fresh := d.Undecided(BelongingTo(r, day, NotesIn(r, r.SpanOf(r.Covered(day))))); len(fresh) > 0 {
+		if fresh := d.Undecided(BelongingTo(v, day, notesIn(v, v.SpanOf(v.Covered(day))))); len(fresh) > 0 {
 			d.Add(work.NoteLines(fresh), fresh)
 		}
 	}
 }
 
-func IsRunning(r *engine.View, days workday.Days) bool {
-	return askedDraftTask.Pending(r, r.Key, days.String()) || scheduledDraftTask.Pending(r, r.Key, days.String())
+// IsRunning reports whether a job to write the draft of those days is waiting or running.
+func IsRunning(v *engine.View, days workday.Days) bool {
+	return askedDraftTask.Pending(v, v.Key, days.String()) || scheduledDraftTask.Pending(v, v.Key, days.String())
 }
 
 // stopRun aborts a run's jobs, and with them any call to a model.
@@ -150,13 +154,13 @@ func runDone(t *engine.Tx, d work.Draft, r run) {
 	waiting, _ := waitShown.Get(t, t.Key, "")
 	wanted, _ := awaited.Get(t, t.Key, name)
 	awaited.Delete(t.Step, name)
-	switch quiet := r.Occasion == inPlace || r.Occasion == BeforeMorning; {
+	switch quiet := r.Occasion == inPlace || r.Occasion == beforeMorning; {
 	case waiting.Days == r.Days && waiting.Number == r.Number, quiet && wanted != r.Number:
 		t.Step.Refresh(draftMessage(t.View, d))
 	default:
 		currentDays.Put(t.Step, "", d.Days)
 		message := draftMessage(t.View, d)
-		message.Unasked = r.Occasion == OnSchedule && wanted != r.Number
+		message.Unasked = r.Occasion == onSchedule && wanted != r.Number
 		t.Step.Repost(message)
 	}
 }
@@ -169,7 +173,7 @@ func runFailed(t *engine.Tx, r run) {
 	d.Fail()
 	saveDraft(t, d)
 	runDone(t, d, r)
-	if d.State.Reviewable() && r.Occasion != BeforeMorning {
+	if d.State.Reviewable() && r.Occasion != beforeMorning {
 		t.Tell("failure.redraft", words.Arg("Trace", t.Step.TraceID))
 	}
 }
@@ -199,32 +203,5 @@ func cancelDraft(t *engine.Tx, d work.Draft) {
 	t.Step.Repost(draftMessage(t.View, d))
 	if d.State == work.Confirmed {
 		offerAgain(t, d, dropped)
-	}
-}
-
-// DraftOf returns the person's draft of some days. Its state is work.None if there is none.
-func DraftOf(r *engine.View, days workday.Days) work.Draft { return work.LoadDraft(r, r.Key, days) }
-
-// CurrentDraft is the draft that the person was last shown, or else today's, if it is open.
-func CurrentDraft(r *engine.View) (work.Draft, bool) {
-	if days, found := currentDays.Get(r, r.Key, ""); found {
-		if d := DraftOf(r, days); d.State.Open() {
-			return d, true
-		}
-	}
-	d := DraftOf(r, workday.Only(r.Today()))
-	return d, d.State.Open()
-}
-
-func saveDraft(t *engine.Tx, d work.Draft) {
-	work.SaveDraft(t.Step, d)
-	t.Step.Trace(trace.Entry{Stage: trace.State, Name: d.Days.String(), Outcome: string(d.State), Count: d.Revision})
-}
-
-// resummarise has code sum up the lines anew, since the old summary may speak
-// of one that is gone. A summary that the person wrote is theirs.
-func resummarise(t *engine.Tx, d *work.Draft, stillTrue bool) {
-	if !d.OwnSummary && (!stillTrue || d.Summary == "") {
-		d.Summary = drafting.Summary(t.Language, d.Lines)
 	}
 }

@@ -18,9 +18,9 @@ var undos = store.Declare[undo]("undo", store.Policy{
 
 type undo struct {
 	Days     workday.Days `json:"days"`
-	Revision int          `json:"revision"` // that the change made
+	Revision int          `json:"revision"` // the revision that the change produced
 	Before   work.Content `json:"before"`
-	Remark   string       `json:"remark,omitempty"` // the handled message that asked for it
+	Message  string       `json:"remark,omitempty"` // the id of the message that asked for the change
 }
 
 func registerUndo(e *engine.Engine) {
@@ -31,22 +31,23 @@ func registerUndo(e *engine.Engine) {
 	})
 }
 
-// AllowUndo is called just before the draft's next revision.
-func AllowUndo(t *engine.Tx, d work.Draft, remark string) {
+// AllowUndo saves a draft so that its next revision can be undone. Call it just before that change.
+// message is the id of the message that asked for the change, if any, and is passed to Hooks.EditUndone.
+func AllowUndo(t *engine.Tx, d work.Draft, message string) {
 	d.Evidence = nil // an edit leaves it alone
-	undos.Put(t.Step, "", undo{d.Days, d.Revision + 1, d.Content, remark})
+	undos.Put(t.Step, "", undo{d.Days, d.Revision + 1, d.Content, message})
 }
 
-func undoOf(r *engine.View, d work.Draft) (undo, bool) {
-	u, found := undos.Get(r, r.Key, "")
+func undoOf(v *engine.View, d work.Draft) (undo, bool) {
+	u, found := undos.Get(v, v.Key, "")
 	return u, found && u.Days == d.Days && u.Revision == d.Revision && d.State.Reviewable()
 }
 
-func undoButtons(r *engine.View, d work.Draft) []chat.Button {
-	if _, possible := undoOf(r, d); !possible {
+func undoButtons(v *engine.View, d work.Draft) []chat.Button {
+	if _, possible := undoOf(v, d); !possible {
 		return nil
 	}
-	return []chat.Button{r.Button("button.undo", "", DraftAction("undo", d))}
+	return []chat.Button{v.Button("button.undo", "", draftAction("undo", d))}
 }
 
 func undoEdit(t *engine.Tx, d work.Draft) {
@@ -66,7 +67,7 @@ func undoEdit(t *engine.Tx, d work.Draft) {
 	undos.Delete(t.Step, "")
 	saveDraft(t, d)
 	for _, hook := range t.Hooks.EditUndone {
-		hook(t, u.Remark)
+		hook(t, u.Message)
 	}
 	t.Step.Repost(draftMessage(t.View, d))
 }

@@ -16,7 +16,7 @@ var unverified = store.Declare[time.Time]("unverified", store.Policy{
 	Owner: store.Person, Keep: work.KeepReports, Age: store.TimeValue, Erase: store.Deleted,
 })
 
-// MarkUnverified puts the present edition of a day's report in doubt, or with no day all of the person's reports.
+// MarkUnverified records that a day's report came from a backup and may be out of date. An empty day means all of the person's reports.
 func MarkUnverified(s *bot.Step, day workday.Date) { unverified.Put(s, string(day), s.Now) }
 
 // Unverified reports whether a day's report is in doubt, and has not been confirmed again.
@@ -32,7 +32,7 @@ func Unverified(r store.Reader, person work.PersonID, day workday.Date) bool {
 	return report.Confirmed.Before(restored)
 }
 
-// AnyUnverified reports whether the store was itself restored with nothing known of what followed its backup.
+// AnyUnverified reports whether a restore has put all of some person's reports in doubt.
 func AnyUnverified(r store.Reader) bool {
 	for range r.Scan(string(unverified), "", store.Range{To: "0"}) {
 		return true

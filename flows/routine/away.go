@@ -31,12 +31,12 @@ func registerAway(e *engine.Engine) {
 }
 
 // AsksForLeave reports whether a message with no slash is "请假" and some days.
-func AsksForLeave(r *engine.View, text string) bool {
+func AsksForLeave(v *engine.View, text string) bool {
 	rest, found := command.CutName(text, strings.Fields(awayNames))
 	if !found {
 		return false
 	}
-	_, err := phrase.Days(rest, r.Today(), phrase.Future)
+	_, err := phrase.Days(rest, v.Today(), phrase.Future)
 	return err == nil
 }
 

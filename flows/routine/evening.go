@@ -35,9 +35,9 @@ func prepareAhead(t *engine.Tx, due timer) {
 func prepare(ctx context.Context, j engine.Job, due timer) error {
 	var d work.Draft
 	wanted := false
-	err := j.Read(ctx, func(r *engine.View) {
-		d = report.DraftOf(r, workday.Only(due.Day))
-		wanted = r.Now.Before(due.Due) && r.Me.Prompted() && r.Me.Settings.Has(work.Evening) && !r.Me.IsAway(due.Day) && owes(r, d)
+	err := j.Read(ctx, func(v *engine.View) {
+		d = report.DraftOf(v, workday.Only(due.Day))
+		wanted = v.Now.Before(due.Due) && v.Me.Prompted() && v.Me.Settings.Has(work.Evening) && !v.Me.IsAway(due.Day) && owes(v, d)
 	})
 	if err != nil || !wanted {
 		return err
@@ -46,14 +46,14 @@ func prepare(ctx context.Context, j engine.Job, due timer) error {
 }
 
 // owes reports whether a scheduled draft is still of use: the person has not dealt with it already.
-func owes(r *engine.View, d work.Draft) bool {
-	if d.Editions > 0 || d.State == work.Drafting && report.IsRunning(r, d.Days) {
+func owes(v *engine.View, d work.Draft) bool {
+	if d.Editions > 0 || d.State == work.Drafting && report.IsRunning(v, d.Days) {
 		return false
 	}
 	if !d.Days.Single() {
-		return len(report.DailyReports(r, r.Me.ID, d.Days)) > 0
+		return len(report.DailyReports(v, v.Me.ID, d.Days)) > 0
 	}
-	in, _ := work.CheckIns.Get(r, r.Key, d.Days.String())
+	in, _ := work.CheckIns.Get(v, v.Key, d.Days.String())
 	return in.Out.IsZero()
 }
 
@@ -72,10 +72,10 @@ func draftDue(t *engine.Tx, due timer) {
 	default:
 		if !t.Me.Settings.Has(work.Morning) {
 			earlier := workday.Days{First: due.Day.Add(-engine.LateDays), Last: due.Day.Add(-1)}
-			report.LateTask.Now(t.Step, t.Key, "", earlier)
+			report.CheckForLateWork(t, earlier)
 		}
 	}
 	if d := report.DraftOf(t.View, days); t.Me.Prompted() && owes(t.View, d) {
-		report.Begin(t, d, report.OnSchedule)
+		report.BeginScheduled(t, d)
 	}
 }

@@ -52,7 +52,7 @@ func startMorning(t *engine.Tx, day workday.Date) {
 	switch {
 	case mornings.Has(t, t.Key, string(day)): // they checked in early
 	case d.Editions == 0 && d.State != work.Cancelled && d.State != work.Drafting && day.Since(d.Days.First) <= engine.LateDays:
-		report.Begin(t, d, report.BeforeMorning)
+		report.BeginForMorning(t, d)
 		// Drafting brings this forward. If it fails or is cancelled, the card still comes.
 		morningTask.At(t.Step, t.Key, "", t.Now.Add(headStart), day)
 	default:
@@ -64,7 +64,7 @@ func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, schedule
 	var me work.Member
 	var span workday.Span
 	recent := workday.Days{First: day.Add(-engine.LateDays), Last: day}
-	if err := j.Read(ctx, func(r *engine.View) { me, span = r.Me, r.SpanOf(recent) }); err != nil {
+	if err := j.Read(ctx, func(v *engine.View) { me, span = v.Me, v.SpanOf(recent) }); err != nil {
 		return err
 	}
 	collected, gaps := collect.From(ctx, j.Sources.For(me), work.Query{Span: span, Who: me.Identity})
@@ -80,9 +80,7 @@ func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, schedule
 		m.Gaps, m.Meetings = gaps, slices.DeleteFunc(report.BelongingTo(t.View, day, collected), func(e work.Evidence) bool {
 			return e.Kind != work.Meeting || e.AllDay
 		})
-		for _, o := range report.MakeOffers(t, workday.Days{First: recent.First, Last: day.Add(-1)}, collected) {
-			m.Offers = append(m.Offers, o.ID)
-		}
+		m.Offers = append(m.Offers, report.OfferLateWork(t, workday.Days{First: recent.First, Last: day.Add(-1)}, collected)...)
 		mornings.Put(t.Step, string(day), m)
 		message := morningMessage(t.View, day, m)
 		if scheduled {
@@ -101,68 +99,30 @@ func RefreshMorning(t *engine.Tx, card string) {
 	}
 }
 
-func morningMessage(r *engine.View, day workday.Date, m morning) bot.Message {
-	card := chat.Card{Title: r.T("morning.title", words.Arg("Day", r.Date(day))), Subtitle: strings.Join(CheckInTimes(r, day), " · "), Notes: report.GapNotes(r, m.Gaps)}
-	check := r.Button("button.check_in", chat.Active, chat.Action{Name: "checkin.in", Target: string(day)})
-	in, _ := work.CheckIns.Get(r, r.Key, string(day))
+func morningMessage(v *engine.View, day workday.Date, m morning) bot.Message {
+	card := chat.Card{Title: v.T("morning.title", words.Arg("Day", v.Date(day))), Subtitle: strings.Join(CheckInTimes(v, day), " · "), Notes: report.GapNotes(v, m.Gaps)}
+	check := v.Button("button.check_in", chat.Active, chat.Action{Name: "checkin.in", Target: string(day)})
+	in, _ := work.CheckIns.Get(v, v.Key, string(day))
 	if !in.In.IsZero() {
-		check.Label, check.Tone = r.T("button.set_plan"), ""
+		check.Label, check.Tone = v.T("button.set_plan"), ""
 	}
-	card.Buttons = []chat.Button{check}
-	unconfirmed := addLastWorkday(r, &card, day)
-	for _, id := range m.Offers {
-		if o, found := report.Offers.Get(r, r.Key, id); found {
-			section, buttons := report.OfferSection(r, o)
-			card.Sections, card.Buttons = append(card.Sections, section), append(card.Buttons, buttons...)
-		}
+	recap, buttons := report.Recap(v, day, m.Offers)
+	card.Sections, card.Buttons = recap, append([]chat.Button{check}, buttons...)
+	if len(m.Meetings) > 0 {
+		card.Sections = append(card.Sections, chat.Section{Heading: v.T("morning.meetings"), Items: meetingItems(v, m.Meetings)})
 	}
-	add := func(heading string, items []chat.Item) {
-		if len(items) > 0 {
-			card.Sections = append(card.Sections, chat.Section{Heading: r.T(heading), Items: items})
-		}
-	}
-	add("morning.meetings", meetingItems(r, m.Meetings))
-	if in.Planned || !unconfirmed { // an unconfirmed draft shows its own plan
-		add("morning.plan", r.Page(nil).Items(report.PlanFor(r, day)))
-	}
-	add("morning.blockers", report.BlockerItems(r, day))
+	card.Sections = append(card.Sections, report.Outlook(v, day)...)
 	if len(card.Sections) == 0 {
-		card.Sections = []chat.Section{{Text: r.T("morning.blank")}}
+		card.Sections = []chat.Section{{Text: v.T("morning.blank")}}
 	}
 	return bot.Message{Name: "morning/" + string(day), Card: card}
 }
 
-// addLastWorkday sums up the last working day's report, or else shows its whole draft to confirm.
-func addLastWorkday(r *engine.View, card *chat.Card, day workday.Date) (unconfirmed bool) {
-	const shortList = 5
-	days := r.LastWorkday(day)
-	date := words.Arg("Day", r.Date(days.First))
-	if report, found := work.Reports.Get(r, r.Key, days.String()); found {
-		section := chat.Section{Heading: r.T("morning.last", date), Text: report.Summary}
-		section.Items = r.Page(report.Evidence).Items(work.In(work.Done, report.Lines))
-		if more := len(section.Items) - shortList; more > 0 {
-			section.Items = append(section.Items[:shortList], chat.Item{Text: r.T("list.more", words.Count(more))})
-		}
-		if section.Text != "" || len(section.Items) > 0 {
-			card.Sections = append(card.Sections, section)
-		}
-		return false
-	}
-	d := report.DraftOf(r, days)
-	if !d.State.Reviewable() || len(d.Lines) == 0 {
-		return false
-	}
-	card.Sections = slices.Concat(card.Sections, []chat.Section{{Heading: r.T("morning.unconfirmed", date)}}, report.DraftSections(r, d))
-	card.Buttons = append(card.Buttons,
-		r.Button("button.confirm", "", report.DraftAction("confirm", d)), r.Button("button.edit", "", report.DraftAction("edit", d)))
-	return true
-}
-
-func meetingItems(r *engine.View, meetings []work.Evidence) (items []chat.Item) {
+func meetingItems(v *engine.View, meetings []work.Evidence) (items []chat.Item) {
 	for _, m := range meetings {
-		item := chat.Item{Lead: workday.ClockOf(m.At.In(r.Me.Settings.Zone)).String(), Text: cmp.Or(m.Title, r.T("morning.private"))}
+		item := chat.Item{Lead: workday.ClockOf(m.At.In(v.Me.Settings.Zone)).String(), Text: cmp.Or(m.Title, v.T("morning.private"))}
 		if m.Minutes > 0 {
-			item.Aside = r.Minutes(m.Minutes)
+			item.Aside = v.Minutes(m.Minutes)
 		}
 		items = append(items, item)
 	}

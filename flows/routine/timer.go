@@ -50,11 +50,11 @@ func registerTimers(e *engine.Engine) {
 	e.Hooks.Restored = append(e.Hooks.Restored, func(ctx context.Context, stopped bool) error { return restoreTimers(ctx, e, stopped) })
 }
 
-func nextRun(r *engine.View, routine work.Routine, after time.Time) (timer, bool) {
-	settings := r.Me.Settings
+func nextRun(v *engine.View, routine work.Routine, after time.Time) (timer, bool) {
+	settings := v.Me.Settings
 	schedule := settings.Schedule(routine)
 	due := schedule.Upcoming(after, settings.Zone, settings.Calendar, 1)
-	if len(due) == 0 || !r.Me.Prompted() {
+	if len(due) == 0 || !v.Me.Prompted() {
 		return timer{}, false
 	}
 	return timer{routine, due[0], settings.DateOf(due[0]), settings.Zone.String() + " " + engine.Fingerprint(schedule)}, true
@@ -71,10 +71,10 @@ func rearm(t *engine.Tx) {
 
 // stillOwed reports whether a timer must stay because the new settings would
 // lose its day: they have a run that day too, but its time has passed.
-func stillOwed(r *engine.View, set timer) bool {
-	first, runs := nextRun(r, set.Routine, r.Me.Settings.Hours.Day(set.Day, r.Me.Settings.Zone).From.Add(-time.Second))
-	next, _ := nextRun(r, set.Routine, r.Now)
-	return runs && (!set.Due.After(r.Now) || first.Day == set.Day && next.Day > set.Day)
+func stillOwed(v *engine.View, set timer) bool {
+	first, runs := nextRun(v, set.Routine, v.Me.Settings.Hours.Day(set.Day, v.Me.Settings.Zone).From.Add(-time.Second))
+	next, _ := nextRun(v, set.Routine, v.Now)
+	return runs && (!set.Due.After(v.Now) || first.Day == set.Day && next.Day > set.Day)
 }
 
 func arm(t *engine.Tx, routine work.Routine, after time.Time) {

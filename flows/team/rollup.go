@@ -63,7 +63,7 @@ type teamRollup struct {
 	page     engine.Page
 	title    string
 	input    drafting.Input
-	authors  map[string]string // of each piece of evidence
+	authors  map[string]string // the author's name, by evidence id
 	blockers []work.Line
 }
 
@@ -92,20 +92,20 @@ func gatherTeamRollup(r *engine.View, v *view, days workday.Days) teamRollup {
 	return rollup
 }
 
-// card is plain text, ready to paste upward.
-func (t teamRollup) card(result drafting.Result) chat.Card {
+// card renders the roll-up as plain text, for a lead to paste into their own report.
+func (r teamRollup) card(result drafting.Result) chat.Card {
 	for i, line := range result.Lines {
 		var names []string
 		for _, id := range line.Evidence {
-			if !slices.Contains(names, t.authors[id]) {
-				names = append(names, t.authors[id])
+			if !slices.Contains(names, r.authors[id]) {
+				names = append(names, r.authors[id])
 			}
 		}
-		result.Lines[i].Text += " (" + t.page.List(names) + ")"
+		result.Lines[i].Text += " (" + r.page.List(names) + ")"
 	}
-	lines := slices.Concat(result.Lines, t.blockers)
+	lines := slices.Concat(result.Lines, r.blockers)
 	if len(lines) == 0 {
-		result.Summary = t.page.T("empty.rollup")
+		result.Summary = r.page.T("empty.rollup")
 	}
-	return chat.Text(t.page.Text(t.title, result.Summary, lines))
+	return chat.Text(r.page.Text(r.title, result.Summary, lines))
 }

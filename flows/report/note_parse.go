@@ -23,10 +23,10 @@ var (
 
 // readNotes makes a note of each line. A label such as "plan:" sets its line's
 // section or, standing alone, the section of the lines below it.
-func readNotes(r *engine.View, text string) (written []work.Evidence) {
+func readNotes(v *engine.View, text string) (written []work.Evidence) {
 	heading := work.Done
 	for _, line := range typedLines(text) {
-		section, line := CutLabel(r, unbulleted(line))
+		section, line := CutLabel(v, unbulleted(line))
 		if line == "" {
 			heading = cmp.Or(section, heading)
 			continue
@@ -38,7 +38,8 @@ func readNotes(r *engine.View, text string) (written []work.Evidence) {
 			}
 			line = trailingTags.ReplaceAllString(line, "")
 		}
-		if note.Title, note.Minutes = phrase.CutMinutes(line); note.Title == "" {
+		note.Title, note.Minutes = phrase.CutMinutes(line)
+		if note.Title == "" {
 			note.Title, note.Minutes = line, 0
 		} else if note.Tags != nil {
 			note.Title = trailingTags.ReplaceAllString(note.Title, "")
@@ -48,14 +49,15 @@ func readNotes(r *engine.View, text string) (written []work.Evidence) {
 	return written
 }
 
-func CutLabel(r *engine.View, line string) (work.Section, string) {
+// CutLabel splits a label such as "plan:" from the front of a line. The section is empty if there is none.
+func CutLabel(v *engine.View, line string) (work.Section, string) {
 	colon := strings.IndexAny(line, ":：")
 	if colon < 0 {
 		return "", line
 	}
 	label := strings.TrimSpace(line[:colon])
 	_, size := utf8.DecodeRuneInString(line[colon:])
-	for _, heading := range r.Me.Layout().Complete() {
+	for _, heading := range v.Me.Layout().Complete() {
 		if command.IsOneOf(label, sectionLabels(heading.Section)) || heading.Title != "" && textutil.Fold(label) == textutil.Fold(heading.Title) {
 			return heading.Section, strings.TrimSpace(line[colon+size:])
 		}
@@ -79,7 +81,8 @@ func sectionLabels(section work.Section) string {
 // typedLines returns the lines of text that are not blank, trimmed.
 func typedLines(text string) (lines []string) {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' || r == '\u2028' }) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -23,7 +23,7 @@ func blankEvidence(ctx context.Context, db store.Store, key store.Key, days stor
 			amended := d.LastConfirmed != nil && blank(d.LastConfirmed.Evidence)
 			return blank(d.Evidence) || amended
 		}),
-		Offers.Sweep(ctx, db, key, days, func(o *offer) bool { return blank(o.Evidence) }),
+		offers.Sweep(ctx, db, key, days, func(o *offer) bool { return blank(o.Evidence) }),
 		work.Reports.Sweep(ctx, db, key, days, func(r *work.Report) bool { return blank(r.Evidence) }),
 		work.Revisions.Sweep(ctx, db, key, days, func(r *work.Revision) bool { return blank(r.Evidence) }),
 	)
