@@ -70,6 +70,8 @@ type Layout []Heading
 type Heading struct {
 	Section Section
 	Title   string
+	// WeeklyTitle replaces the built-in heading of a weekly report.
+	WeeklyTitle string `json:",omitempty"`
 }
 
 // Complete adds the standard sections that the layout omits, and any that

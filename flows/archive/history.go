@@ -106,7 +106,7 @@ func historySection(v *engine.View, found work.Report, whole bool) chat.Section 
 	if whole {
 		section.Text = found.Summary
 	}
-	p := v.Page(found.Evidence)
+	p := v.Page(found.Evidence).For(found.Days)
 	for _, h := range p.Layout.Complete(lines...) {
 		for _, line := range work.In(h.Section, lines) {
 			section.Items = append(section.Items, p.LabelledItem(h, line))

@@ -13,6 +13,7 @@ import (
 	"daybook/bot/work"
 	"daybook/flows/archive/export"
 	"daybook/flows/engine"
+	"daybook/flows/report"
 	"daybook/flows/team"
 	"daybook/flows/words"
 	"daybook/store"
@@ -42,15 +43,19 @@ func writeReports(ctx context.Context, e *engine.Engine, r store.Reader, loc wor
 	document := export.Document{Localizer: loc, Title: loc.T("export.title", words.Arg("Whose", name)), Times: wanted.Person != ""}
 	document.Reports = func(yield func(export.Report) bool) {
 		var author work.Member
+		var counted map[string]bool
 		for report := range wanted.reports(r) {
 			if author.ID != report.Person {
-				author = e.Member(r, report.Person)
+				author, counted = e.Member(r, report.Person), map[string]bool{}
+			}
+			if !report.Days.Single() {
+				countTimeOnce(e.ViewOf(r, author.ID, e.Bot.Now()), report, counted)
 			}
 			p := engine.Page{Localizer: loc, Layout: author.Layout(), Evidence: engine.ByID(report.Evidence)}
 			if wanted.Team != "" {
 				p.Layout = team.Layout
 			}
-			entry := exported(p, author, report)
+			entry := exported(p.For(report.Days).Page, author, report)
 			if document.Times {
 				times, _ := work.CheckIns.Get(r, store.Key(author.ID), report.Days.String())
 				entry.In, entry.Out = times.In.In(author.Settings.Zone), times.Out.In(author.Settings.Zone)
@@ -63,6 +68,21 @@ func writeReports(ctx context.Context, e *engine.Engine, r store.Reader, loc wor
 	}
 	err = document.Write(w, wanted.Format)
 	return count, cmp.Or(ctx.Err(), err)
+}
+
+// countTimeOnce takes off a roll-up's lines the time that a daily report holds, or an earlier roll-up of the export.
+func countTimeOnce(author *engine.View, rollup work.Report, counted map[string]bool) {
+	sources := engine.ByID(rollup.Evidence)
+	for i, line := range rollup.Lines {
+		if slices.ContainsFunc(line.Evidence, func(id string) bool { return counted[id] }) || !report.OnlyInRollups(author, line, sources) {
+			rollup.Lines[i].Minutes = 0
+		}
+	}
+	for _, line := range rollup.Lines {
+		for _, id := range line.Evidence {
+			counted[id] = counted[id] || line.Minutes > 0
+		}
+	}
 }
 
 func (x Export) ids() store.Range {

@@ -67,37 +67,23 @@ func fillReviewCard(v *engine.View, card *chat.Card, d work.Draft) {
 		card.Buttons = slices.Concat([]chat.Button{v.Button("button.fill_in", chat.Active, draftAction("edit", d))}, buttons, rest)
 		return
 	}
-	addEditButtons(v, card.Sections, d)
+	editorOf(v, d).AddButtons(v, card.Sections, draftAction("edit", d))
+	addTickButtons(v, card.Sections, d)
 	card.Buttons = slices.Concat([]chat.Button{
 		v.Button("button.confirm", chat.Active, draftAction("confirm", d)),
 		v.Button("button.edit", "", draftAction("edit", d)),
-	}, audienceButtons(v, d), rest)
+	}, planButtons(v, d), audienceButtons(v, d), rest)
 }
 
 func draftSections(v *engine.View, d work.Draft) []chat.Section {
-	p := v.Page(d.Evidence)
+	p := v.Page(d.Evidence).For(d.Days)
 	if audienceMatters(v, d) {
 		p.Audience = v.TeamNames
 	}
+	if !d.Days.Single() && d.State != work.Confirmed {
+		p.Remark = unreportedMark(v, d)
+	}
 	return p.Sections(d.Summary, d.Lines)
-}
-
-// addEditButtons gives a draft that is too long for one form a button for each further stretch.
-func addEditButtons(v *engine.View, sections []chat.Section, d work.Draft) {
-	starts, first := map[int]chat.Button{}, 1
-	for i, lines := range editPages(v, d) {
-		if i > 0 {
-			starts[first] = pageButton(v, "button.edit_lines", draftAction("edit", d), i, first, len(lines))
-		}
-		first += len(lines)
-	}
-	for _, section := range sections {
-		for i, item := range section.Items {
-			if button, found := starts[item.Number]; found {
-				section.Items[i].Button = &button
-			}
-		}
-	}
 }
 
 func pageButton(v *engine.View, sentence string, action chat.Action, page, first, count int) chat.Button {
@@ -118,10 +104,7 @@ func draftNotes(v *engine.View, d work.Draft) []string {
 		notes = append(notes, drafting.Notes(v.Localizer, d.Caveats)...)
 	}
 	if !d.Days.Single() {
-		if waiting := unconfirmedIn(v, d.Days); len(waiting) > 0 {
-			notes = append(notes, v.T("rollup.unconfirmed", words.Arg("Days", textutil.Clip(v.List(waiting), 300))))
-		}
-		return append(notes, v.T("card.from_reports"))
+		return append(notes, rollupNote(v, d))
 	}
 	span := d.Span.In(v.Me.Settings.Zone)
 	return append(notes, v.T("card.span", words.Arg("From", v.Moment(span.From)), words.Arg("To", v.Moment(span.To)), words.Arg("Zone", v.Me.Settings.Zone.String())))
@@ -154,4 +137,13 @@ func draftAction(name string, d work.Draft) chat.Action {
 // OpenButton opens the draft or report of some days. The label's message takes the argument Day.
 func OpenButton(v *engine.View, sentence string, days workday.Days) chat.Button {
 	return chat.Button{Label: v.T(sentence, words.Arg("Day", v.Days(days))), Action: chat.Action{Name: "draft.open", Target: days.String()}}
+}
+
+// copyOf is a report as plain text.
+func copyOf(v *engine.View, d work.Draft) string {
+	title := v.Days(d.Days)
+	if !d.Days.Single() {
+		title = engine.ReportTitle(v.Localizer, d.Days)
+	}
+	return v.Page(d.Evidence).For(d.Days).Text(title, d.Summary, d.Lines)
 }

@@ -11,20 +11,21 @@ import (
 )
 
 // planFor is what the person means to do on a day: as set at check-in, or else
-// as their last confirmed report left it.
+// as their last confirmed report left it, less what they have ticked off since.
 func planFor(v *engine.View, day workday.Date) []work.Line {
 	for date := day; date >= day.Add(-engine.LateDays); date = date.Add(-1) {
 		report, found := work.Reports.Get(v, v.Key, string(date))
 		plan := lastingPlan(work.In(work.Plan, report.Lines))
+		since := date.Add(1) // a report is written after its day's ticks
 		if !found || date == day {
 			in, _ := work.CheckIns.Get(v, v.Key, string(date))
-			plan, found = in.Plan, in.Planned
+			plan, found, since = in.Plan, in.Planned, date
 		}
 		if found {
 			for i, line := range plan {
 				plan[i].Audience = currentAudience(v, line, report.Evidence, date)
 			}
-			return plan
+			return unticked(v, plan, workday.Days{First: since, Last: day})
 		}
 	}
 	return nil
@@ -37,14 +38,19 @@ func lastingPlan(plan []work.Line) []work.Line {
 	})
 }
 
-func isCarriedPlan(id string) bool { return strings.HasPrefix(id, "plan:") }
+// planPrefix starts the id of the evidence that carries a plan item into a later draft.
+const planPrefix = "plan:"
 
-// carriedEvidence is the day's plan and the blockers still open, as evidence for its draft.
+func planID(item work.Line) string { return planPrefix + engine.Fingerprint(item.Text) }
+
+func isCarriedPlan(id string) bool { return strings.HasPrefix(id, planPrefix) }
+
+// carriedEvidence is the day's plan, ticked off or not, and the blockers still open, as evidence for its draft.
 func carriedEvidence(v *engine.View, day workday.Date) (evidence []work.Evidence) {
 	at := v.Span(day).From
-	for _, line := range planFor(v, day) {
+	for _, line := range slices.Concat(planFor(v, day), tickedOn(v, day)) {
 		at = at.Add(time.Millisecond) // drafting orders by time
-		evidence = append(evidence, reportedEvidence(v, "plan:"+engine.Fingerprint(line.Text), line, at))
+		evidence = append(evidence, reportedEvidence(v, planID(line), line, at))
 	}
 	for _, b := range OpenBlockers(v, v.Me.ID) {
 		at = at.Add(time.Millisecond)

@@ -44,14 +44,14 @@ func runDraft(ctx context.Context, j engine.Job, r run) error {
 // compose collects the draft's evidence and drafts the part that the person has not decided on.
 func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, err error) {
 	var me work.Member
-	var query work.Query
-	err = j.Read(ctx, func(v *engine.View) { me, query = v.Me, queryFor(v, d.Days.First) })
+	var span workday.Span
+	err = j.Read(ctx, func(v *engine.View) { me, span = v.Me, spanToRead(v, d.Days) })
 	if err != nil {
 		return c, err
 	}
 	var collected []work.Evidence
-	if d.Days.Single() {
-		collected, c.gaps = collect.From(ctx, j.Sources.For(me), query)
+	if !span.From.IsZero() {
+		collected, c.gaps = collect.From(ctx, j.Sources.For(me), work.Query{Span: span, Who: me.Identity})
 	}
 	var input drafting.Input
 	err = j.Read(ctx, func(v *engine.View) {
@@ -61,7 +61,7 @@ func compose(ctx context.Context, j engine.Job, d work.Draft) (c composition, er
 			c.evidence = d.StillKnown(c.evidence, c.gaps)
 			c.onLeave = v.OnLeave(day, collected)
 		} else {
-			c.evidence = rollupEvidence(v, d.Days)
+			c.evidence = rollupEvidence(v, d, d.StillKnown(collected, c.gaps))
 		}
 		input = drafting.Input{
 			Language: v.Language, Name: me.Name, Span: v.SpanOf(d.Days), Now: v.Now, Rollup: !d.Days.Single(),
@@ -100,13 +100,21 @@ func recentLines(v *engine.View, days workday.Days) (lines []work.Line) {
 	return lines
 }
 
-// queryFor asks for all that a day's report could hold, and on the day itself for what lies just ahead.
-func queryFor(v *engine.View, day workday.Date) work.Query {
-	days := v.Covered(day)
-	if day == v.Today() {
-		days.Last = min(v.Me.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
+// spanToRead holds all that a day's report could, and on the day itself what lies just ahead.
+// For a roll-up it holds the unreported days, and is zero if there are none.
+func spanToRead(v *engine.View, days workday.Days) workday.Span {
+	if !days.Single() {
+		dates := unreportedIn(v, days)
+		if len(dates) == 0 {
+			return workday.Span{}
+		}
+		return v.SpanOf(workday.Days{First: dates[0], Last: dates[len(dates)-1]})
 	}
-	return work.Query{Span: v.SpanOf(days), Who: v.Me.Identity}
+	day, covered := days.First, v.Covered(days.First)
+	if day == v.Today() {
+		covered.Last = min(v.Me.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
+	}
+	return v.SpanOf(covered)
 }
 
 // BelongingTo picks the work that a day's report holds. Work on days off joins
@@ -163,7 +171,11 @@ func accept(t *engine.Tx, r run, c composition) {
 		saveDraft(t, d)
 		return
 	}
-	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode, Caveats: c.Caveats})
+	lines := c.Lines
+	if d.Days.Single() {
+		lines = withTicks(t.View, d.Days.First, lines)
+	}
+	d.Accept(work.Content{Summary: c.Summary, Lines: lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode, Caveats: c.Caveats})
 	traceDrafted(t, d, c)
 	saveDraft(t, d)
 	keepEarlier(t, d.Days, c.Result)

@@ -16,7 +16,7 @@ func OpenPlanForm(t *engine.Tx, today workday.Date) {
 	// The card may be showing the last day's draft, whose plan is newer than any confirmed one.
 	if in, _ := work.CheckIns.Get(t, t.Key, string(today)); !in.Planned {
 		if d := DraftOf(t.View, t.LastWorkday(today)); d.State.Reviewable() && d.Editions == 0 && len(d.Lines) > 0 {
-			lines = lastingPlan(work.In(work.Plan, d.Lines))
+			lines = unticked(t.View, lastingPlan(work.In(work.Plan, d.Lines)), workday.Only(today))
 		}
 	}
 	for _, b := range OpenBlockers(t, t.Me.ID) {
@@ -55,6 +55,7 @@ func savePlan(t *engine.Tx, a chat.Action) {
 	plan = work.Retype(work.In(work.Plan, shown.Lines), plan)
 	unseen := slices.DeleteFunc(planFor(t.View, day), among(slices.Concat(shown.Lines, plan)))
 	t.ChangeCheckIn(day, func(c *work.CheckIn) { c.Planned, c.Plan = true, slices.Concat(plan, unseen) })
+	untick(t, day, plan)
 	blocked = work.Retype(work.In(work.Blockers, shown.Lines), blocked)
 	for _, b := range OpenBlockers(t, t.Me.ID) {
 		was := slices.IndexFunc(shown.Lines, b.asLine().SaysSame)

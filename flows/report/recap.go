@@ -44,7 +44,7 @@ func Outlook(v *engine.View, day workday.Date) (sections []chat.Section) {
 	}
 	in, _ := work.CheckIns.Get(v, v.Key, string(day))
 	if _, unconfirmed := unconfirmedDraft(v, v.LastWorkday(day)); in.Planned || !unconfirmed { // such a draft shows its own plan
-		add("morning.plan", v.Page(nil).Items(planFor(v, day)))
+		add("morning.plan", planItems(v, day))
 	}
 	add("morning.blockers", blockerItems(v, day))
 	return sections

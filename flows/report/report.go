@@ -19,7 +19,7 @@ func Register(e *engine.Engine) {
 	registerBlockers(e)
 	registerReminders(e)
 	registerUndo(e)
-	e.OnAction("checkin.plan", savePlan)
+	registerPlans(e)
 	e.Hooks.JobRetried = append(e.Hooks.JobRetried, retryRun)
 	e.Hooks.JobCancelled = append(e.Hooks.JobCancelled, cancelRun)
 	e.Hooks.BlankEvidence = append(e.Hooks.BlankEvidence, blankEvidence)

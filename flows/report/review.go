@@ -30,7 +30,7 @@ func registerReview(e *engine.Engine) {
 	onDraft(e, "draft.update", confirmed, updateRollup)
 	onDraft(e, "draft.withdraw", confirmed, withdraw)
 	onDraft(e, "draft.copy", confirmed, func(t *engine.Tx, d work.Draft) {
-		t.Send(chat.Text(t.Page(d.Evidence).Text(t.Days(d.Days), d.Summary, d.Lines)))
+		t.Send(chat.Text(copyOf(t.View, d)))
 	})
 }
 

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"fmt"
-	"time"
+	"maps"
+	"slices"
 
 	"daybook/bot"
 	"daybook/bot/chat"
@@ -19,54 +19,62 @@ var rollups = store.Declare[workday.Days]("rollups", store.Policy{Owner: store.P
 // rollupID is a roll-up's id in that list.
 func rollupID(days workday.Days) string { return string(days.Last + "/" + days.First) }
 
-// DailyReports returns a person's confirmed reports of single days, oldest first.
-func DailyReports(r store.Reader, id work.PersonID, days workday.Days) (reports []work.Report) {
-	for _, report := range work.Reports.Scan(r, store.Key(id), engine.Within(days)) {
-		if report.Days.Single() {
-			reports = append(reports, report)
+// rollupEvidence is what a person's roll-up is made from: what they confirmed, their work on the other days, and their open blockers.
+func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (evidence []work.Evidence) {
+	dailies := DailyReports(v, v.Me.ID, d.Days)
+	others := slices.DeleteFunc(confirmedRollups(v, d.Days), func(r work.Report) bool { return r.Days == d.Days })
+	since := d.Days // the last daily report
+	if len(dailies) > 0 {
+		since.First = dailies[len(dailies)-1].Days.Last.Add(1)
+	}
+	decided, settled := citedBy(d.Kept(), d.Removed), settledPlans(v, since)
+	var told []work.Line // by other roll-ups, which leaves nothing to fill in
+	for _, c := range confirmedIn(v, d.Days, dailies, others) {
+		if c.ofRollup() {
+			told = append(told, c.line)
+		}
+		if !c.decidedIn(decided) && (c.Section != work.Plan || !settled[planID(c.line)]) {
+			evidence = append(evidence, c.Evidence)
 		}
 	}
-	return reports
-}
-
-// rollupEvidence is what a person's roll-up is made from: confirmed lines only.
-func rollupEvidence(v *engine.View, days workday.Days) []work.Evidence {
-	evidence := ReportedIn(v, DailyReports(v, v.Me.ID, days))
+	for _, other := range others {
+		draft := DraftOf(v, other.Days)
+		told = slices.Concat(told, draft.Kept(), draft.Removed)
+	}
+	evidence = append(evidence, work.Report{Lines: told}.Uncited(fillDays(v, d.Days, since.First, collected))...)
 	for _, b := range OpenBlockers(v, v.Me.ID) {
-		if b.Since <= days.Last {
+		if b.Since <= d.Days.Last {
 			evidence = append(evidence, reportedEvidence(v, b.evidenceID(), b.asLine(), v.Span(b.Since).From))
 		}
 	}
 	return evidence
 }
 
-// ReportedIn turns one person's reports into evidence: all their work, and the last plan.
-func ReportedIn(v *engine.View, reports []work.Report) (evidence []work.Evidence) {
-	for i, report := range reports {
-		sources := engine.ByID(report.Evidence)
-		for _, line := range report.Lines {
-			if line.Section == work.Blockers || line.Section == work.Plan && i < len(reports)-1 {
-				continue
-			}
-			// A line that an amendment changed is new evidence.
-			id := fmt.Sprintf("report:%s:%s:%d.%s", report.Person, report.Days, line.ID, engine.Fingerprint(append([]string{line.Text}, line.Audience...)))
-			e := reportedEvidence(v, id, line, v.Span(report.Days.First).From)
-			for _, cited := range line.Evidence {
-				if source := sources[cited]; e.URL == "" && source.Ref != "" {
-					e.URL, e.Ref, e.Project = source.URL, source.Ref, source.Project
-				}
-			}
-			evidence = append(evidence, e)
-		}
-	}
-	return evidence
+// decidedIn reports whether the person changed or removed the line's work in a roll-up, while its day was still unreported.
+func (c confirmedLine) decidedIn(decided map[string]bool) bool {
+	undecided := func(id string) bool { return !decided[id] }
+	return decided[unreportedID(c.day, c.line)] || len(c.line.Evidence) > 0 && !slices.ContainsFunc(c.line.Evidence, undecided)
 }
 
-func reportedEvidence(v *engine.View, id string, line work.Line, at time.Time) work.Evidence {
-	return work.Evidence{
-		ID: id, Source: "reports", Kind: work.Reported, Person: v.Me.Address(), At: at, Title: line.Text,
-		Section: line.Section, Tags: line.Tags, Minutes: line.Minutes, Audience: line.Audience,
+// settledPlans returns the ids of the plan items that the person has ticked off, reworded or removed in some unreported days.
+func settledPlans(v *engine.View, days workday.Days) map[string]bool {
+	ids := tickedIn(v, days)
+	for _, d := range work.Drafts.Scan(v, v.Key, engine.Within(days)) {
+		if d.Days.Single() && d.State.Open() {
+			maps.Copy(ids, citedBy(d.Kept(), d.Removed))
+		}
 	}
+	return ids
+}
+
+func citedBy(lists ...[]work.Line) map[string]bool {
+	ids := map[string]bool{}
+	for _, line := range slices.Concat(lists...) {
+		for _, id := range line.Evidence {
+			ids[id] = true
+		}
+	}
+	return ids
 }
 
 // refreshRollups brings the open roll-ups around a day up to date with its
@@ -94,12 +102,48 @@ func updateRollup(t *engine.Tx, d work.Draft) {
 	begin(t, d, asked)
 }
 
-// unconfirmedIn names the days of a roll-up whose drafts are still waiting.
-func unconfirmedIn(v *engine.View, days workday.Days) (names []string) {
-	for _, d := range work.Drafts.Scan(v, v.Key, engine.Within(days)) {
-		if d.Days.Single() && d.Editions == 0 && (d.State == work.Drafting || d.State.Reviewable() && len(d.Lines) > 0) {
-			names = append(names, v.Date(d.Days.First))
+// unreportedMark marks the lines that were filled in. It is nil if all were, which the card's note says once.
+func unreportedMark(v *engine.View, d work.Draft) func(work.Line) string {
+	if allFilled(d) {
+		return nil
+	}
+	return func(line work.Line) string {
+		if fromUnreportedDay(line) {
+			return v.T("rollup.mark")
+		}
+		return ""
+	}
+}
+
+func allFilled(d work.Draft) bool {
+	return !slices.ContainsFunc(d.Lines, func(l work.Line) bool { return l.Origin != work.ByPerson && !fromUnreportedDay(l) })
+}
+
+// rollupNote says what a roll-up was made from.
+func rollupNote(v *engine.View, d work.Draft) string {
+	sources, filled := engine.ByID(d.Evidence), map[workday.Date]bool{}
+	for _, line := range d.Lines {
+		for _, id := range line.Evidence {
+			if day := citedDay(v, id, sources); day != "" && isFilled(id) && line.Origin != work.ByPerson {
+				filled[day] = true
+			}
 		}
 	}
-	return names
+	var names []string
+	for _, day := range slices.Sorted(maps.Keys(filled)) {
+		names = append(names, v.Date(day))
+	}
+	days := words.Arg("Days", v.List(names))
+	if len(names) > mostDaysNamed {
+		days = words.Arg("Days", v.T("rollup.days", words.Count(len(names))))
+	}
+	switch {
+	case len(names) == 0:
+		return v.T("card.from_reports")
+	case allFilled(d):
+		return v.T("rollup.all_filled", days)
+	}
+	return v.T("rollup.filled", days)
 }
+
+const mostDaysNamed = 5

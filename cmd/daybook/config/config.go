@@ -99,8 +99,9 @@ type Person struct {
 
 // Section is a part of a team's reports.
 type Section struct {
-	Name  string `yaml:"name"`
-	Title string `yaml:"title"`
+	Name        string `yaml:"name"`
+	Title       string `yaml:"title"`
+	WeeklyTitle string `yaml:"weekly_title"`
 }
 
 // UnmarshalText lets a name alone stand for a section.

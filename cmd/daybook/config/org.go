@@ -94,7 +94,7 @@ func (l *loader) names(key string, names work.Names) work.Names {
 func (l *loader) layout(key string, sections []Section) (layout work.Layout) {
 	seen := map[work.Section]bool{}
 	for i, s := range sections {
-		heading := work.Heading{Section: work.Section(strings.ToLower(strings.TrimSpace(s.Name))), Title: s.Title}
+		heading := work.Heading{Section: work.Section(strings.ToLower(strings.TrimSpace(s.Name))), Title: s.Title, WeeklyTitle: s.WeeklyTitle}
 		standard := slices.Contains([]work.Section{work.Done, work.Plan, work.Blockers}, heading.Section)
 		if !standard && heading.Title == "" {
 			heading.Title = s.Name

@@ -34,6 +34,7 @@ type jsonLine struct {
 	Minutes  int          `json:"minutes"`
 	Day      workday.Date `json:"day,omitempty"`
 	Links    []chat.Link  `json:"links"`
+	Project  string       `json:"project,omitempty"`
 }
 
 func (d Document) json(w *bufio.Writer) error {
@@ -73,7 +74,7 @@ func jsonOf(r Report) jsonReport {
 	sections := map[work.Section][]jsonLine{}
 	for _, section := range r.Sections {
 		for _, l := range section.Lines {
-			sections[section.Name] = append(sections[section.Name], jsonLine{l.Text, listed(l.Evidence), listed(l.Tags), l.Minutes, l.Day, listed(l.Links)})
+			sections[section.Name] = append(sections[section.Name], jsonLine{l.Text, listed(l.Evidence), listed(l.Tags), l.Minutes, l.Day, listed(l.Links), l.Project})
 		}
 	}
 	take := func(name work.Section) []jsonLine {

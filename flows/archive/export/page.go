@@ -79,7 +79,11 @@ func (d Document) page(w *bufio.Writer, m markup) error {
 }
 
 func (d Document) item(line Line, m markup) string {
-	parts := []string{m.text(line.dated())}
+	text := line.dated()
+	if line.Project != "" {
+		text = line.Project + " · " + text
+	}
+	parts := []string{m.text(text)}
 	if line.Minutes > 0 {
 		parts = append(parts, d.Minutes(line.Minutes))
 	}
