@@ -57,7 +57,7 @@ func TestEachTeamSeesOnlyItsOwnLines(t *testing.T) {
 		require.NotContains(w, security.Shown(), "dentist")
 
 		li.Says("/report team this week")
-		li.Sees("platform", "redirect loop", "(Mei)")
+		li.Sees("platform", "redirect loop", "Mei")
 		li.Says("/report")
 		li.Sees("I found no work")
 		li.Sees("has a commit by li@example.com")

@@ -18,7 +18,7 @@ import (
 func TestDraftEditConfirmAndPost(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei, draft := drafted(w)
-		require.Equal(w, []string{"Confirm", "Edit", "Redraft", "Cancel"}, draft.Labels())
+		require.Equal(w, []string{"Confirm", "Edit", "Add a plan", "Redraft", "Cancel"}, draft.Labels())
 		require.Contains(w, draft.Text, "Tue 10 Mar 05:00 to Wed 11 Mar 05:00, Asia/Shanghai")
 		w.Team.SeesNothing()
 
@@ -44,7 +44,7 @@ func TestChineseFromStartToFinish(t *testing.T) {
 		w.Start()
 		li.Says("／日报昨天")
 		draft := li.Sees("日报 · 2026年3月9日 周一", "完成", "登录页跳转")
-		require.Equal(w, []string{"确认", "编辑", "重新生成", "取消"}, draft.Labels())
+		require.Equal(w, []string{"确认", "编辑", "写明日计划", "重新生成", "取消"}, draft.Labels())
 		li.Taps("确认")
 		li.Sees("已确认，已发给 platform")
 		w.Team.Sees("platform · 2026年3月9日", "李雷")

@@ -141,7 +141,7 @@ func archiveChanged(t *engine.Tx, d work.Draft, before, after work.Report) {
 	endReview(t, d.Days)
 	if d.Days.Single() {
 		syncBlockers(t, d, before, after)
-		refreshRollups(t, d.Days.First)
+		refreshRollups(t, d)
 	}
 	for _, hook := range t.Hooks.ReportChanged {
 		hook(t, before, after)

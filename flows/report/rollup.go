@@ -33,7 +33,7 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		if c.ofRollup() {
 			told = append(told, c.line)
 		}
-		if !c.decidedIn(decided) && (c.Section != work.Plan || !settled[planID(c.line)]) {
+		if !citedAsFilled(decided, c.day, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
 			evidence = append(evidence, c.Evidence)
 		}
 	}
@@ -50,10 +50,10 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 	return evidence
 }
 
-// decidedIn reports whether the person changed or removed the line's work in a roll-up, while its day was still unreported.
-func (c confirmedLine) decidedIn(decided map[string]bool) bool {
-	undecided := func(id string) bool { return !decided[id] }
-	return decided[unreportedID(c.day, c.line)] || len(c.line.Evidence) > 0 && !slices.ContainsFunc(c.line.Evidence, undecided)
+// citedAsFilled reports whether the ids hold a daily line's work, as a roll-up cited it while the day was unreported.
+func citedAsFilled(ids map[string]bool, day workday.Date, line work.Line) bool {
+	missing := func(id string) bool { return !ids[id] }
+	return ids[unreportedID(day, line)] || len(line.Evidence) > 0 && !slices.ContainsFunc(line.Evidence, missing)
 }
 
 // settledPlans returns the ids of the plan items that the person has ticked off, reworded or removed in some unreported days.
@@ -79,7 +79,8 @@ func citedBy(lists ...[]work.Line) map[string]bool {
 
 // refreshRollups brings the open roll-ups around a day up to date with its
 // report, and offers to do the same for the confirmed ones.
-func refreshRollups(t *engine.Tx, day workday.Date) {
+func refreshRollups(t *engine.Tx, daily work.Draft) {
+	day := daily.Days.First
 	for _, days := range rollups.Scan(t, t.Key, store.Range{From: string(day)}) {
 		if !days.Contains(day) {
 			continue
@@ -87,12 +88,21 @@ func refreshRollups(t *engine.Tx, day workday.Date) {
 		switch d := DraftOf(t.View, days); {
 		case d.State.Open():
 			begin(t, d, inPlace)
-		case d.State == work.Confirmed:
+		case d.State == work.Confirmed && !filledIn(d, daily):
 			update := t.Button("button.update", "", draftAction("update", d))
 			text := t.T("rollup.outdated", words.Arg("Day", t.Date(day)), words.Arg("Title", engine.ReportTitle(t.Localizer, days)))
 			t.Step.Send(bot.Message{Name: "outdated/" + days.String(), Card: chat.Text(text, update)})
 		}
 	}
+}
+
+// filledIn reports whether a roll-up already tells all that a day's first report does, from when the day was unreported.
+func filledIn(rollup, daily work.Draft) bool {
+	told := citedBy(rollup.Lines, rollup.Removed)
+	return daily.State == work.Confirmed && daily.Editions == 1 && !daily.Edited && !slices.ContainsFunc(daily.Lines, func(l work.Line) bool {
+		carried := l.Origin != work.ByPerson && l.Section != work.Done
+		return !carried && !citedAsFilled(told, daily.Days.First, l)
+	})
 }
 
 // updateRollup opens an amendment with the daily reports as they now stand.

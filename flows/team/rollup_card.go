@@ -41,7 +41,7 @@ func onRollup(e *engine.Engine, name string, act func(*engine.Tx, rollup)) {
 		days, id, _ := strings.Cut(a.Target, "/")
 		switch at := slices.IndexFunc(t.Me.Readable, func(team work.Team) bool { return team.ID == id }); {
 		case at < 0:
-			t.Tell("access.no_team")
+			t.Tell("team.closed")
 		case !rollups.Has(t, t.Key, a.Target):
 			t.Tell("access.old_button")
 		default:
