@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,10 +24,12 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
+	"daybook/bot/workday"
 	"daybook/flows"
 	"daybook/flows/engine"
 	"daybook/store"
 	"daybook/store/bolt"
+	"daybook/store/migrate"
 )
 
 var (
@@ -35,7 +38,7 @@ var (
 )
 
 // Every working day each person gets a morning card, checks in, writes a note, and confirms the
-// evening's draft of three commits; roll-ups come as they fall due. The bot runs in this process, on a simulated clock.
+// evening's draft of three real-sized commits, and each weekly and monthly roll-up. The bot runs in this process, on a simulated clock.
 func TestSoak(t *testing.T) {
 	var clock atomic.Int64
 	monday, dir := time.Date(2026, 1, 5, 0, 0, 0, 0, time.UTC), t.TempDir()
@@ -45,6 +48,7 @@ func TestSoak(t *testing.T) {
 	require.NoError(t, err)
 	defer db.Close()
 
+	require.NoError(t, migrate.Run(t.Context(), db, nil))
 	var config engine.Config
 	for team := range *soakPeople / 10 {
 		name := fmt.Sprint(team)
@@ -81,25 +85,34 @@ func TestSoak(t *testing.T) {
 		}
 		require.NoError(t, acts.Wait())
 	}
-	taps := func(name string, day time.Time) func(work.PersonID) chat.Event {
+	taps := func(name, target string) func(work.PersonID) chat.Event {
 		return func(id work.PersonID) chat.Event {
-			return chat.Event{Kind: chat.Click, Action: platform.take(id, name, day.Format(time.DateOnly))}
+			return chat.Event{Kind: chat.Click, Action: platform.take(id, name, target)}
 		}
 	}
 	var heaps []float64
 	var goroutines []int
+	rollups := 0
 	for week := range *soakWeeks {
 		began := time.Now()
 		for weekday := range 7 {
 			day := monday.AddDate(0, 0, 7*week+weekday)
 			if reach(day.Add(9*time.Hour + 30*time.Minute)); weekday < 5 {
-				everyone(taps("checkin.in", day))
+				everyone(taps("checkin.in", day.Format(time.DateOnly)))
 				reach(day.Add(12 * time.Hour))
-				everyone(func(work.PersonID) chat.Event {
-					return chat.Event{Kind: chat.Message, Text: "/checkin Paired on the release 1h"}
+				everyone(func(id work.PersonID) chat.Event {
+					return chat.Event{Kind: chat.Message, Text: "/checkin " + sentence(seeded(id, now()), 8) + " 1h"}
 				})
 				reach(day.Add(18 * time.Hour))
-				everyone(taps("draft.confirm", day))
+				everyone(taps("draft.confirm", day.Format(time.DateOnly)))
+				date := workday.DateOf(day)
+				for _, days := range []workday.Days{date.Week(), date.Month()} {
+					reach(now().Add(time.Minute)) // it is drafted again with the day that was just confirmed
+					if platform.take(soakPerson(0, 0), "draft.confirm", days.String()).Name != "" {
+						everyone(taps("draft.confirm", days.String()))
+						rollups++
+					}
+				}
 			}
 			reach(day.Add(23 * time.Hour))
 			platform.buttons.Clear()
@@ -114,18 +127,39 @@ func TestSoak(t *testing.T) {
 		for range r.Scan(string(work.Reports), "", store.Range{}) {
 			reports++
 		}
-		assert.Equal(t, *soakPeople**soakWeeks*5, reports)
+		assert.Equal(t, *soakPeople*(*soakWeeks*5+rollups), reports)
+		assert.GreaterOrEqual(t, rollups, *soakWeeks)
+		logTables(t, r)
 		for job := range r.Jobs(store.Failed, store.NeedsOperator) {
 			t.Errorf("%s: %s", job.ID, job.Error)
 		}
 		return nil
 	}))
+	perPersonDay := sizeOf(t, dir) * mebibyte / float64(*soakPeople**soakWeeks*5)
+	t.Logf("%.0f bytes a person-day in the file", perPersonDay)
+	assert.LessOrEqual(t, perPersonDay, float64(maxPersonDay), "the store grows too fast")
 	middle, last := *soakWeeks/2, *soakWeeks-1
 	assert.LessOrEqual(t, heaps[last], heaps[middle]*1.1+1, "the heap grows")
 	assert.LessOrEqual(t, goroutines[last], goroutines[0]+5, "goroutines pile up")
 }
 
-const mebibyte = 1 << 20
+const (
+	mebibyte = 1 << 20
+	// maxPersonDay bounds the file after a quarter, in bytes for each working day of each person.
+	maxPersonDay = 4000
+)
+
+func logTables(t *testing.T, r store.Reader) {
+	for _, table := range r.Tables() {
+		rows, size := 0, 0
+		for row := range r.Scan(table, "", store.Range{}) {
+			rows, size = rows+1, size+len(row.Value)
+		}
+		if days := *soakPeople * *soakWeeks * 5; size > 20*days {
+			t.Logf("%-12s %5.2f rows and %5d bytes a person-day, before packing", table, float64(rows)/float64(days), size/days)
+		}
+	}
+}
 
 func liveHeap() float64 {
 	var stats runtime.MemStats
@@ -164,7 +198,7 @@ func (*forgetful) Run(context.Context, chat.Handler) error      { return nil }
 func (*forgetful) Delete(context.Context, chat.MessageID) error { return nil }
 
 func (p *forgetful) Send(ctx context.Context, m chat.Outgoing) (chat.MessageID, error) {
-	return chat.MessageID(m.Key), p.Update(ctx, "", m.Card)
+	return chat.MessageID("C0123456789/" + strconv.FormatInt(time.Now().UnixMicro(), 10)), p.Update(ctx, "", m.Card)
 }
 
 func (p *forgetful) Update(_ context.Context, _ chat.MessageID, card chat.Card) error {
@@ -181,21 +215,4 @@ func (*forgetful) Members(_ context.Context, channel work.ChannelID) (members []
 		members = append(members, chat.Profile{ID: id, Name: string(id[5:]), Email: string(id[5:]) + "@example.com"})
 	}
 	return members, nil
-}
-
-// steadyWork is a source in which everyone makes three commits each working day.
-type steadyWork struct{}
-
-func (steadyWork) Name() string { return "shop" }
-
-func (steadyWork) Evidence(_ context.Context, q work.Query) (all []work.Evidence, _ error) {
-	for at := q.Span.From.Add(6 * time.Hour); at.Before(q.Span.To); at = at.AddDate(0, 0, 1) {
-		if at.Weekday() == time.Saturday || at.Weekday() == time.Sunday {
-			continue
-		}
-		for i, title := range []string{"Fix the redirect loop", "Add refund webhooks", "Speed up search"} {
-			all = append(all, work.Evidence{ID: fmt.Sprint(at.Unix(), "/", i), Source: "shop", Kind: work.Commit, At: at, Title: title})
-		}
-	}
-	return all, nil
 }
