@@ -29,6 +29,8 @@ type Store interface {
 	Settle(ctx context.Context) error
 	// Exclusively runs fn while no other process is inside Exclusively on the same store.
 	Exclusively(ctx context.Context, fn func() error) error
+	// Tidy gives back unused space, and removes deleted data, where the store can do so while it is in use.
+	Tidy(ctx context.Context) error
 	Close() error
 }
 
@@ -71,7 +73,7 @@ type Tx interface {
 	Hold(Claim)
 	// Complete is Hold, and ends the job together with this transaction's writes.
 	Complete(Claim)
-	// Scrub asks that deleted data be physically gone after the next start that can rewrite the store.
+	// Scrub asks that deleted data be physically gone once the store is next rewritten.
 	Scrub()
 }
 

@@ -34,7 +34,7 @@ type update struct {
 // submit runs fn in the next group. Once taken, it waits for the outcome
 // whatever ctx does, so that an error always means that nothing was stored.
 func (s *Store) submit(ctx context.Context, key store.Key, fn func(*tx) error) error {
-	if s.db.format < store.Format {
+	if s.format < store.Format {
 		return store.ErrOlderFormat
 	}
 	u := &update{tx: tx{key: key, now: s.now, live: &s.live}, ctx: ctx, fn: fn, done: make(chan error, 1)}
@@ -58,6 +58,8 @@ func (s *Store) commitGroups() {
 		select {
 		case first := <-s.updates:
 			s.commitGroup(first)
+		case fn := <-s.pauses:
+			fn()
 		case <-s.open.Done():
 			return
 		}
@@ -71,6 +73,11 @@ func (s *Store) commitGroup(first *update) {
 			s.writer.Go(s.commitGroups)
 		}
 		for _, u := range group {
+			if s.changed != nil {
+				for _, e := range u.undo {
+					s.changed[string(e.key)] = true
+				}
+			}
 			if err == nil && u.result == nil {
 				s.announce(&u.tx)
 			}

@@ -2,6 +2,7 @@ package bolt
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 )
 
 // copyStep bounds the memory that copying a file takes.
-const copyStep = 8 << 20
+const copyStep = 2 << 20
 
 // Compact rewrites the store in dir, which no process may have open, and returns the sizes of its file.
 func Compact(dir string) (before, after int64, err error) {
@@ -52,47 +53,53 @@ func wantsScrub(f *file) (wanted bool) {
 // rewrite replaces the file with a copy of its live entries, since freed pages keep their bytes, and closes it.
 // If the copy fails or the process dies, the old file stays as it was, open and still marked for scrubbing.
 func rewrite(f *file) error {
-	path, copyPath := f.Path(), f.Path()+".new"
-	if err := os.RemoveAll(copyPath); err != nil {
-		return err
-	}
-	if err := copyLive(f, copyPath); err != nil {
-		os.Remove(copyPath)
-		return err
-	}
-	if runtime.GOOS == "windows" { // Windows cannot replace an open file; elsewhere, keep the lock until the rename
-		f.Close()
-	}
-	return cmp.Or(atomicfile.Rename(copyPath, path), f.Close())
-}
-
-func copyLive(f *file, path string) error {
-	fresh, err := openFile(path)
+	fresh, err := copyLive(context.Background(), f)
 	if err != nil {
 		return err
 	}
-	defer fresh.Close()
-	if err := keepOwner(path, f.opened); err != nil {
-		return err
+	fresh.Close()
+	if runtime.GOOS == "windows" { // Windows cannot replace an open file; elsewhere, keep the lock until the rename
+		f.Close()
 	}
-	return guard(func() error {
-		return f.View(func(old *bbolt.Tx) error {
+	return cmp.Or(atomicfile.Rename(fresh.path, f.path), f.Close())
+}
+
+// copyLive writes a snapshot of f to a new file beside it, which it leaves open.
+func copyLive(ctx context.Context, f *file) (*file, error) {
+	path := f.path + ".new"
+	if err := os.RemoveAll(path); err != nil {
+		return nil, err
+	}
+	fresh, err := openFile(path)
+	if err != nil {
+		os.Remove(path)
+		return nil, err
+	}
+	err = guard(func() error {
+		return f.View(func(old *bbolt.Tx) (err error) {
 			from := old.Bucket([]byte(bucket))
 			entries := from.Cursor()
 			var next entry
 			next.key, next.value = entries.First()
-			for next.key != nil {
-				err := commit(fresh.DB, func(t *bbolt.Tx) (err error) {
+			for next.key != nil && err == nil {
+				err = commit(fresh.DB, func(t *bbolt.Tx) (err error) {
 					next, err = copySome(t, entries, next)
-					return cmp.Or(err, t.Bucket([]byte(bucket)).SetSequence(from.Sequence()))
+					return cmp.Or(err, ctx.Err(), t.Bucket([]byte(bucket)).SetSequence(from.Sequence()))
 				})
-				if err != nil {
-					return err
-				}
 			}
-			return nil
+			return err
 		})
 	})
+	if err := cmp.Or(err, keepOwner(path, f.opened)); err != nil {
+		fresh.discard()
+		return nil, err
+	}
+	return fresh, nil
+}
+
+func (f *file) discard() {
+	f.Close()
+	os.Remove(f.path)
 }
 
 // copySome copies up to copyStep bytes of entries, from next on, and returns where to go on. It compresses format 1's values.
@@ -106,11 +113,8 @@ func copySome(t *bbolt.Tx, entries *bbolt.Cursor, next entry) (entry, error) {
 		if string(next.key) == scrubKey {
 			continue
 		}
-		value, err := pack.Decode(next.value)
-		if err != nil {
-			return next, damaged(err)
-		}
-		if err := to.Put(next.key, pack.Encode(value)); err != nil {
+		value := pack.Repack(next.value)
+		if err := to.Put(next.key, value); err != nil {
 			return next, err
 		}
 		size += len(next.key) + len(value)

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"daybook/store"
@@ -22,7 +23,9 @@ import (
 // file is an open and locked bbolt file.
 type file struct {
 	*bbolt.DB
-	opened fs.FileInfo
+	path    string
+	opened  fs.FileInfo
+	readers sync.WaitGroup
 	// format is the newest that may be found in it, or 0 if it is blank. Older releases refuse the file by it.
 	format int
 	lastTx int // the number of the writer's latest commit
@@ -43,7 +46,7 @@ func openFile(path string) (_ *file, err error) {
 	if runtime.GOOS != "windows" && bits.UintSize == 64 {
 		options.InitialMmapSize = min(16<<30, math.MaxInt)
 	}
-	f := &file{}
+	f := &file{path: path}
 	err = guard(func() (err error) {
 		f.DB, err = bbolt.Open(path, 0o600, options)
 		return err
@@ -110,9 +113,9 @@ func (f *file) stamp() error {
 // checkInPlace fails if the next start would not find what t writes: the file
 // was deleted, moved or replaced, or an older copy was written over it.
 func (f *file) checkInPlace(t *bbolt.Tx) error {
-	named, err := os.Stat(f.Path())
+	named, err := os.Stat(f.path)
 	if err != nil || !os.SameFile(f.opened, named) || t.Writable() && t.ID() <= f.lastTx {
-		return fmt.Errorf("%s: %w", f.Path(), ErrGone)
+		return fmt.Errorf("%s: %w", f.path, ErrGone)
 	}
 	return nil
 }

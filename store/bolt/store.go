@@ -19,10 +19,15 @@ import (
 
 // Store is a store.Store in a folder.
 type Store struct {
-	db  *file
-	now func() time.Time
+	db       *file // only the writer changes it; others use acquire
+	format   int
+	swapping sync.RWMutex
+	tidying  sync.Mutex
+	now      func() time.Time
 
 	updates chan *update
+	pauses  chan func()
+	changed map[string]bool // while Tidy copies the file, the keys that the writer changes
 	open    context.Context // ends when Close is called
 	close   context.CancelFunc
 	writer  sync.WaitGroup
@@ -46,7 +51,7 @@ func start(dir string, now func() time.Time, asIs bool) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, now: now, updates: make(chan *update)}
+	s := &Store{db: db, now: now, format: db.format, updates: make(chan *update), pauses: make(chan func())}
 	s.open, s.close = context.WithCancel(context.Background())
 	s.writer.Go(s.commitGroups)
 	// A command can read a store that it cannot write, such as one on a full disk.
@@ -75,8 +80,10 @@ func (s *Store) View(ctx context.Context, fn func(store.Reader) error) error {
 
 func (s *Store) read(fn func(*reader) error) error {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	f := s.acquire()
+	defer f.readers.Done()
 	return guard(func() error {
-		return s.db.View(func(t *bbolt.Tx) error {
+		return f.View(func(t *bbolt.Tx) error {
 			r := &reader{data: t.Bucket([]byte(bucket))}
 			return r.run(func() error { return fn(r) })
 		})

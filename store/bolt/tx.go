@@ -2,6 +2,7 @@ package bolt
 
 import (
 	"bytes"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"time"
@@ -32,7 +33,8 @@ func (t *tx) Put(table, id string, value []byte) {
 
 func (t *tx) Delete(table, id string) { t.set(rowKey(table, t.key, id), nil) }
 
-func (t *tx) Scrub() { t.set([]byte(scrubKey), []byte{}) }
+// Scrub writes a new value each time, so that a copy under way sees the change.
+func (t *tx) Scrub() { t.set([]byte(scrubKey), []byte(rand.Text())) }
 
 // set stores value, or deletes the key if value is nil. Changing nothing is no write.
 func (t *tx) set(key, value []byte) {

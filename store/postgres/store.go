@@ -177,3 +177,6 @@ func (s *Store) Close() error {
 	})
 	return nil
 }
+
+// Tidy implements store.Store. PostgreSQL's own autovacuum reuses space, and a rewrite would lock every replica out.
+func (s *Store) Tidy(context.Context) error { return nil }

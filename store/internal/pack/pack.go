@@ -50,3 +50,11 @@ func Decode(stored []byte) ([]byte, error) {
 		return nil, fmt.Errorf("a value names the unknown dictionary %d", stored[0])
 	}
 }
+
+// Repack compresses a stored value if it was stored as it is.
+func Repack(stored []byte) []byte {
+	if len(stored) > 0 && stored[0] >= firstPlain {
+		return Encode(stored)
+	}
+	return stored
+}

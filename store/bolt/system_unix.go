@@ -16,3 +16,12 @@ func keepOwner(path string, original fs.FileInfo) error {
 	}
 	return os.Chown(path, int(owner.Uid), int(owner.Gid))
 }
+
+// roomForCopy is the free space, in bytes, on the disk that holds path.
+func roomForCopy(path string) int64 {
+	var disk syscall.Statfs_t
+	if syscall.Statfs(path, &disk) != nil {
+		return 0
+	}
+	return int64(disk.Bavail) * int64(disk.Bsize) //nolint:unconvert // the types differ by system
+}
