@@ -18,7 +18,7 @@ func (s *Step) answerInPlace() {
 	row, _ := s.message(event.Action.Card)
 	at := slices.IndexFunc(row.Parts, func(p part) bool { return p.ID == event.Message })
 	platform, err := s.bot.Platform(string(s.Key()))
-	if at < 0 || row.Removed || err != nil {
+	if at < 0 || row.Removed || row.Trimmed || err != nil {
 		if closingForm && s.reply.Form == nil {
 			s.reply.Card = new(chat.Text(cmp.Or(s.reply.Toast, "✓")))
 		}

@@ -27,6 +27,8 @@ type Message struct {
 	Unasked bool `json:"-"`
 	// InPlace leaves a message as it is, rather than sending it anew, once it is too old to change.
 	InPlace bool `json:"in_place,omitempty"`
+	// Formless says that none of its buttons opens a form, so its card is never needed to put back in a form's place.
+	Formless bool `json:"formless,omitempty"`
 	// Background lets the key's other messages go first.
 	Background bool `json:"background,omitempty"`
 	// BestEffort gives a message up if its channel cannot be reached, where others wait for the bot to be invited back.
@@ -43,6 +45,7 @@ type messageState struct {
 	Parts      []part    `json:"parts,omitempty"`
 	Retired    []part    `json:"retired,omitempty"` // earlier copies, to delete
 	Removed    bool      `json:"removed,omitempty"`
+	Trimmed    bool      `json:"trimmed,omitempty"` // its card is no longer kept
 	Once       bool      `json:"once,omitempty"`
 	Queued     bool      `json:"queued,omitempty"`
 	FormOpen   bool      `json:"form_open,omitempty"` // a form stands in its place
@@ -52,7 +55,7 @@ type messageState struct {
 
 // A part is one platform message. A long card takes several.
 type part struct {
-	Key    string         `json:"key"`
+	Key    string         `json:"key,omitempty"`
 	ID     chat.MessageID `json:"id,omitempty"`
 	Tried  time.Time      `json:"tried,omitzero"`
 	Sent   time.Time      `json:"sent,omitzero"`
@@ -132,7 +135,7 @@ func (s *Step) want(m Message, fresh bool) {
 	// Only the person's own act may take away a form that they could still be typing in.
 	typing := row.FormOpen && m.Unasked && s.Now.Sub(row.FormOpened) < typingTime
 	s.prioritise(row, &m)
-	row.Message, row.Removed, row.Once = m, false, once && !m.Card.HasActions()
+	row.Message, row.Removed, row.Trimmed, row.Once = m, false, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
 	if fresh && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
 		row.Parts = slices.DeleteFunc(row.Parts, func(p part) bool { return s.Now.Sub(p.Sent) > tidyWithin })

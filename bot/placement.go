@@ -43,6 +43,9 @@ func (s *Step) message(name string) (messageState, bool) {
 		return row, found
 	}
 	p, found := placements.Get(s, s.Key(), name)
+	for i := range p.Parts {
+		p.Parts[i].Key = string(p.Parts[i].ID) // a part that was sent needs a key only to be told apart
+	}
 	return messageState{Message: Message{Name: name, Channel: p.Channel, About: p.About}, Parts: p.Parts, Changed: p.Changed}, found
 }
 
@@ -56,7 +59,7 @@ func (s *Step) putMessage(row messageState) {
 		p := Placement{Channel: row.Channel, About: row.About, Changed: row.Changed.Truncate(day)}
 		for _, sent := range row.Parts {
 			if sent.ID != "" {
-				p.Parts = append(p.Parts, part{Key: sent.Key, ID: sent.ID, Digest: sent.Digest})
+				p.Parts = append(p.Parts, part{ID: sent.ID, Digest: sent.Digest})
 			}
 		}
 		placements.Put(s, row.Name, p)

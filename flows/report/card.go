@@ -140,7 +140,7 @@ func GapNotes(v *engine.View, gaps []work.Gap) (notes []string) {
 }
 
 func draftMessage(v *engine.View, d work.Draft) bot.Message {
-	return bot.Message{Name: "draft/" + d.Days.String(), Card: draftCard(v, d)}
+	return bot.Message{Name: "draft/" + d.Days.String(), Card: draftCard(v, d), Formless: d.State == work.Confirmed}
 }
 
 func draftAction(name string, d work.Draft) chat.Action {

@@ -115,7 +115,8 @@ func morningMessage(v *engine.View, day workday.Date, m morning) bot.Message {
 	if len(card.Sections) == 0 {
 		card.Sections = []chat.Section{{Text: v.T("morning.blank")}}
 	}
-	return bot.Message{Name: "morning/" + string(day), Card: card}
+	// Once its day is over, only an unconfirmed draft on it has a form.
+	return bot.Message{Name: "morning/" + string(day), Card: card, Formless: work.Reports.Has(v, v.Key, v.LastWorkday(day).String())}
 }
 
 func meetingItems(v *engine.View, meetings []work.Evidence) (items []chat.Item) {
