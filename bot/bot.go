@@ -50,7 +50,7 @@ type Flow interface {
 	Event(*Step)
 	// Foreign answers a tap on someone else's card.
 	Foreign(*Step)
-	// Failed hears of a job or message that was given up, in a step of its key.
+	// Failed is told of a job or message that was given up, in a step of its key.
 	Failed(*Step, Failure)
 }
 
@@ -79,7 +79,7 @@ func New(st store.Store, now func() time.Time, log *slog.Logger, platforms ...ch
 	reconcileTask.Work(b, Delivery, b.reconcile)
 	resumeTask.Work(b, Scheduled, b.resumeDeliveries)
 	pruneTask.Work(b, Scheduled, b.prune)
-	pruneTask.OnFailure(b, planPrune)
+	pruneTask.OnFailure(b, schedulePrune)
 	return b
 }
 
@@ -100,7 +100,7 @@ func (b *Bot) Start(ctx context.Context) error {
 	err := b.Update(ctx, runtimeKey, func(s *Step) {
 		resumeTask.Now(s, runtimeKey, "", None{})
 		if !pruneTask.Pending(s, runtimeKey, "") {
-			planPrune(s, None{})
+			schedulePrune(s, None{})
 		}
 	})
 	if err != nil {
@@ -132,3 +132,20 @@ func (b *Bot) Update(ctx context.Context, key store.Key, fn func(*Step)) error {
 const runtimeKey store.Key = "runtime"
 
 const day = 24 * time.Hour
+
+// EachOwner runs a step of each key that has rows in a table.
+func (b *Bot) EachOwner(ctx context.Context, table string, step func(*Step)) error {
+	owners := map[store.Key]bool{}
+	err := b.Store.View(ctx, func(r store.Reader) error {
+		for row := range r.Scan(table, "", store.Range{}) {
+			owners[row.Key] = true
+		}
+		return nil
+	})
+	for key := range owners {
+		if err == nil {
+			err = b.Update(ctx, key, step)
+		}
+	}
+	return err
+}

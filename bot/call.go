@@ -31,7 +31,7 @@ type call struct {
 	platform   chat.Platform
 }
 
-// nextCall compares the parts as they stand with the cards wanted.
+// nextCall returns the next call that the parts need in order to show the wanted cards, if any.
 func (row *messageState) nextCall(wanted []chat.Card) (call, bool) {
 	if len(row.Parts) > len(wanted) {
 		row.Retired, row.Parts = append(row.Retired, row.Parts[len(wanted):]...), row.Parts[:len(wanted)]
@@ -59,7 +59,7 @@ func (row *messageState) nextCall(wanted []chat.Card) (call, bool) {
 	return call{}, false
 }
 
-// begin notes on the row that the call may take effect without our hearing of it.
+// begin records that a call is about to be made, since it may take effect even if we never get its answer.
 func (row *messageState) begin(c call) {
 	p := row.part(c.part.Key)
 	switch {
@@ -68,7 +68,7 @@ func (row *messageState) begin(c call) {
 	case c.verb == send && p.Tried.IsZero():
 		p.Tried, p.Digest = time.Now(), digest(c.outgoing.Card)
 	case c.verb == send && p.Digest != digest(c.outgoing.Card):
-		p.Digest = "" // whichever attempt arrives is the one that shows
+		p.Digest = "" // either attempt may be the one that arrives
 	}
 }
 

@@ -34,10 +34,11 @@ func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
 		var more bool
 		err := job.Step(ctx, func(s *Step) {
 			record(s)
-			if next, more = s.planCall(); !more {
+			next, more = s.planCall()
+			if !more {
 				job.end(s)
 			} else if last.verb != "" && job.claim.Attempt > 1 {
-				deliverTask.Now(s, s.Key(), "", None{}) // it is working again, so the next failure counts as a first
+				deliverTask.Now(s, s.Key(), "", None{}) // a call succeeded, so reset the count of attempts
 			}
 		})
 		if err != nil || !more {
@@ -47,9 +48,9 @@ func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
 		began := time.Now()
 		id, err := next.do(ctx)
 		if mustWait(next, err) {
-			// Pacing sent nothing, so the next attempt need not search the history.
+			// The rate limiter sent nothing, so the next attempt need not look for a copy.
 			if next.verb == send && next.part.Tried.IsZero() && retry.AdviceOf(err).Kind == retry.KindSnooze {
-				return cmp.Or(job.Step(ctx, next.untry), err)
+				return cmp.Or(job.Step(ctx, next.forgetAttempt), err)
 			}
 			return err
 		}
@@ -159,14 +160,15 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	s.putMessage(row)
 }
 
-func (c call) untry(s *Step) {
+// forgetAttempt drops the record of a send that never left the process.
+func (c call) forgetAttempt(s *Step) {
 	if row, found := s.message(c.name); found {
 		row.drop(c.part.Key)
 		s.putMessage(row)
 	}
 }
 
-// deliverLater keeps an outbox through an outage that outlasts a job's attempts.
+// deliverLater schedules another try when an outage outlasts a delivery job's attempts.
 func (b *Bot) deliverLater(s *Step, _ None) {
 	if !resumeTask.Pending(s, runtimeKey, "") {
 		resumeTask.At(s, runtimeKey, "", s.Now.Add(10*time.Minute), None{})

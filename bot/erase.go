@@ -49,7 +49,7 @@ func (b *Bot) Erase(ctx context.Context, person work.PersonID) error {
 	return store.Erase(ctx, b.Store, store.Key(person))
 }
 
-// discard keeps nothing of some messages, and calls back those that are still on their way.
+// discard deletes the rows of some messages, and removes those that are still being delivered.
 func (s *Step) discard(names []string) {
 	for _, name := range names {
 		if row, _ := s.message(name); row.Queued {

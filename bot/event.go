@@ -29,7 +29,7 @@ func (b *Bot) Handle(ctx context.Context, event chat.Event) (chat.Reply, error) 
 			s.Event.Action, s.Event.CanReplace = chat.Action{}, false
 			b.flow.Foreign(s)
 		} else {
-			s.heardFrom()
+			s.markReachable()
 			b.flow.Event(s)
 		}
 		// Chatter that changed nothing is harmless to repeat, and not worth a disk write.

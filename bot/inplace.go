@@ -24,7 +24,8 @@ func (s *Step) answerInPlace() {
 		}
 		return
 	}
-	if row.FormOpen = s.reply.Form != nil; row.FormOpen {
+	row.FormOpen = s.reply.Form != nil
+	if row.FormOpen {
 		row.Parts[at].Digest, row.FormOpened = "", s.Now
 		s.putMessage(row)
 		return

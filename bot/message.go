@@ -25,20 +25,20 @@ type Message struct {
 	Until time.Time `json:"until,omitzero"`
 	// Unasked marks a message that a schedule brings, rather than the person.
 	Unasked bool `json:"-"`
-	// InPlace leaves a message as it is, rather than sending it anew, once it is too old to change.
+	// InPlace means never to send it again: once it is too old to change, it stays as it is.
 	InPlace bool `json:"in_place,omitempty"`
 	// Formless says that none of its buttons opens a form, so its card is never needed to put back in a form's place.
 	Formless bool `json:"formless,omitempty"`
 	// Background lets the key's other messages go first.
 	Background bool `json:"background,omitempty"`
-	// BestEffort gives a message up if its channel cannot be reached, where others wait for the bot to be invited back.
+	// BestEffort drops it if its channel cannot be reached. Other messages wait for the bot to be invited back.
 	BestEffort bool `json:"best_effort,omitempty"`
 	// About tags what it shows of other people, starting with their ids, so that it can be found when that changes.
 	About []string `json:"about,omitempty"`
 }
 
-// A messageState holds a message as it is wanted, and its parts as they stand.
-// Delivery works on it until they match.
+// A messageState holds what a message should show, and what its parts on the platform do show.
+// Delivery makes calls until they match.
 type messageState struct {
 	Message
 	seed
@@ -74,11 +74,11 @@ var (
 )
 
 // Send shows a message, changing in place any earlier one of its name.
-func (s *Step) Send(m Message) { s.want(m, false) }
+func (s *Step) Send(m Message) { s.setMessage(m, false) }
 
 // Repost shows a message where the person is looking: in place if they just
 // tapped it, and else moved to the end of the conversation.
-func (s *Step) Repost(m Message) { s.want(m, s.Event.Action.Card != m.Name) }
+func (s *Step) Repost(m Message) { s.setMessage(m, s.Event.Action.Card != m.Name) }
 
 // Refresh changes a message in place, if it was ever shown.
 func (s *Step) Refresh(m Message) {
@@ -93,7 +93,7 @@ func (s *Step) Has(name string) bool {
 	return found && !row.Removed
 }
 
-// Remove deletes a message. Of m, only its name and how it is to be delivered count.
+// Remove deletes a message. Only m's name and delivery options are used.
 func (s *Step) Remove(m Message) {
 	if row, found := s.message(m.Name); found {
 		m.Channel = row.Channel
@@ -106,20 +106,20 @@ func (s *Step) Remove(m Message) {
 // Unreachable reports whether a person has left or blocked the bot.
 func Unreachable(r store.Reader, key store.Key) bool { return unreachable.Has(r, key, "") }
 
-// heardFrom makes a person reachable again, since they have just acted.
-func (s *Step) heardFrom() {
+// markReachable makes a person reachable again, since they have just acted.
+func (s *Step) markReachable() {
 	if s.Event.Kind != chat.Posted && Unreachable(s, s.Key()) {
 		unreachable.Delete(s, "")
 	}
 }
 
-// tidyWithin is how long the old copy of a moved message is deleted. After that
-// it is history, and Feishu no longer lets it be recalled.
-const tidyWithin = 20 * time.Hour
+// deleteOldCopyWithin is the age up to which a reposted message's old copy is deleted. Feishu cannot recall an older one.
+const deleteOldCopyWithin = 20 * time.Hour
 
+// typingTime is how long an open form is assumed to be in use.
 const typingTime = 2 * time.Hour
 
-func (s *Step) want(m Message, fresh bool) {
+func (s *Step) setMessage(m Message, repost bool) {
 	once := m.Name == ""
 	m.Name = cmp.Or(m.Name, rand.Text()[:12])
 	if m.Channel == "" {
@@ -132,13 +132,13 @@ func (s *Step) want(m Message, fresh bool) {
 	if row.Channel != m.Channel {
 		row.retire()
 	}
-	// Only the person's own act may take away a form that they could still be typing in.
+	// A scheduled message must not replace a form that the person may still be typing in.
 	typing := row.FormOpen && m.Unasked && s.Now.Sub(row.FormOpened) < typingTime
 	s.prioritise(row, &m)
 	row.Message, row.Removed, row.Trimmed, row.Once = m, false, false, once && !m.Card.HasActions()
 	// A copy that is still on its way will arrive at the end anyway.
-	if fresh && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
-		row.Parts = slices.DeleteFunc(row.Parts, func(p part) bool { return s.Now.Sub(p.Sent) > tidyWithin })
+	if repost && !typing && !slices.ContainsFunc(row.Parts, func(p part) bool { return p.ID == "" }) {
+		row.Parts = slices.DeleteFunc(row.Parts, func(p part) bool { return s.Now.Sub(p.Sent) > deleteOldCopyWithin })
 		row.retire()
 	}
 	s.touch(row)

@@ -48,7 +48,7 @@ func (s *Step) nextInOutbox(background bool) string {
 	return fmt.Sprintf("%s%012d", lane.Prefix, last+1)
 }
 
-// prioritise gives a waiting message the sooner of its two lanes.
+// prioritise moves a waiting message out of the background lane if m is not background, and never the other way.
 func (s *Step) prioritise(row messageState, m *Message) {
 	if row.Queued && row.Background && !m.Background {
 		outbox.Put(s, s.nextInOutbox(false), m.Name)

@@ -25,7 +25,7 @@ func (b *Bot) prune(ctx context.Context, job *Job, _ None) error {
 	if err := cmp.Or(b.trimCards(ctx), b.Store.Tidy(ctx)); err != nil {
 		return err
 	}
-	return job.Finish(ctx, func(s *Step) { planPrune(s, None{}) })
+	return job.Finish(ctx, func(s *Step) { schedulePrune(s, None{}) })
 }
 
 // trimCards stops keeping the cards that were delivered over a day ago and cannot be needed again.
@@ -47,4 +47,4 @@ func (b *Bot) trimCards(ctx context.Context) error {
 	})
 }
 
-func planPrune(s *Step, _ None) { pruneTask.At(s, runtimeKey, "", s.Now.Add(day), None{}) }
+func schedulePrune(s *Step, _ None) { pruneTask.At(s, runtimeKey, "", s.Now.Add(day), None{}) }

@@ -11,8 +11,8 @@ import (
 	"daybook/store/retry"
 )
 
-// A fence stops a worker's writes, but not a call that it has already begun. One that
-// was frozen or cut off may take effect after its successor's. reconcileTask undoes it.
+// reconcileTask undoes a platform call that took effect late. When a job is taken over, the old
+// worker can no longer write, but a call that it had begun may still arrive after the new worker's.
 var reconcileTask = NewTask[uncertainCall]("mend", Silent)
 
 // inFlightTime is how long a call that nobody waits for may still be on its way.
@@ -21,24 +21,25 @@ const inFlightTime = 10 * time.Second
 type uncertainCall struct {
 	Verb verb   `json:"verb"`
 	Name string `json:"name"`
-	// Once says that the message's row goes when it is sent, though the message stays.
+	// Once says that the message's row is deleted after sending, though the message is still wanted.
 	Once     bool          `json:"once,omitempty"`
 	Outgoing chat.Outgoing `json:"outgoing"` // without its content
 }
 
-// reconcileLater arranges to undo whatever a stray attempt at c has done.
+// reconcileLater schedules a job to undo whatever a late attempt at c has done.
 func (s *Step) reconcileLater(c call) {
 	if _, lists := c.platform.(chat.CopyLister); c.verb == remove || c.verb == send && !lists {
 		return
 	}
 	m := c.outgoing
-	if m.Key, m.Tried, m.Card = c.part.Key, c.began, (chat.Card{}); m.File != nil {
+	m.Key, m.Tried, m.Card = c.part.Key, c.began, (chat.Card{})
+	if m.File != nil {
 		m.File = &chat.File{Name: m.File.Name}
 	}
 	reconcileTask.At(s, s.Key(), string(c.verb)+"/"+m.Key, s.Now.Add(inFlightTime), uncertainCall{c.verb, c.name, c.once, m})
 }
 
-// reconcileIfStale arranges a mend if the job changed hands during a call. Only its old worker knows of that call.
+// reconcileIfStale schedules a reconciliation if the job was taken over during a call, which only this worker knows of.
 func (b *Bot) reconcileIfStale(ctx context.Context, job *Job, c call) {
 	ctx = context.WithoutCancel(ctx)
 	if !errors.Is(job.Step(ctx, func(*Step) {}), store.ErrStale) {
@@ -65,7 +66,7 @@ func (b *Bot) reconcile(ctx context.Context, job *Job, uncertain uncertainCall) 
 	})
 }
 
-// deleteCopies keeps the copy that the row knows of. A message that is no longer wanted keeps none.
+// deleteCopies deletes all copies of a message but the one that its row names, or all of them if it is no longer wanted.
 func (b *Bot) deleteCopies(ctx context.Context, job *Job, uncertain uncertainCall) error {
 	platform, err := b.Platform(destination(uncertain.Outgoing.Channel, job.Key))
 	if err != nil {

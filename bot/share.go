@@ -33,7 +33,8 @@ func (s *shares) take(key store.Key) (done func(), err error) {
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.running[key]--; s.running[key] == 0 {
+		s.running[key]--
+		if s.running[key] == 0 {
 			delete(s.running, key)
 		}
 	}, nil

@@ -60,10 +60,10 @@ func (s *Step) Trace(entry trace.Entry) {
 	s.entries = append(s.entries, entry)
 }
 
-// Ignore says that the event was turned away. Unless the step writes, nothing of it reaches the disk.
+// Ignore marks the event as rejected. Unless the step writes, nothing of it is stored.
 func (s *Step) Ignore() { s.ignored = true }
 
-// Toast shows a passing remark where the acknowledgement can, and else nothing.
+// Toast shows text briefly in the acknowledgement. Where the platform cannot, nothing is shown.
 func (s *Step) Toast(text string) {
 	if !s.Event.CanToast {
 		return
@@ -98,4 +98,14 @@ func (s *Step) Refuse(field, text string) {
 func (s *Step) Home(card chat.Card) {
 	card = card.Owned(s.Event.From, "")
 	s.reply.Home = &card
+}
+
+// NextID is an unused id in a table of the step's key that sorts at t, after
+// any rows already made for t.
+func (s *Step) NextID(table string, t time.Time) string {
+	for ; ; t = t.Add(time.Nanosecond) {
+		if _, taken := s.Get(table, s.Key(), store.Stamp(t)); !taken {
+			return store.Stamp(t)
+		}
+	}
 }

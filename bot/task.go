@@ -125,7 +125,8 @@ func (t Task[A]) id(key store.Key, name string) string {
 // jobTimeout leaves room for a first clone followed by a slow model.
 const jobTimeout = 10 * time.Minute
 
-// Personal is the arguments of a job that is about someone other than its key. Erasing them cancels it.
+// Personal is implemented by the arguments of a job that is about someone other than its key.
+// Erasing that person cancels the job.
 type Personal interface{ Subject() work.PersonID }
 
 func subjectOf[A any](raw json.RawMessage) work.PersonID {

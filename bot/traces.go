@@ -30,7 +30,8 @@ type Traced struct {
 	About []work.PersonID `json:"about,omitempty"`
 }
 
-// traceAt gives a timer a trace of its own. Each run of a routine sets the next, and they would else share one for ever.
+// traceAt returns the trace id for a job due at a time. A timer gets a new one,
+// or a routine's runs, each of which sets the next, would share one for ever.
 func (s *Step) traceAt(due time.Time) string {
 	if due.Sub(s.Now) > time.Minute {
 		return trace.NewID()
@@ -62,13 +63,3 @@ func (t *Traced) Blank() (changed bool) {
 var blankIfAbout = store.RedactIf(func(person store.Key, t *Traced) bool {
 	return slices.Contains(t.About, work.PersonID(person)) && t.Blank()
 })
-
-// NextID is an unused id in a table of the step's key that sorts at t, after
-// any rows already made for t.
-func (s *Step) NextID(table string, t time.Time) string {
-	for ; ; t = t.Add(time.Nanosecond) {
-		if _, taken := s.Get(table, s.Key(), store.Stamp(t)); !taken {
-			return store.Stamp(t)
-		}
-	}
-}

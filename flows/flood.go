@@ -14,7 +14,7 @@ import (
 const (
 	floodBurst = 1000
 	floodPace  = 10 * time.Second
-	// floodRest is the quiet after which a new flood is worth a new message.
+	// floodRest is how long they must stay quiet before they are warned again.
 	floodRest = 5 * time.Minute
 )
 
@@ -22,20 +22,20 @@ const (
 var allowances = store.Declare[allowance]("allowances", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
 
 type allowance struct {
-	// Whole is when they will have the whole burst again.
-	Whole time.Time `json:"whole"`
-	Told  bool      `json:"told,omitempty"`
+	// Refilled is when they will have the whole burst again.
+	Refilled time.Time `json:"whole"`
+	Told     bool      `json:"told,omitempty"` // they have been warned
 }
 
-// flooded drops the acts of a person who has used up their allowance, and says so once.
+// flooded drops the messages and taps of a person who has used up their allowance, and says so once.
 func flooded(e *engine.Engine, s *bot.Step) bool {
 	kind := s.Event.Kind
 	if kind != chat.Message && kind != chat.Click && kind != chat.Submitted {
 		return false
 	}
 	a, _ := allowances.Get(s, s.Key(), "")
-	a.Whole = engine.Latest(a.Whole, s.Now).Add(floodPace)
-	if left := floodBurst*floodPace - a.Whole.Sub(s.Now); left >= 0 {
+	a.Refilled = engine.Latest(a.Refilled, s.Now).Add(floodPace)
+	if left := floodBurst*floodPace - a.Refilled.Sub(s.Now); left >= 0 {
 		a.Told = a.Told && left < floodRest-floodPace
 		allowances.Put(s, "", a)
 		return false
@@ -47,7 +47,7 @@ func flooded(e *engine.Engine, s *bot.Step) bool {
 	case !a.Told:
 		t := e.Tx(s)
 		t.Send(chat.Text(t.T("flood.slowed", slowed...)))
-		allowances.Put(s, "", allowance{Whole: a.Whole.Add(-floodPace), Told: true})
+		allowances.Put(s, "", allowance{Refilled: a.Refilled.Add(-floodPace), Told: true})
 	}
 	s.Ignore()
 	return true

@@ -22,8 +22,8 @@ import (
 	"daybook/store"
 )
 
-// New registers every subject with the bot. It alone decides what the terminal's one-person mode has.
-// It fails if the store cannot tell which of its teams a configured one is.
+// New registers every subject with the bot. It is the one place that decides what the terminal's one-person mode has.
+// It fails with team.ErrAmbiguous if a configured team could be either of two stored ones.
 func New(ctx context.Context, b *bot.Bot, config engine.Config) (*engine.Engine, error) {
 	err := b.Store.View(ctx, func(r store.Reader) (err error) {
 		config, err = team.Identify(r, config)

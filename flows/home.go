@@ -17,42 +17,43 @@ import (
 )
 
 // homeCard is Slack's App Home: today's state, recent reports and settings.
-func homeCard(r *engine.View) chat.Card {
+func homeCard(v *engine.View) chat.Card {
 	card := chat.Card{Title: "Daybook"}
 	switch {
-	case len(r.Me.Readable) == 0:
-		card.Sections = []chat.Section{{Text: r.T("access.no_team")}}
+	case len(v.Me.Readable) == 0:
+		card.Sections = []chat.Section{{Text: v.T("access.no_team")}}
 		return card
-	case !r.Me.Reports:
-		card.Sections = []chat.Section{{Text: r.T("access.reader")}}
+	case !v.Me.Reports:
+		card.Sections = []chat.Section{{Text: v.T("access.reader")}}
 		return card
 	}
-	today := r.Today()
-	state := report.DraftOf(r, workday.Only(today)).State
+	today := v.Today()
+	state := report.DraftOf(v, workday.Only(today)).State
 	status := "home.none"
 	if state.Open() {
 		status = "home.open"
 	} else if state == work.Confirmed {
 		status = "home.confirmed"
 	}
-	recent := chat.Section{Heading: r.T("home.recent")}
-	for _, past := range work.Reports.Scan(r, r.Key, store.Range{Reverse: true}) {
-		item := chat.Item{Lead: r.Days(past.Days), Text: textutil.Clip(cmp.Or(past.Summary, past.Lines[0].Text), 200)}
-		item.Button = new(report.OpenButton(r, "button.open", past.Days))
-		if recent.Items = append(recent.Items, item); len(recent.Items) == archive.ReportsPerPage {
+	recent := chat.Section{Heading: v.T("home.recent")}
+	for _, past := range work.Reports.Scan(v, v.Key, store.Range{Reverse: true}) {
+		item := chat.Item{Lead: v.Days(past.Days), Text: textutil.Clip(cmp.Or(past.Summary, past.Lines[0].Text), 200)}
+		item.Button = new(report.OpenButton(v, "button.open", past.Days))
+		recent.Items = append(recent.Items, item)
+		if len(recent.Items) == archive.ReportsPerPage {
 			break
 		}
 	}
 	if len(recent.Items) == 0 {
-		recent.Text = r.T("history.empty")
+		recent.Text = v.T("history.empty")
 	}
 	card.Sections = []chat.Section{
-		{Heading: strings.Join(append([]string{r.FullDate(today)}, routine.CheckInTimes(r, today)...), " · "), Text: r.T(status)},
-		recent, settings.ScheduleSection(r),
+		{Heading: strings.Join(append([]string{v.FullDate(today)}, routine.CheckInTimes(v, today)...), " · "), Text: v.T(status)},
+		recent, settings.ScheduleSection(v),
 	}
 	card.Buttons = []chat.Button{
-		r.Button("button.draft_today", chat.Active, chat.Action{Name: "draft.today"}),
-		r.Button("button.settings", "", chat.Action{Name: "settings.edit"}),
+		v.Button("button.draft_today", chat.Active, chat.Action{Name: "draft.today"}),
+		v.Button("button.settings", "", chat.Action{Name: "settings.edit"}),
 	}
 	return card
 }

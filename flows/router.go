@@ -24,8 +24,8 @@ type router struct {
 }
 
 // Start implements bot.Flow.
-func (e router) Start(ctx context.Context) error {
-	for _, start := range e.Hooks.Start {
+func (r router) Start(ctx context.Context) error {
+	for _, start := range r.Hooks.Start {
 		if err := start(ctx); err != nil {
 			return err
 		}
@@ -34,48 +34,48 @@ func (e router) Start(ctx context.Context) error {
 }
 
 // Event implements bot.Flow.
-func (e router) Event(s *bot.Step) {
-	if erase.TakeEvent(e.Engine, s) || e.guard(e.Engine, s) {
+func (r router) Event(s *bot.Step) {
+	if erase.Intercept(r.Engine, s) || r.guard(r.Engine, s) {
 		return
 	}
 	switch event := s.Event; event.Kind {
 	case chat.MembersChanged:
-		team.MembersChanged(e.Engine, s, event.Channel)
+		team.MembersChanged(r.Engine, s, event.Channel)
 	case chat.PlatformError:
 		incident.RaisePlatformError(s, event.Problem)
 	case chat.ProfileChanged:
-		team.ProfileChanged(e.Tx(s), event.Profile)
+		team.ProfileChanged(r.Tx(s), event.Profile)
 	case chat.Posted:
-		chatlog.Posted(e.Tx(s))
+		chatlog.Posted(r.Tx(s))
 	case chat.OpenedHome:
-		s.Home(homeCard(e.Tx(s).View))
+		s.Home(homeCard(r.Tx(s).View))
 	case chat.Message:
-		onMessage(e.Tx(s), event.Text)
+		onMessage(r.Tx(s), event.Text)
 	case chat.Click, chat.Submitted:
-		onAction(e.Tx(s), event.Action)
+		onAction(r.Tx(s), event.Action)
 	case chat.Dismissed: // the runtime puts the card back
 	}
 }
 
 // Foreign implements bot.Flow.
-func (e router) Foreign(s *bot.Step) {
-	if !e.guard(e.Engine, s) {
-		e.Tx(s).Tell("access.not_yours")
+func (r router) Foreign(s *bot.Step) {
+	if !r.guard(r.Engine, s) {
+		r.Tx(s).Tell("access.not_yours")
 	}
 }
 
 // Failed implements bot.Flow.
-func (e router) Failed(s *bot.Step, failure bot.Failure) {
+func (r router) Failed(s *bot.Step, failure bot.Failure) {
 	if failure.Undeleted != "" {
-		team.TellAuthor(e.Engine, s, failure.Undeleted, "post.stuck")
+		team.TellAuthor(r.Engine, s, failure.Undeleted, "post.stuck")
 		return
 	}
 	if m := failure.Undelivered; m != nil {
-		team.TellAuthor(e.Engine, s, m.Name, "post.refused")
+		team.TellAuthor(r.Engine, s, m.Name, "post.refused")
 	}
 	const notice = "undelivered"
 	if m := failure.Undelivered; m != nil && m.Channel == "" && m.Name != notice {
-		t := e.Tx(s)
+		t := r.Tx(s)
 		s.Repost(bot.Message{Name: notice, Card: chat.Text(t.T("failure.undelivered", words.Arg("Trace", s.TraceID)))})
 	}
 	incident.RaiseFailure(s, failure)
@@ -85,7 +85,7 @@ func onAction(t *engine.Tx, action chat.Action) {
 	act := t.Action(action.Name)
 	switch {
 	case !act.Open && !admitted(t):
-	case t.Step.Event.Kind == chat.Submitted && len(t.Step.Event.Values) == 0: // lost answers must not read as cleared fields
+	case t.Step.Event.Kind == chat.Submitted && len(t.Step.Event.Values) == 0: // the answers were lost, which must not clear the fields
 	case act.Run == nil:
 		t.Tell("access.old_button")
 	default:
@@ -97,7 +97,7 @@ func onAction(t *engine.Tx, action chat.Action) {
 
 func hasRole(m work.Member) bool { return m.Admin || len(m.Readable) > 0 }
 
-// admitted reports whether the person has any business here, and explains if not.
+// admitted reports whether the person is an admin or may read a team, and explains if not.
 func admitted(t *engine.Tx) bool {
 	switch {
 	case hasRole(t.Me):

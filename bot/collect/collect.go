@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"daybook/bot/mask"
+	"daybook/bot/textutil"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 )
@@ -24,8 +25,8 @@ const (
 	maxReason = 200
 )
 
-// reading is what one source gave.
-type reading struct {
+// result is what one source gave.
+type result struct {
 	evidence []work.Evidence
 	err      error
 }
@@ -33,13 +34,13 @@ type reading struct {
 // From reads the sources in parallel. The evidence is masked, in the span's zone, free of
 // duplicates and in order of time. A source that fails is a gap, and what it did read is kept.
 func From(ctx context.Context, catalog work.Catalog, q work.Query) (evidence []work.Evidence, gaps []work.Gap) {
-	readings := make([]reading, len(catalog))
+	results := make([]result, len(catalog))
 	var all sync.WaitGroup
 	for i, listing := range catalog {
-		all.Go(func() { readings[i] = read(ctx, listing, q) })
+		all.Go(func() { results[i] = read(ctx, listing, q) })
 	}
 	all.Wait()
-	for i, r := range readings {
+	for i, r := range results {
 		evidence = append(evidence, r.evidence...)
 		if r.err == nil {
 			continue
@@ -51,7 +52,7 @@ func From(ctx context.Context, catalog work.Catalog, q work.Query) (evidence []w
 	return joinMinutes(distinct(evidence)), gaps
 }
 
-func read(ctx context.Context, listing work.Listing, q work.Query) reading {
+func read(ctx context.Context, listing work.Listing, q work.Query) result {
 	began := time.Now()
 	r := await(ctx, listing.Source, q)
 	zone := q.Span.From.Location()
@@ -76,22 +77,22 @@ func read(ctx context.Context, listing work.Listing, q work.Query) reading {
 }
 
 // await gives up on a source that ignores its deadline, so that it cannot hold up the draft.
-func await(ctx context.Context, source work.Source, q work.Query) reading {
+func await(ctx context.Context, source work.Source, q work.Query) result {
 	wait := timeout
 	if deadline, ok := ctx.Deadline(); ok { // the caller still has to draft, and to name the gap
 		wait = min(wait, time.Until(deadline)/2)
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	done := make(chan reading, 1)
+	done := make(chan result, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- reading{err: fmt.Errorf("internal error: %v", cause)}
+				done <- result{err: fmt.Errorf("internal error: %v", cause)}
 			}
 		}()
 		evidence, err := source.Evidence(ctx, q)
-		done <- reading{evidence, err}
+		done <- result{evidence, err}
 	}()
 	select {
 	case r := <-done:
@@ -102,7 +103,7 @@ func await(ctx context.Context, source work.Source, q work.Query) reading {
 	case r := <-done:
 		return r
 	case <-time.After(grace):
-		return reading{err: ctx.Err()}
+		return result{err: ctx.Err()}
 	}
 }
 
@@ -117,9 +118,5 @@ func reason(err error) string {
 		return "no answer in time"
 	}
 	text, _ := mask.Text(err.Error())
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > maxReason {
-		return string(letters[:maxReason-1]) + "…"
-	}
-	return string(letters)
+	return textutil.Clip(strings.Join(strings.Fields(text), " "), maxReason)
 }

@@ -29,7 +29,8 @@ func joinMinutes(evidence []work.Evidence) []work.Evidence {
 		own := slices.IndexFunc(events, func(e *work.Evidence) bool { return !e.Private && (tied(e) || during(e) && e.Title == m.Title) })
 		switch {
 		case own >= 0:
-			if gone[m.ID] = true; events[own].URL == "" {
+			gone[m.ID] = true
+			if events[own].URL == "" {
 				events[own].URL = m.URL
 			}
 		case slices.ContainsFunc(events, func(e *work.Evidence) bool { return e.Private && during(e) }):

@@ -49,7 +49,8 @@ func (d *Draft) Apply(e Edit) {
 		case line.ID == 0 && d.repeats(line, e.Before):
 			// The same form was sent twice.
 		default:
-			if line.Origin = ByPerson; line.ID == 0 || current >= 0 && d.Lines[current].conflicts(line, e.Before) {
+			line.Origin = ByPerson
+			if line.ID == 0 || current >= 0 && d.Lines[current].conflicts(line, e.Before) {
 				if line.ID != 0 {
 					revised = append(revised, d.Lines[current])
 				}
@@ -66,7 +67,8 @@ func (d *Draft) Apply(e Edit) {
 		return reworded || slices.ContainsFunc(e.Before, l.sameID)
 	}
 	at := slices.IndexFunc(d.Lines, replaced)
-	if d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), replaced); at < 0 {
+	d.Lines = slices.DeleteFunc(slices.Clone(d.Lines), replaced)
+	if at < 0 {
 		at = len(d.Lines)
 	}
 	d.Lines = slices.Insert(d.Lines, at, revised...)
@@ -85,8 +87,8 @@ func (d *Draft) repeats(line Line, seen []Line) bool {
 	return slices.ContainsFunc(d.Lines, func(l Line) bool { return l.SaysSame(line) && !slices.ContainsFunc(seen, l.sameID) })
 }
 
-// conflicts reports whether the person has rewritten l another way since the
-// edit's form was opened. That wording is then kept too.
+// conflicts reports whether the person has reworded l differently since the
+// edit's form was opened. Both wordings are then kept.
 func (l Line) conflicts(typed Line, seen []Line) bool {
 	return l.Origin == ByPerson && l.Text != typed.Text &&
 		!slices.ContainsFunc(seen, func(old Line) bool { return old.sameID(l) && old.Text == l.Text })

@@ -58,3 +58,14 @@ func (i Identity) Wrote(author Author) bool { return slices.ContainsFunc(author.
 
 // IsBot reports whether the author is a forge's automation.
 func (a Author) IsBot() bool { return strings.Contains(a.Name, "[bot]") || len(a.Emails) == 0 }
+
+// Platform is the name of the person's platform.
+func (id PersonID) Platform() string { return platformOf(string(id)) }
+
+// Platform is the name of the channel's platform.
+func (id ChannelID) Platform() string { return platformOf(string(id)) }
+
+func platformOf(id string) string {
+	name, _, _ := strings.Cut(id, ":")
+	return name
+}

@@ -84,7 +84,8 @@ func (d *Draft) Add(lines []Line, evidence []Evidence) {
 // idOf keeps the id of a drafted line that comes again unchanged.
 func (d *Draft) idOf(line Line) int {
 	for _, old := range d.Lines {
-		if line.ID = old.ID; old.Origin != ByPerson && line.equal(old) {
+		line.ID = old.ID
+		if old.Origin != ByPerson && line.equal(old) {
 			return old.ID
 		}
 	}

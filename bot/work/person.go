@@ -142,8 +142,8 @@ func (m Member) NextWorkday(d workday.Date, step int) workday.Date {
 	return d
 }
 
-// Follow readdresses something that the person wrote at a time for teams that they have since left:
-// the teams that they joined after writing it take their place. Until they have joined one, it waits.
+// Follow updates the audience of something that the person wrote at a time. Teams that they have left since
+// are replaced by those that they have joined since. If they have joined none, the audience is unchanged.
 func (m Member) Follow(audience Audience, written time.Time) Audience {
 	kept := audience.Within(m.Audience())
 	joined := slices.DeleteFunc(m.Audience(), func(team string) bool { return m.Joined[team].Before(written) })

@@ -13,7 +13,7 @@ var KeepReports = store.Retention{Setting: "keep_reports"}
 
 // The archive, under each person's key.
 var (
-	// Reports holds the confirmed reports that stand, by Days.
+	// Reports holds the latest edition of each confirmed report, by Days.
 	Reports = store.Declare[Report]("reports", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})
 	// Revisions holds the editions that were amended or withdrawn, by Days and edition.
 	Revisions = store.Declare[Revision]("revisions", store.Policy{Owner: store.Person, Keep: KeepReports, Age: store.DateID, Erase: store.Deleted})

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// alike is the Likeness from which one line counts as a rewording of another.
-const alike = 0.4
+// minSimilarity is the similarity above which one line counts as a rewording of another.
+const minSimilarity = 0.4
 
 // Retype works out which of the lines that a person typed are the lines they
 // were given, so that those keep their id, evidence and audience. It returns
@@ -22,7 +22,7 @@ func Retype(before, typed []Line) []Line {
 	}
 	r.match(func(t, b Line) float64 { return sure(t.SaysSame(b)) })
 	r.match(func(t, b Line) float64 { return sure(t.Text == b.Text) }) // moved to another section
-	r.match(func(t, b Line) float64 { return Likeness(t.Text, b.Text) - alike })
+	r.match(func(t, b Line) float64 { return similarity(t.Text, b.Text) - minSimilarity })
 	for t := 0; t < len(typed); t++ {
 		if r.source[t] < 0 {
 			t += r.overwrite(t) - 1
@@ -94,11 +94,11 @@ func (r retyping) overwrite(t int) int {
 
 // Resembles reports whether one line reads like a rewording of the other.
 func (l Line) Resembles(other Line) bool {
-	return l.Text == other.Text || Likeness(l.Text, other.Text) > alike
+	return l.Text == other.Text || similarity(l.Text, other.Text) > minSimilarity
 }
 
-// Likeness is the share of letter pairs that two texts have in common, from 0 to 1.
-func Likeness(a, b string) float64 {
+// similarity is the share of letter pairs that two texts have in common, from 0 to 1.
+func similarity(a, b string) float64 {
 	first, second, shared := letterPairs(a), letterPairs(b), 0
 	total := len(first) + len(second)
 	for len(first) > 0 && len(second) > 0 {

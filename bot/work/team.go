@@ -15,7 +15,7 @@ type Org struct {
 	// Former are the teams that the store knows and the configuration no longer lists.
 	Former []Team
 	Admins Names
-	// People tells what profiles do not.
+	// People holds the names, addresses and accounts that the operator adds to profiles.
 	People map[PersonID]Identity
 	// Solo is the terminal's one-person installation: no teams, and nothing scheduled.
 	Solo bool
@@ -61,50 +61,4 @@ type Names []string
 // Include reports whether one of the names is the person's.
 func (n Names) Include(who Identity) bool {
 	return slices.ContainsFunc(n, func(name string) bool { return name == string(who.ID) || who.Uses(name) })
-}
-
-// Layout is the order and titles of a report's sections.
-type Layout []Heading
-
-// Heading is a section with the team's title for it, if it has one.
-type Heading struct {
-	Section Section
-	Title   string
-}
-
-// Complete adds the standard sections that the layout omits, and any that
-// the lines use, so that no line is ever left out.
-func (l Layout) Complete(lines ...Line) Layout {
-	l = slices.Clone(l)
-	add := func(section Section) {
-		if !slices.ContainsFunc(l, func(h Heading) bool { return h.Section == section }) {
-			l = append(l, Heading{Section: section})
-		}
-	}
-	for _, section := range []Section{Done, Plan, Blockers} {
-		add(section)
-	}
-	for _, line := range lines {
-		add(line.Section)
-	}
-	return l
-}
-
-// Order returns the lines as a card numbers them.
-func (l Layout) Order(lines []Line) (ordered []Line) {
-	for _, heading := range l.Complete(lines...) {
-		ordered = append(ordered, In(heading.Section, lines)...)
-	}
-	return ordered
-}
-
-// Platform is the name of the person's platform.
-func (id PersonID) Platform() string { return platformOf(string(id)) }
-
-// Platform is the name of the channel's platform.
-func (id ChannelID) Platform() string { return platformOf(string(id)) }
-
-func platformOf(id string) string {
-	name, _, _ := strings.Cut(id, ":")
-	return name
 }

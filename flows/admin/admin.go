@@ -1,10 +1,9 @@
-// Package admin is what admins and operators do: see what needs attention, retry or cancel jobs, back up and restore.
+// Package admin is what admins and operators do: see what needs attention, retry or cancel jobs, and back up.
 package admin
 
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"daybook/bot"
 	"daybook/bot/chat"
@@ -26,9 +25,6 @@ type request struct {
 	Verb   string `json:"verb"` // status, retry, cancel or reset
 	Target string `json:"target,omitempty"`
 }
-
-// adminListed is how many jobs, drafts or incidents the card lists.
-const adminListed = 10
 
 // Register adds the subject to the engine.
 func Register(e *engine.Engine) {
@@ -60,39 +56,41 @@ func adminCommand(t *engine.Tx, text string) {
 	t.Tell("admin.usage")
 }
 
-func submitRequest(t *engine.Tx, o request) { adminTask.Now(t.Step, t.Key, engine.Fingerprint(o), o) }
+func submitRequest(t *engine.Tx, req request) {
+	adminTask.Now(t.Step, t.Key, engine.Fingerprint(req), req)
+}
 
-func administer(ctx context.Context, j engine.Job, o request) error {
-	sentence, with, err := execute(ctx, j, o)
+func administer(ctx context.Context, j engine.Job, req request) error {
+	message, args, err := execute(ctx, j, req)
 	for refusal, why := range map[error]string{ErrNoJob: "admin.no_job", ErrTimer: "admin.timer", engine.ErrNobody: "admin.nobody", engine.ErrSeveral: "admin.several"} {
 		if errors.Is(err, refusal) {
-			sentence, err = why, nil
+			message, err = why, nil
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return j.Answer(ctx, func(r *engine.View) chat.Card {
-		if sentence == "" {
-			return adminCard(r)
+	return j.Answer(ctx, func(v *engine.View) chat.Card {
+		if message == "" {
+			return adminCard(v)
 		}
-		return chat.Text(r.T(sentence, with...), adminButton(r, "status", ""))
+		return chat.Text(v.T(message, args...), adminButton(v, "status", ""))
 	})
 }
 
-// execute returns the sentence that says what was done, if anything was.
-func execute(ctx context.Context, j engine.Job, o request) (sentence string, with words.Args, err error) {
-	who, with := string(j.Key), words.Args{words.Arg("Target", textutil.Clip(o.Target, 200))}
-	switch o.Verb {
+// execute carries out a request, and returns the id of the message that reports it. That is empty for a status request.
+func execute(ctx context.Context, j engine.Job, req request) (message string, args words.Args, err error) {
+	who, args := string(j.Key), words.Args{words.Arg("Target", textutil.Clip(req.Target, 200))}
+	switch req.Verb {
 	case string(RetryJob), string(CancelJob):
-		return "admin.done_" + o.Verb, with, ActOnJob(ctx, j.Engine, JobAction(o.Verb), o.Target, who)
+		return "admin.done_" + req.Verb, args, ActOnJob(ctx, j.Engine, JobAction(req.Verb), req.Target, who)
 	case "reset":
 		var person work.Member
 		if err := j.Bot.Store.View(ctx, func(r store.Reader) (err error) {
-			person, err = j.Lookup(r, o.Target)
+			person, err = j.Lookup(r, req.Target)
 			return err
 		}); err != nil {
-			return "", with, err
+			return "", args, err
 		}
 		freed, err := report.Reset(ctx, j.Engine, person.ID, workday.Days{}, who)
 		if len(freed) == 0 {
@@ -100,50 +98,5 @@ func execute(ctx context.Context, j engine.Job, o request) (sentence string, wit
 		}
 		return "admin.done_reset", words.Args{words.Arg("Person", person.Name)}, err
 	}
-	return "", with, nil
-}
-
-// adminCard shows what needs an admin. It is made from inspect.Status, which holds nobody's text.
-func adminCard(r *engine.View) chat.Card {
-	status := StatusOf(r.Engine, r.Reader, r.Localizer)
-	card := chat.Card{
-		Title: r.T("admin.title"), Subtitle: r.T("admin.well"), Tone: chat.Good,
-		Notes: []string{r.T("admin.usage")}, Buttons: []chat.Button{adminButton(r, "status", "")},
-	}
-	if !status.Well() {
-		card.Subtitle, card.Tone = r.T("admin.unwell"), chat.Warning
-	}
-	var incidents, drafts, jobs []chat.Item
-	for _, i := range status.Incidents {
-		incidents = append(incidents, chat.Item{Text: strings.ReplaceAll(i.Text, "\n", " "), Aside: r.Moment(i.Since.In(r.Me.Settings.Zone))})
-	}
-	for _, d := range status.Stuck {
-		drafts = append(drafts, chat.Item{
-			Lead: r.Member(r, d.Person).Name, Text: r.Days(d.Days), Aside: d.Trace, Button: new(adminButton(r, "reset", string(d.Person))),
-		})
-	}
-	for _, job := range status.Troubled {
-		jobs = append(jobs, chat.Item{
-			Lead: job.ID, Text: strings.TrimSpace(r.T("admin.job_"+string(job.State)) + " " + textutil.Clip(job.Error, 200)), Aside: job.Trace,
-			Button: new(adminButton(r, "retry", job.ID)),
-		})
-	}
-	list := func(heading string, items []chat.Item) {
-		if more := len(items) - adminListed; more > 0 {
-			items = append(items[:adminListed], chat.Item{Text: r.T("admin.more", words.Count(more))})
-		}
-		if len(items) > 0 {
-			card.Sections = append(card.Sections, chat.Section{Heading: r.T(heading), Items: items})
-		}
-	}
-	list("admin.incidents", incidents)
-	list("admin.drafts", drafts)
-	list("admin.jobs", jobs)
-	waiting := status.Jobs[inspect.Due] + status.Jobs[inspect.Running] + status.Jobs[inspect.Retrying]
-	card.Sections = append(card.Sections, chat.Section{Text: r.T("admin.counts", words.Arg("People", status.People), words.Arg("Jobs", max(waiting-1, 0)))}) // less this job
-	return card
-}
-
-func adminButton(r *engine.View, verb, target string) chat.Button {
-	return r.Button("admin.button_"+verb, "", chat.Action{Name: "admin", Arg: verb, Target: target})
+	return "", args, nil
 }

@@ -17,9 +17,9 @@ import (
 
 // The incidents of scheduled backups.
 const (
-	BackupFailed incident.Kind = "backup"
-	// OtherBackups is often the only sign that the bot has started on an empty folder, such as an unmounted volume.
-	OtherBackups incident.Kind = "other_backups"
+	backupFailed incident.Kind = "backup"
+	// otherBackups is often the only sign that the bot has started on an empty folder, such as an unmounted volume.
+	otherBackups incident.Kind = "other_backups"
 )
 
 var backupJob = string(backupTask) + "/" + string(engine.AdminsKey)
@@ -31,20 +31,20 @@ func registerBackups(e *engine.Engine) {
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return startBackups(ctx, e) })
 }
 
-// startBackups refuses a half-restored store, and keeps the next backup no further off than its interval.
+// startBackups refuses to start on a half-restored store, and backs up now unless a backup is due within the interval.
 func startBackups(ctx context.Context, e *engine.Engine) error {
 	return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
 		next, _ := s.Job(backupJob)
 		if err := backup.Whole(s); err != nil {
 			s.Fail(err)
 		} else if e.Backups.Folder != "" && (!backupTask.Pending(s, engine.AdminsKey, "") || next.At.Sub(s.Now) > e.Backups.Every) {
-			planBackup(e, s, s.Now)
+			scheduleBackup(e, s, s.Now)
 		}
 	})
 }
 
-// planBackup lets a backup take as long as its interval, since its time grows with the archive.
-func planBackup(e *engine.Engine, s *bot.Step, at time.Time) {
+// scheduleBackup enqueues the next backup. Its timeout is the whole interval, since a backup takes longer as the archive grows.
+func scheduleBackup(e *engine.Engine, s *bot.Step, at time.Time) {
 	s.Enqueue(store.Job{
 		ID: backupJob, Queue: bot.Scheduled, Kind: string(backupTask), Key: engine.AdminsKey, Args: []byte("{}"),
 		At: at, Timeout: max(e.Backups.Every, time.Hour),
@@ -64,16 +64,16 @@ func backUp(ctx context.Context, j engine.Job, _ bot.None) error {
 		if failed != nil {
 			reason, _ := mask.Text(failed.Error())
 			s.Trace(trace.Entry{Stage: trace.Verdict, Name: "backup", Outcome: "not written", Error: reason})
-			incident.Raise(s, incident.Incident{ID: "backup", Kind: BackupFailed, Args: words.Args{words.Arg("Reason", reason)}})
-			planBackup(j.Engine, s, s.Now.Add(min(time.Hour, plan.Every)))
+			incident.Raise(s, incident.Incident{ID: "backup", Kind: backupFailed, Args: words.Args{words.Arg("Reason", reason)}})
+			scheduleBackup(j.Engine, s, s.Now.Add(min(time.Hour, plan.Every)))
 			return
 		}
 		incident.Resolve(s, "backup")
 		if others > 0 {
-			incident.Raise(s, incident.Incident{ID: string(OtherBackups), Kind: OtherBackups, Args: words.Args{words.Arg("Folder", plan.Folder)}})
+			incident.Raise(s, incident.Incident{ID: string(otherBackups), Kind: otherBackups, Args: words.Args{words.Arg("Folder", plan.Folder)}})
 		} else {
-			incident.Resolve(s, string(OtherBackups))
+			incident.Resolve(s, string(otherBackups))
 		}
-		planBackup(j.Engine, s, began.Add(plan.Every))
+		scheduleBackup(j.Engine, s, began.Add(plan.Every))
 	})
 }

@@ -15,19 +15,19 @@ import (
 // JobAction is something to do to a job.
 type JobAction string
 
-// The mends.
+// The actions.
 const (
 	RetryJob  JobAction = "retry"
 	CancelJob JobAction = "cancel"
 )
 
-// Why a job cannot be mended.
+// Why ActOnJob refuses.
 var (
 	ErrNoJob = errors.New("no such job is waiting, running or failed")
 	ErrTimer = errors.New("it is a timer that has not come due; change the schedule instead")
 )
 
-// ActOnJob retries or cancels a job, for the person or operator who.
+// ActOnJob retries or cancels the job with that id. who goes in the audit log.
 func ActOnJob(ctx context.Context, e *engine.Engine, action JobAction, id, who string) error {
 	var record store.JobRecord
 	var refusal error
@@ -39,13 +39,14 @@ func ActOnJob(ctx context.Context, e *engine.Engine, action JobAction, id, who s
 		return err
 	}
 	err = e.Bot.Update(ctx, record.Key, func(s *bot.Step) {
-		if record, refusal = actionable(e, s, id); refusal != nil {
+		record, refusal = actionable(e, s, id)
+		if refusal != nil {
 			return
 		}
 		s.Cancel(id)
 		engine.AddAudit(s, engine.AuditEntry{Who: who, Action: "job." + string(action), Subject: id})
 		if record.Trace != "" {
-			s.TraceID = record.Trace // one timeline shows the failure and its mend
+			s.TraceID = record.Trace // one timeline shows the failure and what was done about it
 		}
 		s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(action), Outcome: record.Kind})
 		t := e.Tx(s)

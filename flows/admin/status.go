@@ -16,13 +16,14 @@ import (
 const watchEvery = 5 * time.Minute
 
 // StatusOf is how the installation stands, with its incidents worded in a language.
-func StatusOf(e *engine.Engine, r store.Reader, v words.Localizer) inspect.Status {
+func StatusOf(e *engine.Engine, r store.Reader, loc words.Localizer) inspect.Status {
 	now := e.Bot.Now()
 	status := inspect.Status{
 		Jobs: map[inspect.JobState]int{}, Troubled: []inspect.Job{}, Stuck: []inspect.StuckDraft{}, Incidents: []inspect.OpenIncident{},
 	}
 	for _, job := range inspect.Jobs(r, now) {
-		if status.Jobs[job.State]++; job.State.GivenUp() || job.State == inspect.Stuck {
+		status.Jobs[job.State]++
+		if job.State.GivenUp() || job.State == inspect.Stuck {
 			status.Troubled = append(status.Troubled, job)
 		}
 	}
@@ -32,12 +33,12 @@ func StatusOf(e *engine.Engine, r store.Reader, v words.Localizer) inspect.Statu
 	}
 	for _, i := range incident.Open.All(r) {
 		n := i.Notice("incident.")
-		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: v.T(n.Sentence, n.Args...), Since: i.Since, Trace: i.Trace})
+		status.Incidents = append(status.Incidents, inspect.OpenIncident{Kind: string(i.Kind), Text: loc.T(n.Sentence, n.Args...), Since: i.Since, Trace: i.Trace})
 	}
 	return status
 }
 
-// Watch looks out for stuck work until ctx ends. It is no job, since jobs are what it watches.
+// Watch checks for stuck work until ctx ends. It runs outside the job queues, which may be what is stuck.
 func Watch(ctx context.Context, e *engine.Engine) {
 	for {
 		select {

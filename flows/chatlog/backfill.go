@@ -15,18 +15,18 @@ import (
 	"daybook/store"
 )
 
-// A HistoryReader is a platform that can list what people wrote in a channel.
-type HistoryReader interface {
+// A historyReader is a platform that can list what people wrote in a channel.
+type historyReader interface {
 	Posts(ctx context.Context, channel work.ChannelID, since time.Time) ([]chat.Event, error)
 }
 
 var (
-	// missedTask widens a channel's backlog, and catchUpTask reads it once for everyone.
-	missedTask   = bot.NewTask[missed]("chat.missed", bot.Silent)
-	backfillTask = bot.NewTask[work.ChannelID]("chat.catch_up", bot.Silent)
+	// requestBackfillTask widens a channel's backlog, and backfillTask reads it once for everyone.
+	requestBackfillTask = bot.NewTask[backfillRequest]("chat.missed", bot.Silent)
+	backfillTask        = bot.NewTask[work.ChannelID]("chat.catch_up", bot.Silent)
 )
 
-type missed struct {
+type backfillRequest struct {
 	Channel work.ChannelID `json:"channel"`
 	Since   time.Time      `json:"since"`
 }
@@ -35,33 +35,34 @@ type missed struct {
 var backlogs = store.Declare[backlog]("chatlog_backlog", store.Policy{Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
 type backlog struct {
-	Since time.Time `json:"since,omitzero"` // zero when nothing is owed
+	Since time.Time `json:"since,omitzero"` // zero when nothing is left to read
 	Read  time.Time `json:"read,omitzero"`
-	Asked int       `json:"asked"` // grows with each request, so that a reading clears only those it saw
+	Asked int       `json:"asked"` // grows with each request, so that a backfill clears only the requests that it saw
 }
 
 const (
 	// overlap is read again after downtime, for the edits and deletions of recent messages.
 	overlap = 12 * time.Hour
-	// A draft rereads a channel that was last read over freshFor ago. Its overlap is short, since Feishu bills each thread.
-	freshFor       = 30 * time.Minute
-	freshenOverlap = time.Hour
+	// freshFor is how long after reading a channel a draft reads it again.
+	freshFor = 30 * time.Minute
+	// refreshOverlap is short, since Feishu bills each thread that is read.
+	refreshOverlap = time.Hour
 	refreshTimeout = 10 * time.Second
 )
 
 func registerBackfill(e *engine.Engine) {
-	missedTask.Step(e.Bot, requestBackfill)
+	requestBackfillTask.Step(e.Bot, requestBackfill)
 	engine.OnJob(e, backfillTask, bot.Scheduled, backfill)
 }
 
 // Backfill fetches what a person who has just consented wrote since their last working day began.
 func Backfill(t *engine.Tx) {
 	for _, channel := range Channels(t.Me) {
-		missedTask.Now(t.Step, chatKey, loggedID(channel, string(t.Key)), missed{channel, t.SpanOf(t.LastWorkday(t.Today())).From})
+		requestBackfillTask.Now(t.Step, chatKey, loggedID(channel, string(t.Key)), backfillRequest{channel, t.SpanOf(t.LastWorkday(t.Today())).From})
 	}
 }
 
-// resume has each channel that someone consents to read again from when it was last heard.
+// resume requests a backfill of each logged channel, from shortly before its last known message.
 func resume(ctx context.Context, e *engine.Engine) error {
 	heard := map[work.ChannelID]time.Time{}
 	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
@@ -84,12 +85,12 @@ func resume(ctx context.Context, e *engine.Engine) error {
 	}
 	return e.Bot.Update(ctx, chatKey, func(s *bot.Step) {
 		for channel, last := range heard {
-			requestBackfill(s, missed{channel, cmp.Or(last, s.Now).Add(-overlap)})
+			requestBackfill(s, backfillRequest{channel, cmp.Or(last, s.Now).Add(-overlap)})
 		}
 	})
 }
 
-func requestBackfill(s *bot.Step, m missed) {
+func requestBackfill(s *bot.Step, m backfillRequest) {
 	b, _ := backlogs.Get(s, chatKey, string(m.Channel))
 	if b.Since.IsZero() || m.Since.Before(b.Since) {
 		b.Since = m.Since
@@ -100,19 +101,20 @@ func requestBackfill(s *bot.Step, m missed) {
 }
 
 func backfill(ctx context.Context, j engine.Job, channel work.ChannelID) error {
-	owed, err := backlogOf(ctx, j.Engine, channel)
-	if err != nil || owed.Since.IsZero() {
+	pending, err := backlogOf(ctx, j.Engine, channel)
+	if err != nil || pending.Since.IsZero() {
 		return err
 	}
 	began := j.Bot.Now()
-	if err := readHistory(ctx, j.Engine, channel, owed.Since); errors.Is(err, chat.ErrShed) {
+	if err := readHistory(ctx, j.Engine, channel, pending.Since); errors.Is(err, chat.ErrShed) {
 		return j.Job.Finish(ctx, func(s *bot.Step) { backfillTask.At(s, chatKey, string(channel), s.Now.Add(24*time.Hour), channel) })
 	} else if err != nil {
 		return err
 	}
 	return j.Job.Finish(ctx, func(s *bot.Step) {
 		b, _ := backlogs.Get(s, chatKey, string(channel))
-		if b.Read = began; b.Asked == owed.Asked {
+		b.Read = began
+		if b.Asked == pending.Asked {
 			b.Since = time.Time{}
 		}
 		backlogs.Put(s, string(channel), b)
@@ -127,11 +129,11 @@ func backlogOf(ctx context.Context, e *engine.Engine, channel work.ChannelID) (b
 	return b, err
 }
 
-// readHistory makes the log of everyone who consents agree with the channel from a time on.
+// readHistory fetches a channel's messages since a time, and reconciles the log of everyone who consents.
 func readHistory(ctx context.Context, e *engine.Engine, channel work.ChannelID, since time.Time) error {
 	platform, _ := e.Bot.Platform(string(channel))
-	history, kept := platform.(HistoryReader)
-	if !kept {
+	history, ok := platform.(historyReader)
+	if !ok {
 		return nil
 	}
 	var people []store.Key
@@ -146,7 +148,7 @@ func readHistory(ctx context.Context, e *engine.Engine, channel work.ChannelID, 
 	if err != nil {
 		return err
 	}
-	h := reread{channel: channel, began: e.Bot.Now(), present: map[string]bool{}, written: map[work.PersonID][]chat.Event{}}
+	h := channelHistory{channel: channel, began: e.Bot.Now(), present: map[string]bool{}, written: map[work.PersonID][]chat.Event{}}
 	h.since = engine.Latest(since, h.began.Add(-keepPosts))
 	events, err := history.Posts(ctx, channel, h.since)
 	if err != nil {
@@ -163,8 +165,8 @@ func readHistory(ctx context.Context, e *engine.Engine, channel work.ChannelID, 
 	return nil
 }
 
-// A reread is a channel's history as it stood.
-type reread struct {
+// A channelHistory is a channel's history as it stood.
+type channelHistory struct {
 	channel      work.ChannelID
 	since, began time.Time
 	present      map[string]bool
@@ -172,7 +174,7 @@ type reread struct {
 }
 
 // reconcile makes the person's log agree with history, except where an event has been heard since.
-func reconcile(t *engine.Tx, h reread) {
+func reconcile(t *engine.Tx, h channelHistory) {
 	if !isLogged(t.Me, h.channel) {
 		return
 	}
@@ -180,7 +182,7 @@ func reconcile(t *engine.Tx, h reread) {
 	for row, post := range chatLog.Scan(t, t.Key, store.Range{Prefix: prefix}) {
 		id := strings.TrimPrefix(row, prefix)
 		newer[id] = post.Heard.After(h.began)
-		// History may leave out a whole thread that began earlier, so only a listed thread can lack a reply.
+		// History omits threads that began earlier, so a reply counts as deleted only if its thread is listed.
 		covered := post.At.After(h.since) && post.Heard.Before(h.began) && (post.Thread == "" || h.present[post.Thread])
 		if covered && !h.present[id] {
 			chatLog.Delete(t.Step, row)

@@ -33,16 +33,16 @@ var (
 	})
 )
 
-// recallTask finds a deleted message's author, and deletePostTask then runs under their key.
+// findAuthorTask finds a deleted message's author, and deletePostTask then runs under their key.
 var (
-	recallTask     = bot.NewTask[string]("chat.recall", bot.Silent)
+	findAuthorTask = bot.NewTask[string]("chat.recall", bot.Silent)
 	deletePostTask = bot.NewTask[string]("chat.delete", bot.Silent)
 )
 
 const (
-	keepPosts   = 14 * 24 * time.Hour
-	longestPost = 500
-	// maxDowntime is how many missed days of upkeep are made up for, in drafts and reports.
+	keepPosts     = 14 * 24 * time.Hour
+	maxPostLength = 500
+	// maxDowntime is how many days BlankOld looks back, in case it has not run for a while.
 	maxDowntime = 31
 )
 
@@ -52,15 +52,15 @@ type loggedPost struct {
 	URL     string    `json:"url,omitempty"`
 	Private bool      `json:"private,omitempty"`
 	At      time.Time `json:"at"`
-	Heard   time.Time `json:"heard"` // when this version was
+	Heard   time.Time `json:"heard"` // when this version arrived
 }
 
 // Register adds the subject to the engine.
 func Register(e *engine.Engine) {
-	engine.OnJob(e, recallTask, bot.Scheduled, recall)
+	engine.OnJob(e, findAuthorTask, bot.Scheduled, findAuthor)
 	engine.OnTx(e, deletePostTask, func(t *engine.Tx, id string) { chatLog.Delete(t.Step, id) })
 	registerBackfill(e)
-	// Note where each channel was left off, before any new message moves that mark.
+	// This runs at start, before a new message can hide how far each channel was read.
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return resume(ctx, e) })
 	e.Hooks.Disconnected = append(e.Hooks.Disconnected, func(t *engine.Tx, consent work.Consent) {
 		if consent == work.ChatConsent {
@@ -69,7 +69,7 @@ func Register(e *engine.Engine) {
 	})
 }
 
-// Channels are those that the person's teams list on their platform.
+// Channels lists the channels that the person's teams name under chat, on the person's platform.
 func Channels(m work.Member) (channels []work.ChannelID) {
 	for _, team := range m.Teams {
 		channels = append(channels, team.Chat...)
@@ -84,13 +84,14 @@ func isLogged(m work.Member, channel work.ChannelID) bool {
 
 func loggedID(channel work.ChannelID, post string) string { return string(channel) + " " + post }
 
+// Posted logs a new, edited or deleted channel message, if its author consents.
 func Posted(t *engine.Tx) {
 	event := t.Step.Event
 	id := loggedID(event.Channel, event.Post.ID)
 	switch {
 	case event.From == "":
 		if event.Post.Deleted && slices.ContainsFunc(t.Org.Teams, func(team work.Team) bool { return slices.Contains(team.Chat, event.Channel) }) {
-			recallTask.Now(t.Step, chatKey, id, id)
+			findAuthorTask.Now(t.Step, chatKey, id, id)
 		}
 	case event.Post.Deleted && (isLogged(t.Me, event.Channel) || chatLog.Has(t, t.Key, id)):
 		chatLog.Delete(t.Step, id)
@@ -105,7 +106,7 @@ func logPost(t *engine.Tx, event chat.Event) {
 	id := loggedID(event.Channel, event.Post.ID)
 	text, _ := mask.Text(mask.CalendarAddresses(event.Post.Text))
 	post := loggedPost{
-		Thread: event.Post.Thread, Text: textutil.Clip(strings.Join(strings.Fields(text), " "), longestPost),
+		Thread: event.Post.Thread, Text: textutil.Clip(strings.Join(strings.Fields(text), " "), maxPostLength),
 		URL: event.Post.URL, Private: event.Post.Private, At: cmp.Or(event.At, t.Now), Heard: t.Now,
 	}
 	switch {
@@ -117,14 +118,14 @@ func logPost(t *engine.Tx, event chat.Event) {
 	}
 }
 
-// recall finds who wrote a deleted message. Its mark goes first, so that no copy is logged behind the search.
-func recall(ctx context.Context, j engine.Job, id string) error {
+// findAuthor finds who wrote a deleted message. It records the deletion first, so that no copy is logged during the search.
+func findAuthor(ctx context.Context, j engine.Job, id string) error {
 	if err := j.Step(ctx, func(s *bot.Step) { deletedPosts.Put(s, id, s.Now) }); err != nil {
 		return err
 	}
 	var authors []store.Key
-	err := j.Read(ctx, func(r *engine.View) {
-		for row := range r.Scan(string(chatLog), "", store.Range{From: id, To: id + "\x00"}) {
+	err := j.Read(ctx, func(v *engine.View) {
+		for row := range v.Scan(string(chatLog), "", store.Range{From: id, To: id + "\x00"}) {
 			authors = append(authors, row.Key)
 		}
 	})

@@ -16,10 +16,10 @@ import (
 
 // Sources lists a source for each channel that a team names under chat.
 func Sources(e *engine.Engine) (catalog work.Catalog) {
-	readings := new(singleflight.Group)
+	reads := new(singleflight.Group)
 	for _, team := range e.Org.Teams {
 		for _, channel := range team.Chat {
-			catalog = append(catalog, work.Listing{Source: channelSource{e, readings, channel}, Teams: work.Audience{team.ID}, Needs: work.ChatConsent})
+			catalog = append(catalog, work.Listing{Source: channelSource{e, reads, channel}, Teams: work.Audience{team.ID}, Needs: work.ChatConsent})
 		}
 	}
 	return catalog
@@ -28,21 +28,24 @@ func Sources(e *engine.Engine) (catalog work.Catalog) {
 // A channelSource is the work.Source of one channel's logged messages.
 type channelSource struct {
 	*engine.Engine
-	readings *singleflight.Group
-	channel  work.ChannelID
+	reads   *singleflight.Group
+	channel work.ChannelID
 }
 
+// Name implements work.Source.
 func (channelSource) Name() string { return "chat" }
 
+// Evidence implements work.Source.
 func (c channelSource) Evidence(ctx context.Context, q work.Query) (found []work.Evidence, err error) {
 	if q.Who.ID == "" {
 		return nil, nil
 	}
-	c.freshen(ctx)
+	c.refresh(ctx)
 	prefix, person := loggedID(c.channel, ""), work.Member{Person: work.Person{ID: q.Who.ID}, Identity: q.Who}.Address()
 	err = c.Bot.Store.View(ctx, func(r store.Reader) error {
 		for id, post := range chatLog.Scan(r, store.Key(q.Who.ID), store.Range{Prefix: prefix}) {
-			if id = id[len(prefix):]; q.Span.Contains(post.At) && c.Bot.Now().Sub(post.At) <= keepPosts {
+			id = id[len(prefix):]
+			if q.Span.Contains(post.At) && c.Bot.Now().Sub(post.At) <= keepPosts {
 				found = append(found, work.Evidence{
 					ID: "chat:" + id, Source: c.Name(), Kind: work.Chat, Person: person, At: post.At,
 					Title: post.Text, URL: post.URL, Private: post.Private, Ties: []string{"thread:" + cmp.Or(post.Thread, id)},
@@ -54,10 +57,10 @@ func (c channelSource) Evidence(ctx context.Context, q work.Query) (found []work
 	return found, err
 }
 
-// freshen reads what a channel has had since its last reading, since no platform tells of events that it
-// gave up on. Drafts that fall due together share one reading, and go on without it if it fails.
-func (c channelSource) freshen(ctx context.Context) {
-	_, err, _ := c.readings.Do(string(c.channel), func() (any, error) {
+// refresh reads a channel's messages since it was last read, because platforms drop events without saying so.
+// Drafts that are due together share one read, and go on without it if it fails.
+func (c channelSource) refresh(ctx context.Context) {
+	_, err, _ := c.reads.Do(string(c.channel), func() (any, error) {
 		ctx, cancel := context.WithTimeout(ctx, refreshTimeout)
 		defer cancel()
 		last, err := backlogOf(ctx, c.Engine, c.channel)
@@ -65,7 +68,7 @@ func (c channelSource) freshen(ctx context.Context) {
 		if err != nil || last.Read.IsZero() || began.Sub(last.Read) < freshFor {
 			return nil, err
 		}
-		if err := readHistory(ctx, c.Engine, c.channel, last.Read.Add(-freshenOverlap)); err != nil {
+		if err := readHistory(ctx, c.Engine, c.channel, last.Read.Add(-refreshOverlap)); err != nil {
 			return nil, err
 		}
 		return nil, c.Bot.Update(ctx, chatKey, func(s *bot.Step) {

@@ -12,11 +12,13 @@ import (
 	"daybook/bot/textutil"
 )
 
+// The two slash commands, each with its aliases, separated by spaces.
 const (
 	ReportNames  = "report 日报 日報"
 	CheckInNames = "checkin check-in 打卡 签到"
 )
 
+// CutSlash takes a leading slash, of either width, off text.
 func CutSlash(text string) (rest string, slashed bool) {
 	first, size := utf8.DecodeRuneInString(text)
 	if first == '/' || first == '／' {
@@ -63,8 +65,10 @@ func IsCommand(text, names string) bool {
 	return IsOneOf(text, names)
 }
 
+// IsCheckOut reports whether the argument of /checkin asks to check out.
 func IsCheckOut(text string) bool { return IsOneOf(text, "out 下班 签退") }
 
+// FirstWord returns text up to its first space, ignoring leading spaces.
 func FirstWord(text string) string {
 	for word := range strings.FieldsSeq(text) {
 		return word
@@ -72,7 +76,7 @@ func FirstWord(text string) string {
 	return ""
 }
 
-// Nearest finds the name that typed is a slip for.
+// Nearest returns the name closest to typed, and whether typed is near enough to be a misspelling of it.
 func Nearest(typed string, names []string) (string, bool) {
 	typed = textutil.Fold(textutil.Clip(typed, 40))
 	distance := func(name string) int { return levenshtein.ComputeDistance(typed, name) }

@@ -32,19 +32,19 @@ func registerCalendarAddress(e *engine.Engine) {
 		form.Intro = t.T("connect.address_intro")
 		t.Step.Open(form)
 	})
-	e.OnAction("connect.address_save", takeAddress)
+	e.OnAction("connect.address_save", saveAddress)
 	engine.OnJob(e, tryAddressTask, bot.Interactive, tryAddress)
 }
 
-func addressButton(r *engine.View) chat.Button {
+func addressButton(v *engine.View) chat.Button {
 	label := "connect.address_add"
-	if vault.Has(r, r.Key, vault.CalendarURL) {
+	if vault.Has(v, v.Key, vault.CalendarURL) {
 		label = "connect.address_change"
 	}
-	return r.Button(label, "", chat.Action{Name: "connect.address"})
+	return v.Button(label, "", chat.Action{Name: "connect.address"})
 }
 
-func takeAddress(t *engine.Tx, _ chat.Action) {
+func saveAddress(t *engine.Tx, _ chat.Action) {
 	address := strings.TrimFunc(width.Fold.String(t.Step.Event.Values[chat.SecretField]), func(r rune) bool {
 		return unicode.IsSpace(r) || strings.ContainsRune("\uFEFF\u200B<>\"“”", r)
 	})
@@ -85,13 +85,13 @@ func tryAddress(ctx context.Context, j engine.Job, _ bot.None) error {
 
 func statedHours(ctx context.Context, j engine.Job, address string) (*workday.Hours, error) {
 	var me work.Member
-	if err := j.Read(ctx, func(r *engine.View) { me = r.Me }); err != nil {
+	if err := j.Read(ctx, func(v *engine.View) { me = v.Me }); err != nil {
 		return nil, err
 	}
 	return j.Connections.Calendars.Hours(ctx, address, j.Bot.Now().In(me.Settings.Zone))
 }
 
-// adoptHours follows the calendar's hours, or with nil gives them up, unless the person has set others.
+// adoptHours sets the person's hours to their calendar's, or clears them if stated is nil. Hours that they set themselves stay.
 func adoptHours(t *engine.Tx, stated *workday.Hours) {
 	same := func(a, b *workday.Hours) bool { return a == b || a != nil && b != nil && *a == *b }
 	c, own := connectionOf(t.View), t.Me.Own.Hours
@@ -106,6 +106,7 @@ func adoptHours(t *engine.Tx, stated *workday.Hours) {
 	}
 }
 
+// RefuseAddress tells the person that a calendar address they pasted was dropped, and where to enter it.
 func RefuseAddress(t *engine.Tx) {
 	t.Send(chat.Text(t.T("connect.address_pasted"), t.Button("connect.show", "", chat.Action{Name: "connect.show"})))
 }

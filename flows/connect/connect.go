@@ -21,7 +21,7 @@ var connections = store.Declare[connection]("connections", store.Policy{Owner: s
 type connection struct {
 	// Hours are those last taken from their calendar.
 	Hours  *workday.Hours `json:"hours,omitempty"`
-	Lapsed []work.Consent `json:"lapsed,omitempty"`
+	Lapsed []work.Consent `json:"lapsed,omitempty"` // their grants have expired
 }
 
 // Register adds the subject to the engine.
@@ -44,8 +44,8 @@ func Register(e *engine.Engine) {
 	registerUpkeep(e)
 }
 
-func consents(r *engine.View, consent work.Consent) bool {
-	return slices.Contains(r.Me.Connected, consent)
+func consents(v *engine.View, consent work.Consent) bool {
+	return slices.Contains(v.Me.Connected, consent)
 }
 
 func consentTo(t *engine.Tx, consent work.Consent) {
@@ -53,12 +53,12 @@ func consentTo(t *engine.Tx, consent work.Consent) {
 		t.ChangePerson(func(p *work.Person) { p.Connected = append(p.Connected, consent) })
 	}
 	if !upkeepTask.Pending(t, t.Key, "") {
-		planUpkeep(t)
+		scheduleUpkeep(t)
 	}
 }
 
-func connectionOf(r *engine.View) connection {
-	c, _ := connections.Get(r, r.Key, "")
+func connectionOf(v *engine.View) connection {
+	c, _ := connections.Get(v, v.Key, "")
 	return c
 }
 
@@ -68,44 +68,44 @@ func showConnections(t *engine.Tx) {
 	}
 }
 
-func connectMessage(r *engine.View) bot.Message {
-	card := chat.Card{Title: r.T("connect.title"), Notes: []string{r.T("connect.no_model")}}
-	if r.Drafter.Model != nil || r.Model != nil {
-		card.Notes = []string{r.T("connect.model")}
+func connectMessage(v *engine.View) bot.Message {
+	card := chat.Card{Title: v.T("connect.title"), Notes: []string{v.T("connect.no_model")}}
+	if v.Drafter.Model != nil || v.Model != nil {
+		card.Notes = []string{v.T("connect.model")}
 	}
 	for _, consent := range []work.Consent{work.ChatConsent, work.CalendarConsent, work.DocumentsConsent} {
-		name, buttons := string(consent), switches(r, consent)
-		state, text := "connect.off", r.T("connect."+name+"_reads")
+		name, buttons := string(consent), connectButtons(v, consent)
+		state, text := "connect.off", v.T("connect."+name+"_reads")
 		switch {
-		case slices.Contains(connectionOf(r).Lapsed, consent):
+		case slices.Contains(connectionOf(v).Lapsed, consent):
 			state = "connect.lapsed"
-		case consents(r, consent):
+		case consents(v, consent):
 			state = "connect.on"
 		case len(buttons) == 0:
-			text = r.T("connect." + name + "_unavailable")
+			text = v.T("connect." + name + "_unavailable")
 		}
-		if consents(r, consent) {
-			buttons = append(buttons, r.Button("connect."+name+"_off", chat.Warning, chat.Action{Name: "connect.off", Target: name}))
+		if consents(v, consent) {
+			buttons = append(buttons, v.Button("connect."+name+"_off", chat.Warning, chat.Action{Name: "connect.off", Target: name}))
 		}
-		card.Sections = append(card.Sections, chat.Section{Heading: r.T(state, words.Arg("Source", r.T("connect."+name))), Text: text})
+		card.Sections = append(card.Sections, chat.Section{Heading: v.T(state, words.Arg("Source", v.T("connect."+name))), Text: text})
 		card.Buttons = append(card.Buttons, buttons...)
 	}
 	return bot.Message{Name: "connect", Card: card}
 }
 
-// switches are the ways in which the person can still turn something on.
-func switches(r *engine.View, consent work.Consent) (buttons []chat.Button) {
+// connectButtons are the ways in which the person can still turn a source on.
+func connectButtons(v *engine.View, consent work.Consent) (buttons []chat.Button) {
 	if consent == work.ChatConsent {
-		if !consents(r, consent) && len(chatlog.Channels(r.Me)) > 0 {
-			buttons = append(buttons, r.Button("connect.chat_on", "", chat.Action{Name: "connect.chat"}))
+		if !consents(v, consent) && len(chatlog.Channels(v.Me)) > 0 {
+			buttons = append(buttons, v.Button("connect.chat_on", "", chat.Action{Name: "connect.chat"}))
 		}
 		return buttons
 	}
-	if deviceFlow(r) != nil && (!vault.Has(r, r.Key, vault.Grant(consent)) || slices.Contains(connectionOf(r).Lapsed, consent)) {
-		buttons = append(buttons, grantButton(r, consent))
+	if deviceFlow(v) != nil && (!vault.Has(v, v.Key, vault.Grant(consent)) || slices.Contains(connectionOf(v).Lapsed, consent)) {
+		buttons = append(buttons, grantButton(v, consent))
 	}
-	if consent == work.CalendarConsent && r.Connections.Calendars != nil {
-		buttons = append(buttons, addressButton(r))
+	if consent == work.CalendarConsent && v.Connections.Calendars != nil {
+		buttons = append(buttons, addressButton(v))
 	}
 	return buttons
 }

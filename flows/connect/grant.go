@@ -41,17 +41,17 @@ func registerGrants(e *engine.Engine) {
 	engine.OnJob(e, pollGrantTask, bot.Interactive, pollGrant)
 }
 
-func deviceFlow(r *engine.View) vault.DeviceFlow {
-	return r.Connections.DeviceFlows[r.Me.ID.Platform()]
+func deviceFlow(v *engine.View) vault.DeviceFlow {
+	return v.Connections.DeviceFlows[v.Me.ID.Platform()]
 }
 
-func grantButton(r *engine.View, consent work.Consent) chat.Button {
-	return r.Button("connect."+string(consent)+"_on", "", chat.Action{Name: "connect.grant", Target: string(consent)})
+func grantButton(v *engine.View, consent work.Consent) chat.Button {
+	return v.Button("connect."+string(consent)+"_on", "", chat.Action{Name: "connect.grant", Target: string(consent)})
 }
 
 func invitationName(consent work.Consent) string { return "connect/" + string(consent) }
 
-// credentialOf finds the errand's issuer and one of the person's secrets. Either may be gone by now.
+// credentialOf returns the device flow of the person's platform, and one of their secrets. Either may be missing.
 func credentialOf(ctx context.Context, j engine.Job, name vault.Name) (vault.DeviceFlow, string, error) {
 	who := work.PersonID(j.Key)
 	if j.Connections.Vault == nil {
@@ -87,28 +87,28 @@ func startGrant(ctx context.Context, j engine.Job, consent work.Consent) error {
 	})
 }
 
-func awaitGrant(t *engine.Tx, i pendingGrant) {
-	pollGrantTask.At(t.Step, t.Key, string(i.Consent), t.Now.Add(i.Interval), i)
+func awaitGrant(t *engine.Tx, p pendingGrant) {
+	pollGrantTask.At(t.Step, t.Key, string(p.Consent), t.Now.Add(p.Interval), p)
 }
 
-func pollGrant(ctx context.Context, j engine.Job, i pendingGrant) error {
-	flow, code, err := credentialOf(ctx, j, vault.DeviceCode(i.Consent))
+func pollGrant(ctx context.Context, j engine.Job, p pendingGrant) error {
+	flow, code, err := credentialOf(ctx, j, vault.DeviceCode(p.Consent))
 	if flow == nil || code == "" {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // a code works once, so its answer must be saved
 	grant, err := flow.Poll(ctx, work.PersonID(j.Key), code)
 	return j.Finish(ctx, func(t *engine.Tx) {
-		switch next := i; {
-		case !stillHolds(t, vault.DeviceCode(i.Consent), code):
+		switch next := p; {
+		case !stillHolds(t, vault.DeviceCode(p.Consent), code):
 		case err == nil:
-			keepGrant(t, i.Consent, grant)
+			keepGrant(t, p.Consent, grant)
 		case errors.Is(err, vault.ErrOtherAccount):
-			endInvitation(t, i.Consent, "connect.other_account", grantButton(t.View, i.Consent))
+			endInvitation(t, p.Consent, "connect.other_account", grantButton(t.View, p.Consent))
 		case errors.Is(err, vault.ErrDenied):
-			endInvitation(t, i.Consent, "connect.denied")
-		case errors.Is(err, vault.ErrExpired) || t.Now.After(i.Until):
-			endInvitation(t, i.Consent, "connect.expired", grantButton(t.View, i.Consent))
+			endInvitation(t, p.Consent, "connect.denied")
+		case errors.Is(err, vault.ErrExpired) || t.Now.After(p.Until):
+			endInvitation(t, p.Consent, "connect.expired", grantButton(t.View, p.Consent))
 		case errors.Is(err, vault.ErrSlowDown):
 			next.Interval += slowDown
 			fallthrough
@@ -132,8 +132,8 @@ func endInvitation(t *engine.Tx, consent work.Consent, sentence string, buttons 
 	t.Step.Send(bot.Message{Name: invitationName(consent), Card: card})
 }
 
-// markExpired asks the person, once, to connect again.
-func markExpired(t *engine.Tx, consent work.Consent) {
+// markLapsed asks the person, once, to connect again.
+func markLapsed(t *engine.Tx, consent work.Consent) {
 	c := connectionOf(t.View)
 	if slices.Contains(c.Lapsed, consent) {
 		return

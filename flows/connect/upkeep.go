@@ -17,10 +17,10 @@ var upkeepTask = bot.NewTask[bot.None]("connect.upkeep", bot.Silent)
 
 func registerUpkeep(e *engine.Engine) {
 	engine.OnJob(e, upkeepTask, bot.Scheduled, upkeep)
-	upkeepTask.OnFailure(e.Bot, func(s *bot.Step, _ bot.None) { planUpkeep(e.Tx(s)) })
+	upkeepTask.OnFailure(e.Bot, func(s *bot.Step, _ bot.None) { scheduleUpkeep(e.Tx(s)) })
 }
 
-func planUpkeep(t *engine.Tx) {
+func scheduleUpkeep(t *engine.Tx) {
 	if len(t.Me.Connected) > 0 {
 		upkeepTask.At(t.Step, t.Key, "", t.Now.Add(24*time.Hour), bot.None{})
 	}
@@ -41,7 +41,7 @@ func upkeep(ctx context.Context, j engine.Job, _ bot.None) error {
 		if errors.Is(err, vault.ErrExpired) || errors.Is(err, vault.ErrWrongKey) {
 			results = append(results, func(t *engine.Tx) {
 				if vault.Has(t, t.Key, vault.Grant(consent)) {
-					markExpired(t, consent)
+					markLapsed(t, consent)
 				}
 			})
 		} else if err != nil {
@@ -61,6 +61,6 @@ func upkeep(ctx context.Context, j engine.Job, _ bot.None) error {
 		for _, apply := range results {
 			apply(t)
 		}
-		planUpkeep(t)
+		scheduleUpkeep(t)
 	})
 }

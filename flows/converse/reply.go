@@ -2,13 +2,10 @@ package converse
 
 import (
 	"context"
-	"strconv"
-	"strings"
 
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/textutil"
-	"daybook/bot/work"
 	"daybook/bot/workday"
 	"daybook/flows/converse/assistant"
 	"daybook/flows/engine"
@@ -19,9 +16,6 @@ import (
 	"daybook/flows/words"
 	"daybook/store"
 )
-
-// answerTask shows a further page of an answer.
-var answerTask = bot.NewTask[assistant.Query]("converse.answer", bot.SendsMessage)
 
 // handledMessages holds messages that were taken for requests, while the buttons of their replies work.
 var handledMessages = store.Declare[handled]("handled", store.Policy{Owner: store.Person, Keep: engine.KeepRecent, Age: store.StampID, Erase: store.Deleted})
@@ -69,7 +63,7 @@ func registerReplies(e *engine.Engine) {
 		answerTask.Now(t.Step, t.Key, a.Card, q)
 	})
 	engine.OnJob(e, answerTask, bot.Interactive, func(ctx context.Context, j engine.Job, q assistant.Query) error {
-		return j.Answer(ctx, func(r *engine.View) chat.Card { return answerCard(r, findLines(r, q)) })
+		return j.Answer(ctx, func(v *engine.View) chat.Card { return answerCard(v, findLines(v, q)) })
 	})
 }
 
@@ -93,11 +87,11 @@ func keepHandled(t *engine.Tx, h handled) handled {
 }
 
 // noteButtons are on every reply, in case the model took a note for a request.
-func noteButtons(r *engine.View, h handled) []chat.Button {
-	if h.Noted || !r.Me.Reports {
+func noteButtons(v *engine.View, h handled) []chat.Button {
+	if h.Noted || !v.Me.Reports {
 		return nil
 	}
-	return []chat.Button{r.Button("assistant.keep_note", "", chat.Action{Name: "converse.note", Target: h.ID})}
+	return []chat.Button{v.Button("assistant.keep_note", "", chat.Action{Name: "converse.note", Target: h.ID})}
 }
 
 func sendReply(t *engine.Tx, h handled, outcome assistant.Outcome) {
@@ -112,7 +106,7 @@ func sendReply(t *engine.Tx, h handled, outcome assistant.Outcome) {
 		send(answerCard(t.View, *page))
 	}
 	if preference := outcome.Now.Preference; preference != "" {
-		send(settings.Prefer(t, preference))
+		send(settings.SavePreference(t, preference))
 	}
 	if days := outcome.AfterTap.Leave; days != nil {
 		send(chat.Card{
@@ -123,46 +117,10 @@ func sendReply(t *engine.Tx, h handled, outcome assistant.Outcome) {
 			},
 		})
 	}
-	if wishes := outcome.AfterTap.Schedules; len(wishes) > 0 {
+	if requests := outcome.AfterTap.Schedules; len(requests) > 0 {
 		send(chat.Text(t.T("assistant.schedule")))
-		for _, wish := range wishes {
-			settings.WishSchedule(t, settings.ScheduleWish(wish))
+		for _, request := range requests {
+			settings.RequestSchedule(t, settings.ScheduleRequest(request))
 		}
 	}
-}
-
-func findLines(r *engine.View, q assistant.Query) assistant.Page {
-	var ids store.Range
-	if q.Days.First != "" {
-		ids = engine.Within(q.Days)
-	}
-	ids.Reverse = true
-	return assistant.Find(work.Reports.Scan(r, r.Key, ids), q)
-}
-
-// answerCard is made by code from confirmed lines. Its subtitle shows how the question was understood.
-func answerCard(r *engine.View, page assistant.Page) chat.Card {
-	more := chat.Action{Name: "converse.more", Arg: page.Words, Revision: page.Skip + len(page.Rows)}
-	scope := r.T("assistant.all_time")
-	if page.Days.First != "" {
-		scope, more.Target = r.Days(page.Days), page.Days.String()
-	}
-	card := chat.Card{Title: r.T("history.title"), Subtitle: strings.TrimPrefix(page.Words+" · "+scope, " · ")}
-	for i, row := range page.Rows {
-		if i == 0 || row.Days != page.Rows[i-1].Days {
-			card.Sections = append(card.Sections, chat.Section{Heading: r.Days(row.Days)})
-		}
-		section := &card.Sections[len(card.Sections)-1]
-		section.Items = append(section.Items, r.Page(row.Evidence).LabelledItem(work.Heading{Section: row.Line.Section}, row.Line))
-	}
-	switch {
-	case len(page.Rows) == 0:
-		card.Sections = []chat.Section{{Text: r.T("history.no_match")}}
-	case len(page.Rows) < page.Total:
-		card.Notes = []string{r.T("assistant.partial", words.Arg("From", strconv.Itoa(page.Skip+1)), words.Arg("To", strconv.Itoa(more.Revision)), words.Arg("Total", page.Total))}
-	}
-	if page.Next() != nil {
-		card.Buttons = []chat.Button{r.Button("button.older", "", more)}
-	}
-	return card
 }

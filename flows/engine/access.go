@@ -11,8 +11,8 @@ func (t *Tx) WritesReports() bool {
 }
 
 // CanRead reports whether the person may see what is meant for an audience.
-func (r *View) CanRead(audience work.Audience) bool {
-	for _, team := range r.Me.Readable {
+func (v *View) CanRead(audience work.Audience) bool {
+	for _, team := range v.Me.Readable {
 		if audience.Includes(team.ID) {
 			return true
 		}

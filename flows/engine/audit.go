@@ -44,7 +44,7 @@ func (t *Tx) AuditReport(action string, days workday.Days) {
 	AddAudit(t.Step, AuditEntry{Action: action, Subject: days.String()})
 }
 
-// Audit audits what an operator's command did.
+// Audit records an entry from outside any step, as an operator's command needs to.
 func Audit(ctx context.Context, b *bot.Bot, entry AuditEntry) error {
 	return b.Update(ctx, AdminsKey, func(s *bot.Step) { AddAudit(s, entry) })
 }

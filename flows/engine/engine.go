@@ -7,6 +7,7 @@ import (
 
 	"daybook/bot"
 	"daybook/bot/work"
+	"daybook/store"
 )
 
 // Engine holds what the subjects share. They add their commands, buttons and hooks to it before the bot starts.
@@ -32,3 +33,6 @@ func New(b *bot.Bot, config Config) *Engine {
 	e.registerAddresses()
 	return e
 }
+
+// AdminsKey owns what concerns the whole installation.
+const AdminsKey store.Key = "admins"

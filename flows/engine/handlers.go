@@ -7,11 +7,11 @@ import (
 	"daybook/flows/command"
 )
 
-// Command is a word after /report.
+// Command is a subcommand of /report.
 type Command struct {
 	names []string // the English name, then its aliases
 	Run   func(t *Tx, args string)
-	// Open lets someone in no team use it, since one's own data is always within reach.
+	// Open lets someone in no team use it, so that they can always reach their own data.
 	Open bool
 }
 

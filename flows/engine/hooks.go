@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 
 	"daybook/bot"
 	"daybook/bot/work"
@@ -19,20 +18,20 @@ type Hooks struct {
 
 	// PersonChanged follows a change to the person's record.
 	PersonChanged []func(t *Tx, was work.Member)
-	// NamedFound follows the finding of an admin or a lead by their address, in a step of the admins' key.
+	// NamedFound runs when an admin or a lead is found by their address, in a step of the admins' key.
 	NamedFound []func(*bot.Step)
 	// DraftFinished follows a run that wrote a draft.
 	DraftFinished []func(*Tx, DraftResult)
-	// EditUndone follows the undoing of an edit that a message asked for.
+	// EditUndone runs when an edit is undone, with the id of the message that asked for the edit.
 	EditUndone []func(t *Tx, message string)
-	// ReportChanged follows a confirmation or a withdrawal. A report that does not stand has no lines.
+	// ReportChanged follows a confirmation or a withdrawal. A missing or withdrawn report has no lines.
 	ReportChanged []func(t *Tx, before, after work.Report)
 	// BlockerChanged follows a change to a blocker that those teams see or saw.
 	BlockerChanged []func(*Tx, work.Audience)
 
 	// Disconnected follows the end of a consent.
 	Disconnected []func(*Tx, work.Consent)
-	// BlankEvidence asks that some days' copies of the chosen evidence lose their text.
+	// BlankEvidence removes the text of the chosen evidence from a person's rows of some days.
 	BlankEvidence []func(ctx context.Context, db store.Store, person store.Key, days store.Range, chosen func(work.Evidence) bool) error
 
 	// Erasing runs once an erased person's rows are gone, for what no table's policy can do. It is safe to repeat.
@@ -54,12 +53,4 @@ type DraftResult struct {
 	ForMorning bool
 	// Unmatched says that no repository knows the person's addresses.
 	Unmatched bool
-}
-
-// BlankEvidence takes the text out of the chosen evidence, wherever some days' rows of the job's person keep it.
-func (j Job) BlankEvidence(ctx context.Context, days store.Range, chosen func(work.Evidence) bool) (err error) {
-	for _, hook := range j.Hooks.BlankEvidence {
-		err = errors.Join(err, hook(ctx, j.Bot.Store, j.Key, days, chosen))
-	}
-	return err
 }

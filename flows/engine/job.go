@@ -20,6 +20,7 @@ type Job struct {
 	*bot.Job
 }
 
+// Read calls fn with the person's view of a snapshot.
 func (j Job) Read(ctx context.Context, fn func(*View)) error {
 	return j.Bot.Store.View(ctx, func(r store.Reader) error {
 		fn(j.ViewOf(r, work.PersonID(j.Key), j.Bot.Now()))
@@ -44,7 +45,7 @@ func (j Job) Finish(ctx context.Context, fn func(*Tx)) error {
 // Answer sends the card that render makes, reading outside any transaction.
 func (j Job) Answer(ctx context.Context, render func(*View) chat.Card) error {
 	var card chat.Card
-	if err := j.Read(ctx, func(r *View) { card = render(r) }); err != nil {
+	if err := j.Read(ctx, func(v *View) { card = render(v) }); err != nil {
 		return err
 	}
 	return j.Finish(ctx, func(t *Tx) { t.Send(card) })
@@ -56,4 +57,12 @@ func OnJob[A any](e *Engine, task bot.Task[A], queue store.Queue, run func(conte
 	if queue == bot.Interactive {
 		task.OnFailure(e.Bot, func(s *bot.Step, _ A) { e.Tx(s).Tell("failure.job", words.Arg("Trace", s.TraceID)) })
 	}
+}
+
+// BlankEvidence takes the text out of the chosen evidence, wherever some days' rows of the job's person keep it.
+func (j Job) BlankEvidence(ctx context.Context, days store.Range, chosen func(work.Evidence) bool) (err error) {
+	for _, hook := range j.Hooks.BlankEvidence {
+		err = errors.Join(err, hook(ctx, j.Bot.Store, j.Key, days, chosen))
+	}
+	return err
 }

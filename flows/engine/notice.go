@@ -13,10 +13,10 @@ import (
 
 var noticeTask = bot.NewTask[Notice]("notice", bot.SendsMessage)
 
-// Notice is one sentence for someone else, worded in their language when it arrives.
+// Notice is a short text for someone else, put into their language when it arrives.
 type Notice struct {
-	Name     string       `json:"name"`
-	Sentence string       `json:"sentence"`
+	Name     string       `json:"name"`     // a later notice of this name replaces one that is still waiting
+	Sentence string       `json:"sentence"` // the message id in package words
 	Args     words.Args   `json:"args,omitempty"`
 	Day      workday.Date `json:"day,omitempty"`
 	// About is the person whom it names, if that is not its reader.

@@ -25,10 +25,12 @@ type Page struct {
 // maxLinks bounds a line's links, so that they never drown its text.
 const maxLinks = 6
 
-func (r *View) Page(evidence []work.Evidence) Page {
-	return Page{Localizer: r.Localizer, Layout: r.Me.Layout(), Evidence: ByID(evidence)}
+// Page returns a page in the person's language and layout, whose lines link to the evidence.
+func (v *View) Page(evidence []work.Evidence) Page {
+	return Page{Localizer: v.Localizer, Layout: v.Me.Layout(), Evidence: ByID(evidence)}
 }
 
+// ByID indexes evidence by its id.
 func ByID(evidence []work.Evidence) map[string]work.Evidence {
 	index := make(map[string]work.Evidence, len(evidence))
 	for _, e := range evidence {
@@ -37,6 +39,7 @@ func ByID(evidence []work.Evidence) map[string]work.Evidence {
 	return index
 }
 
+// Title is a section's title: the team's own, or else the standard one.
 func (p Page) Title(h work.Heading) string {
 	switch {
 	case h.Title != "":
@@ -49,9 +52,9 @@ func (p Page) Title(h work.Heading) string {
 }
 
 // Sections numbers the lines straight through, so that "the third line" means one line.
-func (p Page) Sections(summary string, lines []work.Line) (Sections []chat.Section) {
+func (p Page) Sections(summary string, lines []work.Line) (sections []chat.Section) {
 	if summary != "" {
-		Sections = append(Sections, chat.Section{Text: summary})
+		sections = append(sections, chat.Section{Text: summary})
 	}
 	number := 0
 	for _, heading := range p.Layout.Complete(lines...) {
@@ -63,19 +66,21 @@ func (p Page) Sections(summary string, lines []work.Line) (Sections []chat.Secti
 			section.Items = append(section.Items, item)
 		}
 		if len(section.Items) > 0 {
-			Sections = append(Sections, section)
+			sections = append(sections, section)
 		}
 	}
-	return Sections
+	return sections
 }
 
-func (p Page) Items(lines []work.Line) (Items []chat.Item) {
+// Items renders lines without numbers or headings.
+func (p Page) Items(lines []work.Line) (items []chat.Item) {
 	for _, line := range lines {
-		Items = append(Items, p.Item(line))
+		items = append(items, p.Item(line))
 	}
-	return Items
+	return items
 }
 
+// Item renders one line with its date, duration, tags and links.
 func (p Page) Item(line work.Line) chat.Item {
 	item := chat.Item{Text: line.Text}
 	if line.Day != "" {
@@ -154,7 +159,8 @@ func (p Page) Text(title, summary string, lines []work.Line) string {
 	return strings.Join(paragraphs, "\n\n")
 }
 
-func ReportTitle(v words.Localizer, days workday.Days) string {
+// ReportTitle names the report of some days: daily, weekly, monthly or another roll-up.
+func ReportTitle(loc words.Localizer, days workday.Days) string {
 	kind := "rollup"
 	switch days {
 	case workday.Only(days.First):
@@ -164,5 +170,5 @@ func ReportTitle(v words.Localizer, days workday.Days) string {
 	case days.First.Month():
 		kind = "monthly"
 	}
-	return v.T("card."+kind, words.Arg("Days", v.Days(days)))
+	return loc.T("card."+kind, words.Arg("Days", loc.Days(days)))
 }

@@ -8,7 +8,6 @@ import (
 
 	"daybook/bot/textutil"
 	"daybook/bot/work"
-	"daybook/bot/workday"
 	"daybook/store"
 )
 
@@ -58,7 +57,9 @@ func (e *Engine) Everyone(r store.Reader) (ids []work.PersonID) {
 	return ids
 }
 
-// SpanOfDays is the time that a person's days cover.
-func (e *Engine) SpanOfDays(r store.Reader, person work.PersonID, days workday.Days) workday.Span {
-	return e.ViewOf(r, person, e.Bot.Now()).SpanOf(days)
+// Member returns a person with the configuration applied. Someone unknown gets the defaults.
+func (e *Engine) Member(r store.Reader, id work.PersonID) work.Member {
+	person, _ := work.People.Get(r, store.Key(id), "")
+	person.ID = id
+	return e.Roles(person)
 }

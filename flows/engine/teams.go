@@ -12,8 +12,8 @@ import (
 // directory finds teams without going through them all.
 type directory struct {
 	byKey map[store.Key]work.Team
-	// places lists, by a team's key or by a name under lead or observers, where in Org.Teams to look.
-	places map[string][]int
+	// indexes maps a team's key, or the name of a lead or observer, to positions in Org.Teams.
+	indexes map[string][]int
 }
 
 func newDirectory(org work.Org) directory {
@@ -22,28 +22,28 @@ func newDirectory(org work.Org) directory {
 		d.byKey[team.Key()] = team
 	}
 	for i, team := range org.Teams {
-		d.places[string(team.Key())] = []int{i}
+		d.indexes[string(team.Key())] = []int{i}
 		for _, name := range slices.Concat(team.Lead, team.Observers) {
 			name = strings.ToLower(name)
-			d.places[name] = append(d.places[name], i)
+			d.indexes[name] = append(d.indexes[name], i)
 		}
 	}
 	return d
 }
 
-// applyConfig is Org.Member among only the teams that could concern the person.
+// applyConfig is a faster Org.Member, which considers only the teams that could concern the person.
 func (e *Engine) applyConfig(p work.Person) work.Member {
-	var places []int
+	var indexes []int
 	for _, id := range p.Channels {
-		places = append(places, e.teams.places[string(work.TeamKey(id))]...)
+		indexes = append(indexes, e.teams.indexes[string(work.TeamKey(id))]...)
 	}
 	for _, name := range append([]string{string(p.ID), p.Email}, e.Org.People[p.ID].Emails...) {
-		places = append(places, e.teams.places[strings.ToLower(name)]...)
+		indexes = append(indexes, e.teams.indexes[strings.ToLower(name)]...)
 	}
-	slices.Sort(places)
+	slices.Sort(indexes)
 	org := e.Org
 	org.Teams = nil
-	for _, i := range slices.Compact(places) {
+	for _, i := range slices.Compact(indexes) {
 		org.Teams = append(org.Teams, e.Org.Teams[i])
 	}
 	return org.Member(p)
@@ -56,18 +56,18 @@ func (e *Engine) TeamOf(key store.Key) (work.Team, bool) {
 }
 
 // Configured reports whether the configuration lists the team with that key.
-func (e *Engine) Configured(key store.Key) bool { return e.teams.places[string(key)] != nil }
+func (e *Engine) Configured(key store.Key) bool { return e.teams.indexes[string(key)] != nil }
 
-// TeamNames lists an audience for people.
-func (r *View) TeamNames(audience work.Audience) string {
+// TeamNames lists the names of an audience's teams.
+func (v *View) TeamNames(audience work.Audience) string {
 	if len(audience) == 0 {
-		return r.T("audience.nobody")
+		return v.T("audience.nobody")
 	}
 	names := make([]string, len(audience))
 	for i, id := range audience {
-		team, _ := r.TeamOf(work.TeamKey(id))
+		team, _ := v.TeamOf(work.TeamKey(id))
 		names[i] = cmp.Or(team.Name, id)
 	}
 	slices.Sort(names)
-	return strings.Join(names, r.T("list.comma"))
+	return strings.Join(names, v.T("list.comma"))
 }

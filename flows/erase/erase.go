@@ -17,8 +17,8 @@ import (
 // forgetTask belongs to the admins' key, since it drops the person's own jobs.
 var forgetTask = bot.NewTask[work.PersonID]("forget", bot.Silent)
 
-// forgetWithin is how long the question's button works.
-const forgetWithin = 15 * time.Minute
+// confirmWithin is how long the question's button works.
+const confirmWithin = 15 * time.Minute
 
 // Register adds the subject to the engine.
 func Register(e *engine.Engine) {
@@ -42,7 +42,7 @@ func askToForget(t *engine.Tx) {
 }
 
 func forgetTapped(t *engine.Tx, a chat.Action) {
-	if asked, _ := time.Parse(time.RFC3339, a.Arg); t.Now.Sub(asked) > forgetWithin || !t.Step.Has(a.Card) {
+	if asked, _ := time.Parse(time.RFC3339, a.Arg); t.Now.Sub(asked) > confirmWithin || !t.Step.Has(a.Card) {
 		t.ReplaceTapped(chat.Text(t.T("forget.expired")))
 		return
 	}
@@ -69,8 +69,8 @@ func beginErasure(t *engine.Tx, by string) {
 	}
 }
 
-// erasePerson is safe to repeat from any point. The tables are swept first, so that nothing
-// copies from them meanwhile, and again last, for what was under way.
+// erasePerson is safe to repeat from any point. It sweeps the tables before the hooks, so that nothing
+// copies from them meanwhile, and again after, to catch work that was under way.
 func erasePerson(ctx context.Context, e *engine.Engine, id work.PersonID) error {
 	var begun engine.Erasure
 	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
@@ -117,19 +117,19 @@ func Readmit(e *engine.Engine, s *bot.Step) {
 	}
 }
 
-// TakeEvent takes the events of an erased person, keeping nothing of them. It reports whether it took the event.
-func TakeEvent(e *engine.Engine, s *bot.Step) bool {
+// Intercept answers an erased person's event without storing anything of it. It returns false for any other event.
+func Intercept(e *engine.Engine, s *bot.Step) bool {
 	event := s.Event
-	gone, erased := engine.Erasures.Get(s, s.Key(), "")
+	erasure, erased := engine.Erasures.Get(s, s.Key(), "")
 	if !erased || event.Kind == chat.MembersChanged || event.Kind == chat.PlatformError {
 		return false
 	}
-	loc := words.In(gone.Language)
+	loc := words.In(erasure.Language)
 	switch {
 	case event.Kind == chat.OpenedHome:
 		s.Home(chat.Text(loc.T("forget.gone")))
 	case event.Kind != chat.Message && event.Kind != chat.Click && event.Kind != chat.Submitted:
-	case gone.Who != nil:
+	case erasure.Who != nil:
 		s.Tell(loc.T("forget.under_way"))
 	case event.Kind == chat.Message && command.IsCommand(event.Text, "resume 恢复 恢復"):
 		Readmit(e, s)

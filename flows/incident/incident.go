@@ -5,15 +5,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"daybook/bot"
-	"daybook/bot/chat"
 	"daybook/bot/mask"
 	"daybook/bot/textutil"
-	"daybook/bot/trace"
-	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/flows/words"
 	"daybook/store"
@@ -30,26 +26,26 @@ type Incident struct {
 	Since time.Time  `json:"since"`
 	Trace string     `json:"trace,omitempty"`
 	Told  bool       `json:"told,omitempty"`
-	// Of fingerprints the key whose job failed.
+	// Of is the fingerprint of the key whose job failed.
 	Of string `json:"of,omitempty"`
 	// Until is when it ends by itself, if it does.
 	Until time.Time `json:"until,omitzero"`
 }
 
-// Kind picks the sentences incident.KIND and recovery.KIND.
+// Kind picks the messages incident.KIND and recovery.KIND.
 type Kind string
 
 // The kinds of incident.
 const (
-	JobFailed        Kind = "job"
+	jobFailed        Kind = "job"
 	WorkStuck        Kind = "stuck"
-	MessageRefused   Kind = "refused" // it has no recovery
+	messageRefused   Kind = "refused" // it has no recovery
 	ModelOutage      Kind = "model"
 	ModelDrift       Kind = "drift"
 	SourceOutage     Kind = "source"
-	PlatformTrouble  Kind = "platform"
+	platformTrouble  Kind = "platform"
 	TokensSpent      Kind = "tokens"
-	QuotaNear        Kind = "quota"
+	quotaNear        Kind = "quota"
 	HolidaysMissing  Kind = "holidays"
 	ScheduleMismatch Kind = "schedule"
 )
@@ -71,17 +67,17 @@ func Register(e *engine.Engine) {
 	})
 }
 
-// RaiseNow tells the admins of an incident, unless they know.
+// RaiseNow is Raise for callers outside a step.
 func RaiseNow(ctx context.Context, e *engine.Engine, incident Incident) error {
 	return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) { openIncident(e, s, incident) })
 }
 
-// ResolveNow tells the admins that an incident is over, if they knew of it.
+// ResolveNow is Resolve for callers outside a step.
 func ResolveNow(ctx context.Context, e *engine.Engine, id string) error {
 	return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) { closeIncident(e, s, id) })
 }
 
-// Raise is Raise from a step of any key.
+// Raise opens an incident and tells the admins, unless they have been told. It works from a step of any key.
 func Raise(s *bot.Step, incident Incident) {
 	if open, _ := Open.Get(s, engine.AdminsKey, incident.ID); !open.Told {
 		incident.Args = masked(incident.Args)
@@ -89,7 +85,7 @@ func Raise(s *bot.Step, incident Incident) {
 	}
 }
 
-// Resolve is Resolve from a step of any key.
+// Resolve closes an incident, if it is open, and tells the admins that it is over. It works from a step of any key.
 func Resolve(s *bot.Step, id string) {
 	if Open.Has(s, engine.AdminsKey, id) {
 		resolveTask.Now(s, engine.AdminsKey, id, id)
@@ -114,12 +110,13 @@ func openIncident(e *engine.Engine, s *bot.Step, incident Incident) {
 func closeIncident(e *engine.Engine, s *bot.Step, id string) {
 	if incident, open := Open.Get(s, engine.AdminsKey, id); open {
 		Open.Delete(s, id)
-		if incident.Told && incident.Kind != MessageRefused {
+		if incident.Told && incident.Kind != messageRefused {
 			engine.Notify(s, incident.Notice("recovery."), e.Named(s, e.Org.Admins)...)
 		}
 	}
 }
 
+// Notice words the incident. prefix is "incident." for its start and "recovery." for its end.
 func (i Incident) Notice(prefix string) engine.Notice {
 	return engine.Notice{
 		Name: prefix + i.ID, Sentence: prefix + string(i.Kind), Args: append(slices.Clip(i.Args), words.Arg("Trace", i.Trace)),
@@ -135,17 +132,4 @@ func masked(args words.Args) words.Args {
 		args[i].Value = textutil.Clip(text, 300)
 	}
 	return args
-}
-
-// RaisePlatformError opens the incident of a platform's own problem, or of its call budget running out.
-func RaisePlatformError(s *bot.Step, problem chat.Problem) {
-	incident, detail := Incident{ID: "platform/" + problem.Platform, Kind: PlatformTrouble}, words.Arg("Reason", problem.Reason)
-	if problem.Budget > 0 {
-		incident.ID, incident.Kind = "quota/"+problem.Platform+"/"+s.Now.UTC().Format("2006-01"), QuotaNear
-		incident.Until = workday.DateOf(s.Now.UTC()).Month().Last.Add(1).Midnight()
-		detail = words.Arg("Usage", strconv.Itoa(problem.Used)+"/"+strconv.Itoa(problem.Budget))
-	}
-	incident.Args = words.Args{words.Arg("Platform", problem.Platform), detail}
-	s.Trace(trace.Entry{Stage: trace.Trigger, Name: string(incident.Kind), Outcome: problem.Platform, Error: detail.Value})
-	Raise(s, incident)
 }

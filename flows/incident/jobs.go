@@ -1,7 +1,6 @@
 package incident
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -20,15 +19,16 @@ func RaiseFailure(s *bot.Step, failure bot.Failure) {
 	reason := words.Arg("Reason", failure.Err.Error())
 	if failure.Undelivered != nil {
 		// One message was refused, so there is nothing to recover from.
-		Raise(s, Incident{ID: "refused", Kind: MessageRefused, Args: words.Args{reason}, Until: s.Now.Add(24 * time.Hour)})
+		Raise(s, Incident{ID: "refused", Kind: messageRefused, Args: words.Args{reason}, Until: s.Now.Add(24 * time.Hour)})
 		return
 	}
 	id := "job/" + failure.Kind
 	resolveTask.Cancel(s, engine.AdminsKey, id)
-	Raise(s, Incident{ID: id, Kind: JobFailed, Args: words.Args{words.Arg("Kind", failure.Kind), reason}, Of: engine.Fingerprint(s.Key())})
+	Raise(s, Incident{ID: id, Kind: jobFailed, Args: words.Args{words.Arg("Kind", failure.Kind), reason}, Of: engine.Fingerprint(s.Key())})
 }
 
-// jobDone closes the incident of a kind of job: at once if it has worked where it had failed.
+// jobDone closes the incident of a kind of job that has just succeeded. It does so at once
+// if the same key had failed and no such job is still given up, and else after quietTime.
 func jobDone(s *bot.Step, kind string) {
 	id := "job/" + kind
 	switch incident, open := Open.Get(s, engine.AdminsKey, id); {
@@ -42,13 +42,4 @@ func jobDone(s *bot.Step, kind string) {
 
 func anyGivenUp(r store.Reader, kind string) bool {
 	return slices.ContainsFunc(slices.Collect(r.Jobs(store.Failed, store.NeedsOperator)), func(job store.JobRecord) bool { return job.Kind == kind })
-}
-
-// ResolvePlatformErrors runs at each start, since each such trouble is mended in the configuration.
-func ResolvePlatformErrors(ctx context.Context, e *engine.Engine) error {
-	return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
-		for id := range Open.Scan(s, engine.AdminsKey, store.Range{Prefix: "platform/"}) {
-			closeIncident(e, s, id)
-		}
-	})
 }

@@ -20,7 +20,7 @@ var histories = store.Declare[history]("restore_history", store.Policy{Owner: st
 
 // history is what a store knows to have happened since a backup. It holds ids, and nobody's text.
 type history struct {
-	// Of describes the store, unless its own knowledge has a gap.
+	// Of identifies the store. It is zero if the store was itself restored without a history.
 	Of store.Info `json:"of"`
 	// Acts are the confirmations, withdrawals and erasures in its audit log.
 	Acts []act `json:"acts,omitempty"`
@@ -34,8 +34,8 @@ type act struct {
 	Entry  engine.AuditEntry `json:"entry"`
 }
 
-// keepHistory reads the store's history, or finds the one that an unfinished restore has read.
-func keepHistory(ctx context.Context, db store.Store, taken time.Time) (h history, err error) {
+// saveHistory reads and stores the store's history, or returns the one that an unfinished restore stored.
+func saveHistory(ctx context.Context, db store.Store, taken time.Time) (h history, err error) {
 	err = db.View(ctx, func(r store.Reader) error {
 		if backup.Whole(r) != nil {
 			h, _ = histories.Get(r, backup.Key, "")
@@ -48,7 +48,7 @@ func keepHistory(ctx context.Context, db store.Store, taken time.Time) (h histor
 		for key, erasure := range engine.Erasures.All(r) {
 			h.Out[work.PersonID(key)] = erasure.Language
 		}
-		// Clocks differ, so look further back. What the backup already holds is passed over later.
+		// Clocks differ, so look further back. replay skips what the backup already holds.
 		for row := range r.Scan(string(engine.AuditLog), "", store.Range{From: store.Stamp(taken.Add(-time.Hour))}) {
 			if entry, _ := engine.AuditLog.Get(r, row.Key, row.ID); slices.Contains([]string{"confirm", "withdraw", "erased"}, entry.Action) {
 				h.Acts = append(h.Acts, act{work.PersonID(row.Key), row.ID, entry})
@@ -70,31 +70,31 @@ func (h history) follows(backup store.Info) bool {
 	return backup.ID != "" && backup.ID == h.Of.ID || backup.Format == 1 && h.Of.Origin == 1
 }
 
-// replay withdraws and erases again. A report that was confirmed again has changed in some unknown way.
+// replay repeats the withdrawals and erasures. A report that was confirmed again since the backup is marked unverified.
 func (h history) replay(ctx context.Context, e *engine.Engine) (erased, withdrawn int, err error) {
 	toErase := map[work.PersonID]bool{}
 	for _, a := range h.Acts {
-		var news, stood bool
+		var isNew, hasReport bool
 		err := e.Bot.Update(ctx, store.Key(a.Person), func(s *bot.Step) {
 			held, _ := engine.AuditLog.Get(s, s.Key(), a.ID)
-			news, stood = held.Trace != a.Entry.Trace, work.Reports.Has(s, s.Key(), a.Entry.Subject)
-			if !news {
+			isNew, hasReport = held.Trace != a.Entry.Trace, work.Reports.Has(s, s.Key(), a.Entry.Subject)
+			if !isNew {
 				return
 			}
 			engine.AuditLog.Put(s, s.NextID(string(engine.AuditLog), a.Entry.At), a.Entry) // for a later restore
 			switch {
-			case stood && a.Entry.Action == "withdraw":
+			case hasReport && a.Entry.Action == "withdraw":
 				report.TakeBack(e.Tx(s), workday.ParseDays(a.Entry.Subject))
-			case stood:
+			case hasReport:
 				report.MarkUnverified(s, workday.Date(a.Entry.Subject))
 			}
 		})
 		if err != nil {
 			return 0, 0, err
 		}
-		if news && a.Entry.Action == "erased" {
+		if isNew && a.Entry.Action == "erased" {
 			toErase[a.Person] = true
-		} else if news && stood && a.Entry.Action == "withdraw" {
+		} else if isNew && hasReport && a.Entry.Action == "withdraw" {
 			withdrawn++
 		}
 	}

@@ -1,4 +1,4 @@
-// Package restore loads a backup, and sees to it that the bot then repeats nothing and brings nothing back.
+// Package restore loads a backup, so that the bot then repeats no message and revives nothing that was withdrawn or erased.
 package restore
 
 import (
@@ -30,7 +30,7 @@ type Options struct {
 type Result struct {
 	// Skipped counts the jobs that fell due since the backup, which the old bot may have run.
 	Skipped int `json:"skipped"`
-	// Erased and Withdrawn count what the replaced store knew of, and was done again.
+	// Erased and Withdrawn count the erasures and withdrawals since the backup that were repeated.
 	Erased    int `json:"erased"`
 	Withdrawn int `json:"withdrawn"`
 	// Unverified says that nothing is known of what followed the backup.
@@ -41,7 +41,8 @@ type Result struct {
 func Run(ctx context.Context, db store.Store, o Options) (result Result, err error) {
 	var since history
 	if o.Replace {
-		if since, err = keepHistory(ctx, db, o.Taken); err != nil {
+		since, err = saveHistory(ctx, db, o.Taken)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -55,7 +56,8 @@ func Run(ctx context.Context, db store.Store, o Options) (result Result, err err
 			return err
 		}
 		result.Unverified = !o.Moved && !since.follows(loaded)
-		if result.Skipped, err = resume(ctx, e, o, result.Unverified); err != nil {
+		result.Skipped, err = resume(ctx, e, o, result.Unverified)
+		if err != nil {
 			return err
 		}
 		result.Erased, result.Withdrawn, err = since.replay(ctx, e)

@@ -30,7 +30,7 @@ func registerAway(e *engine.Engine) {
 	})
 }
 
-// AsksForLeave reports whether a message with no slash is "请假" and some days.
+// AsksForLeave reports whether text is a leave command followed by days, such as "请假 明天". Such text needs no slash.
 func AsksForLeave(v *engine.View, text string) bool {
 	rest, found := command.CutName(text, strings.Fields(awayNames))
 	if !found {
@@ -51,6 +51,7 @@ func awayCommand(t *engine.Tx, text string) {
 	}
 }
 
+// TakeLeave records the person's leave, and confirms it with an Undo button.
 func TakeLeave(t *engine.Tx, days workday.Days) {
 	if days.Last < t.Today() {
 		t.Tell("away.past", words.Arg("Days", t.Days(days)))

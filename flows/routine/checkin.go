@@ -16,6 +16,7 @@ func registerCheckIn(e *engine.Engine) {
 	e.OnAction("checkin.in", checkInTapped)
 }
 
+// CheckInCommand handles /checkin: it checks the person in or out, or keeps any other text as a note.
 func CheckInCommand(t *engine.Tx, text string) {
 	switch {
 	case !t.WritesReports():
@@ -47,6 +48,7 @@ func clockAt(v *engine.View, at time.Time) string {
 	return workday.ClockOf(at.In(v.Me.Settings.Zone)).String()
 }
 
+// CheckInTimes words the times at which the person checked in and out on a day.
 func CheckInTimes(v *engine.View, day workday.Date) (times []string) {
 	c, _ := work.CheckIns.Get(v, v.Key, string(day))
 	if !c.In.IsZero() {

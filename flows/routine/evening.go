@@ -37,7 +37,7 @@ func prepare(ctx context.Context, j engine.Job, due timer) error {
 	wanted := false
 	err := j.Read(ctx, func(v *engine.View) {
 		d = report.DraftOf(v, workday.Only(due.Day))
-		wanted = v.Now.Before(due.Due) && v.Me.Prompted() && v.Me.Settings.Has(work.Evening) && !v.Me.IsAway(due.Day) && owes(v, d)
+		wanted = v.Now.Before(due.Due) && v.Me.Prompted() && v.Me.Settings.Has(work.Evening) && !v.Me.IsAway(due.Day) && needsDraft(v, d)
 	})
 	if err != nil || !wanted {
 		return err
@@ -45,8 +45,8 @@ func prepare(ctx context.Context, j engine.Job, due timer) error {
 	return report.DraftAhead(ctx, j, d)
 }
 
-// owes reports whether a scheduled draft is still of use: the person has not dealt with it already.
-func owes(v *engine.View, d work.Draft) bool {
+// needsDraft reports whether a scheduled draft is still of use, because the person has not dealt with those days.
+func needsDraft(v *engine.View, d work.Draft) bool {
 	if d.Editions > 0 || d.State == work.Drafting && report.IsRunning(v, d.Days) {
 		return false
 	}
@@ -75,7 +75,7 @@ func draftDue(t *engine.Tx, due timer) {
 			report.CheckForLateWork(t, earlier)
 		}
 	}
-	if d := report.DraftOf(t.View, days); t.Me.Prompted() && owes(t.View, d) {
+	if d := report.DraftOf(t.View, days); t.Me.Prompted() && needsDraft(t.View, d) {
 		report.BeginScheduled(t, d)
 	}
 }

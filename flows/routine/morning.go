@@ -41,7 +41,7 @@ func registerMorning(e *engine.Engine) {
 	e.Hooks.Disconnected = append(e.Hooks.Disconnected, dropMeetings)
 	for task, queue := range map[bot.Task[workday.Date]]store.Queue{morningTask: bot.Scheduled, askedMorningTask: bot.Interactive} {
 		engine.OnJob(e, task, queue, func(ctx context.Context, j engine.Job, day workday.Date) error {
-			return gatherMorning(ctx, j, day, task == morningTask)
+			return sendMorning(ctx, j, day, task == morningTask)
 		})
 	}
 }
@@ -53,14 +53,14 @@ func startMorning(t *engine.Tx, day workday.Date) {
 	case mornings.Has(t, t.Key, string(day)): // they checked in early
 	case d.Editions == 0 && d.State != work.Cancelled && d.State != work.Drafting && day.Since(d.Days.First) <= engine.LateDays:
 		report.BeginForMorning(t, d)
-		// Drafting brings this forward. If it fails or is cancelled, the card still comes.
+		// A finished draft sends the card sooner. This timer sends it if the draft fails or is cancelled.
 		morningTask.At(t.Step, t.Key, "", t.Now.Add(headStart), day)
 	default:
 		morningTask.Now(t.Step, t.Key, "", day)
 	}
 }
 
-func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, scheduled bool) error {
+func sendMorning(ctx context.Context, j engine.Job, day workday.Date, scheduled bool) error {
 	var me work.Member
 	var span workday.Span
 	recent := workday.Days{First: day.Add(-engine.LateDays), Last: day}
@@ -69,12 +69,12 @@ func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, schedule
 	}
 	collected, gaps := collect.From(ctx, j.Sources.For(me), work.Query{Span: span, Who: me.Identity})
 	return j.Finish(ctx, func(t *engine.Tx) {
-		m, shown := mornings.Get(t, t.Key, string(day))
+		m, sent := mornings.Get(t, t.Key, string(day))
 		if scheduled && t.OnLeave(day, collected) {
 			t.GoAway(workday.Only(day))
 			return
 		}
-		if scheduled && (shown || t.Now.After(t.Me.Settings.Hours.Shift(day, t.Me.Settings.Zone).To)) {
+		if scheduled && (sent || t.Now.After(t.Me.Settings.Hours.Shift(day, t.Me.Settings.Zone).To)) {
 			return
 		}
 		m.Gaps, m.Meetings = gaps, slices.DeleteFunc(report.BelongingTo(t.View, day, collected), func(e work.Evidence) bool {
@@ -90,7 +90,7 @@ func gatherMorning(ctx context.Context, j engine.Job, day workday.Date, schedule
 	})
 }
 
-// RefreshMorning redraws a morning card after one of its buttons was used.
+// RefreshMorning redraws the card of that name if it is a morning card. Call it after one of its buttons was used.
 func RefreshMorning(t *engine.Tx, card string) {
 	if day, ok := strings.CutPrefix(card, "morning/"); ok {
 		if m, found := mornings.Get(t, t.Key, day); found {

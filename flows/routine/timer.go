@@ -28,13 +28,13 @@ type timer struct {
 	Routine work.Routine `json:"routine"`
 	Due     time.Time    `json:"due"`
 	Day     workday.Date `json:"day"`
-	// Under fingerprints the zone and schedule that set it.
-	Under string `json:"under"`
+	// Settings identifies the zone and schedule that it was set under.
+	Settings string `json:"under"`
 }
 
 type pastRun struct {
 	timer
-	Skipped string `json:"skipped,omitempty"` // why
+	Skipped string `json:"skipped,omitempty"` // the reason, if it was
 }
 
 func registerTimers(e *engine.Engine) {
@@ -63,26 +63,27 @@ func nextRun(v *engine.View, routine work.Routine, after time.Time) (timer, bool
 // rearm sets the timers anew after a change of settings.
 func rearm(t *engine.Tx) {
 	for _, routine := range work.Routines() {
-		if set, armed := timers.Get(t, t.Key, string(routine)); !armed || !stillOwed(t.View, set) {
+		if set, armed := timers.Get(t, t.Key, string(routine)); !armed || !keepsTimer(t.View, set) {
 			arm(t, routine, t.Now)
 		}
 	}
 }
 
-// stillOwed reports whether a timer must stay because the new settings would
-// lose its day: they have a run that day too, but its time has passed.
-func stillOwed(v *engine.View, set timer) bool {
+// keepsTimer reports whether a timer must stay after a change of settings: it is already due,
+// or the new settings have a run on its day too but that time has passed.
+func keepsTimer(v *engine.View, set timer) bool {
 	first, runs := nextRun(v, set.Routine, v.Me.Settings.Hours.Day(set.Day, v.Me.Settings.Zone).From.Add(-time.Second))
 	next, _ := nextRun(v, set.Routine, v.Now)
 	return runs && (!set.Due.After(v.Now) || first.Day == set.Day && next.Day > set.Day)
 }
 
+// arm sets a routine's timer for its next run after a time, or cancels it if there is none.
 func arm(t *engine.Tx, routine work.Routine, after time.Time) {
 	name := string(routine)
 	set, armed := timers.Get(t, t.Key, name)
 	next, runs := nextRun(t.View, routine, after)
 	switch {
-	case runs && (!next.Due.Equal(set.Due) || next.Under != set.Under || next.Day != set.Day):
+	case runs && (!next.Due.Equal(set.Due) || next.Settings != set.Settings || next.Day != set.Day):
 		timers.Put(t.Step, name, next)
 		routineTask.At(t.Step, t.Key, name, next.Due, next)
 		if routine == work.Evening {
@@ -111,12 +112,12 @@ func fire(t *engine.Tx, due timer) {
 	}
 	last, ran := pastRuns.Get(t, t.Key, runID(due))
 	switch {
-	case ran && (last.Under != due.Under || !due.Due.After(last.Due)): // a change never gives a day a second run
+	case ran && (last.Settings != due.Settings || !due.Due.After(last.Due)): // a change never gives a day a second run
 	case t.Me.IsAway(due.Day) && due.Routine != work.Weekly && due.Routine != work.Monthly: // a roll-up waits for their return
 		recordRun(t, due, "away")
 	case bot.Unreachable(t, t.Key):
 		recordRun(t, due, "unreachable")
-	case !startRun(t, due):
+	case !runRoutine(t, due):
 		recordRun(t, due, "too late")
 	default:
 		recordRun(t, due, "")
@@ -124,8 +125,8 @@ func fire(t *engine.Tx, due timer) {
 	arm(t, due.Routine, engine.Latest(t.Now, due.Due))
 }
 
-// startRun begins a run, unless it is too late to be useful.
-func startRun(t *engine.Tx, due timer) bool {
+// runRoutine starts a routine's run. It returns false if it is too late to be useful.
+func runRoutine(t *engine.Tx, due timer) bool {
 	late := t.Now.Sub(due.Due)
 	switch due.Routine {
 	case work.Morning:

@@ -29,8 +29,8 @@ func registerPreferences(e *engine.Engine) {
 	})
 }
 
-// Prefer keeps a lasting wish about drafts, and returns the card that says so.
-func Prefer(t *engine.Tx, text string) chat.Card {
+// SavePreference stores a standing preference about drafts, and returns a card that confirms it or says that the list is full.
+func SavePreference(t *engine.Tx, text string) chat.Card {
 	known := slices.ContainsFunc(t.Me.Preferences, func(old string) bool { return preferenceID(old) == preferenceID(text) })
 	if !known && len(t.Me.Preferences) >= maxPreferences {
 		return chat.Text(t.T("preference.full", words.Arg("Limit", maxPreferences)))
@@ -41,19 +41,19 @@ func Prefer(t *engine.Tx, text string) chat.Card {
 	return chat.Text(t.T("preference.saved", words.Arg("Preference", text)), deletePreferenceButton(t.View, text))
 }
 
-func preferenceSections(r *engine.View) []chat.Section {
-	if len(r.Me.Preferences) == 0 {
+func preferenceSections(v *engine.View) []chat.Section {
+	if len(v.Me.Preferences) == 0 {
 		return nil
 	}
-	section := chat.Section{Heading: r.T("preference.heading")}
-	for _, text := range r.Me.Preferences {
-		section.Items = append(section.Items, chat.Item{Text: text, Button: new(deletePreferenceButton(r, text))})
+	section := chat.Section{Heading: v.T("preference.heading")}
+	for _, text := range v.Me.Preferences {
+		section.Items = append(section.Items, chat.Item{Text: text, Button: new(deletePreferenceButton(v, text))})
 	}
 	return []chat.Section{section}
 }
 
-func deletePreferenceButton(r *engine.View, text string) chat.Button {
-	return r.Button("preference.delete", chat.Warning, chat.Action{Name: "preference.delete", Target: preferenceID(text)})
+func deletePreferenceButton(v *engine.View, text string) chat.Button {
+	return v.Button("preference.delete", chat.Warning, chat.Action{Name: "preference.delete", Target: preferenceID(text)})
 }
 
 // preferenceID stays the same as others are deleted, so an old button never takes the wrong one.

@@ -19,7 +19,7 @@ import (
 )
 
 // understandTask has the model read a phrase that the grammar could not.
-var understandTask = bot.NewTask[ScheduleWish]("schedule.understand", bot.SendsMessage)
+var understandTask = bot.NewTask[ScheduleRequest]("schedule.understand", bot.SendsMessage)
 
 // proposals holds the schedule last previewed for each routine, until it is confirmed.
 var proposals = store.Declare[proposal]("proposals", store.Policy{Owner: store.Person, Keep: store.WhileNeeded, Erase: store.Deleted})
@@ -27,7 +27,8 @@ var proposals = store.Declare[proposal]("proposals", store.Policy{Owner: store.P
 // understandings records what the model made of each phrase, and whether code agreed.
 var understandings = store.Declare[phrase.Understanding]("understandings", store.Policy{Owner: store.Person, Keep: bot.KeepTraces, Age: store.StampID, Erase: store.Deleted})
 
-type ScheduleWish struct {
+// ScheduleRequest is a person's own words for when a routine should run.
+type ScheduleRequest struct {
 	Routine work.Routine `json:"routine"`
 	Phrase  string       `json:"phrase"`
 }
@@ -41,7 +42,7 @@ func registerSchedule(e *engine.Engine) {
 	e.OnCommand("schedule 时间 時間 定时 日程", scheduleCommand)
 	e.OnAction("schedule.confirm", confirmSchedule)
 	e.OnAction("schedule.cancel", func(t *engine.Tx, _ chat.Action) { t.ReplaceTapped(chat.Text(t.T("schedule.unchanged"))) })
-	engine.OnJob(e, understandTask, bot.Interactive, understandWish)
+	engine.OnJob(e, understandTask, bot.Interactive, understandRequest)
 }
 
 func routineNames(routine work.Routine) []string {
@@ -54,47 +55,48 @@ func routineNames(routine work.Routine) []string {
 func scheduleCommand(t *engine.Tx, text string) {
 	for _, routine := range work.Routines() {
 		if rest, found := command.CutName(text, routineNames(routine)); found && rest != "" {
-			WishSchedule(t, ScheduleWish{routine, rest})
+			RequestSchedule(t, ScheduleRequest{routine, rest})
 			return
 		}
 	}
 	t.Send(chat.Card{Sections: []chat.Section{ScheduleSection(t.View)}, Notes: []string{t.T("schedule.usage")}})
 }
 
-func WishSchedule(t *engine.Tx, wish ScheduleWish) {
-	if command.IsOneOf(wish.Phrase, "off never 关闭 关 關閉 不要") {
-		previewSchedule(t, wish.Routine, workday.Schedule{})
+// RequestSchedule reads the phrase, with the model if the grammar cannot, and shows a preview to confirm.
+func RequestSchedule(t *engine.Tx, request ScheduleRequest) {
+	if command.IsOneOf(request.Phrase, "off never 关闭 关 關閉 不要") {
+		previewSchedule(t, request.Routine, workday.Schedule{})
 		return
 	}
-	schedule, err := phrase.Schedule(wish.Phrase, t.Today())
+	schedule, err := phrase.Schedule(request.Phrase, t.Today())
 	switch {
 	case err == nil:
-		previewSchedule(t, wish.Routine, wish.Routine.Fit(schedule))
+		previewSchedule(t, request.Routine, request.Routine.Fit(schedule))
 	case t.Model != nil:
-		understandTask.Now(t.Step, t.Key, string(wish.Routine), wish)
+		understandTask.Now(t.Step, t.Key, string(request.Routine), request)
 	default:
 		t.Step.Tell(phrase.Explain(err, t.Localizer))
 	}
 }
 
-func understandWish(ctx context.Context, j engine.Job, wish ScheduleWish) error {
+func understandRequest(ctx context.Context, j engine.Job, request ScheduleRequest) error {
 	var today workday.Date
 	var language work.Language
-	if err := j.Read(ctx, func(r *engine.View) { today, language = r.Today(), r.Language }); err != nil {
+	if err := j.Read(ctx, func(v *engine.View) { today, language = v.Today(), v.Language }); err != nil {
 		return err
 	}
-	understanding, refusal := phrase.Understand(ctx, j.Model, j.Prompts, wish.Phrase, today, language)
+	understanding, refusal := phrase.Understand(ctx, j.Model, j.Prompts, request.Phrase, today, language)
 	return j.Finish(ctx, func(t *engine.Tx) {
 		understandings.Put(t.Step, store.Stamp(t.Now), understanding)
 		if refusal == nil {
-			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: wish.Phrase})
+			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "matched", Text: request.Phrase})
 			incident.Resolve(t.Step, "schedule")
-			previewSchedule(t, wish.Routine, wish.Routine.Fit(understanding.Schedule))
+			previewSchedule(t, request.Routine, request.Routine.Fit(understanding.Schedule))
 			return
 		}
 		t.Step.Tell(phrase.Explain(refusal, t.Localizer))
 		if len(understanding.Attempts) > 1 {
-			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "mismatch", Text: wish.Phrase})
+			t.Step.Trace(trace.Entry{Stage: trace.Verdict, Name: "schedule", Outcome: "mismatch", Text: request.Phrase})
 			incident.Raise(t.Step, incident.Incident{ID: "schedule", Kind: incident.ScheduleMismatch})
 		}
 	})
@@ -136,25 +138,26 @@ func confirmSchedule(t *engine.Tx, a chat.Action) {
 	t.ReplaceTapped(chat.Text(t.T("schedule.saved", words.Arg("Routine", t.T("routine."+a.Target+"_name")), words.Arg("Schedule", scheduleWords(t.View, p.Schedule)))))
 }
 
-func scheduleWords(r *engine.View, schedule workday.Schedule) string {
+func scheduleWords(v *engine.View, schedule workday.Schedule) string {
 	if len(schedule.Rules) == 0 {
-		return r.T("schedule.off")
+		return v.T("schedule.off")
 	}
-	return r.Schedule(schedule)
+	return v.Schedule(schedule)
 }
 
-func ScheduleSection(r *engine.View) chat.Section {
-	section := chat.Section{Heading: r.T("schedule.heading", words.Arg("Zone", r.Me.Settings.Zone.String()))}
+// ScheduleSection lists when each of the person's routines runs.
+func ScheduleSection(v *engine.View) chat.Section {
+	section := chat.Section{Heading: v.T("schedule.heading", words.Arg("Zone", v.Me.Settings.Zone.String()))}
 	switch {
-	case len(r.Org.Teams) == 0:
-		section.Text = r.T("schedule.solo")
-	case r.Me.Paused:
-		section.Text = r.T("away.paused")
-	case !r.Me.Prompted():
-		section.Text = r.T("schedule.not_prompted")
+	case len(v.Org.Teams) == 0:
+		section.Text = v.T("schedule.solo")
+	case v.Me.Paused:
+		section.Text = v.T("away.paused")
+	case !v.Me.Prompted():
+		section.Text = v.T("schedule.not_prompted")
 	}
 	for _, routine := range work.Routines() {
-		item := chat.Item{Lead: r.T("routine." + string(routine) + "_name"), Text: scheduleWords(r, r.Me.Settings.Schedule(routine))}
+		item := chat.Item{Lead: v.T("routine." + string(routine) + "_name"), Text: scheduleWords(v, v.Me.Settings.Schedule(routine))}
 		section.Items = append(section.Items, item)
 	}
 	return section

@@ -39,16 +39,16 @@ type setting struct {
 	read func(text string, own *work.Settings) error
 }
 
-func settingFields(r *engine.View) []setting {
-	settings := r.Me.Settings
+func settingFields(v *engine.View) []setting {
+	settings := v.Me.Settings
 	field := func(name, value string, options ...chat.Option) chat.Field {
-		f := chat.Field{Name: name, Label: r.T("settings." + name), Value: value, Options: options}
+		f := chat.Field{Name: name, Label: v.T("settings." + name), Value: value, Options: options}
 		if options == nil {
-			f.Hint = r.T("settings." + name + "_hint")
+			f.Hint = v.T("settings." + name + "_hint")
 		}
 		return f
 	}
-	explained := func(err error) error { return refusal(phrase.Explain(err, r.Localizer)) }
+	explained := func(err error) error { return refusal(phrase.Explain(err, v.Localizer)) }
 	reminder := "off"
 	if settings.Reminder {
 		reminder = "on"
@@ -62,45 +62,51 @@ func settingFields(r *engine.View) []setting {
 				return nil
 			}},
 		{field("zone", settings.Zone.String()), func(text string, own *work.Settings) error {
-			if own.Zone = ""; text == "" {
+			own.Zone = ""
+			if text == "" {
 				return nil
 			}
 			zone, err := workday.LoadZone(strings.ReplaceAll(textutil.Fold(text), " ", "_"))
 			if err != nil {
-				return refusal(r.T("settings.bad_zone", words.Arg("Typed", textutil.Clip(text, 60))))
+				return refusal(v.T("settings.bad_zone", words.Arg("Typed", textutil.Clip(text, 60))))
 			}
 			own.Zone = zone.String()
 			return nil
 		}},
 		{field("hours", settings.Hours.String()), func(text string, own *work.Settings) error {
-			if own.Hours = nil; text == "" {
+			own.Hours = nil
+			if text == "" {
 				return nil
 			}
 			hours, err := phrase.Hours(text)
-			if own.Hours = &hours; err != nil {
+			own.Hours = &hours
+			if err != nil {
 				return explained(err)
 			}
 			return nil
 		}},
-		{field("week", r.Week(settings.Calendar.Week)), func(text string, own *work.Settings) error {
-			if own.Week = nil; text == "" {
+		{field("week", v.Week(settings.Calendar.Week)), func(text string, own *work.Settings) error {
+			own.Week = nil
+			if text == "" {
 				return nil
 			}
-			week, err := phrase.Week(text, r.Today())
-			if own.Week = &week; err != nil {
+			week, err := phrase.Week(text, v.Today())
+			own.Week = &week
+			if err != nil {
 				return explained(err)
 			}
 			return nil
 		}},
-		{field("holidays", cmp.Or(settings.Calendar.Country, r.T("settings.none"))), func(text string, own *work.Settings) error {
-			if own.Holidays = strings.ToUpper(textutil.Fold(text)); command.IsOneOf(text, "none 无 無") {
+		{field("holidays", cmp.Or(settings.Calendar.Country, v.T("settings.none"))), func(text string, own *work.Settings) error {
+			own.Holidays = strings.ToUpper(textutil.Fold(text))
+			if command.IsOneOf(text, "none 无 無") {
 				own.Holidays = work.NoHolidays
 			} else if workday.CheckCountry(own.Holidays) != nil {
-				return refusal(r.T("settings.bad_country", words.Arg("Typed", textutil.Clip(text, 60))))
+				return refusal(v.T("settings.bad_country", words.Arg("Typed", textutil.Clip(text, 60))))
 			}
 			return nil
 		}},
-		{field("reminder", reminder, chat.Option{Value: "on", Label: r.T("settings.on")}, chat.Option{Value: "off", Label: r.T("schedule.off")}),
+		{field("reminder", reminder, chat.Option{Value: "on", Label: v.T("settings.on")}, chat.Option{Value: "off", Label: v.T("schedule.off")}),
 			func(text string, own *work.Settings) error {
 				own.Reminder = new(text != "off")
 				return nil
@@ -111,6 +117,7 @@ func settingFields(r *engine.View) []setting {
 // A refusal is an error already worded for the person.
 type refusal string
 
+// Error implements error.
 func (r refusal) Error() string { return string(r) }
 
 // saveSettings keeps only what was changed, so that the rest goes on following the team.
@@ -133,9 +140,9 @@ func showSettings(t *engine.Tx) {
 	t.Step.Repost(bot.Message{Name: "settings", Card: settingsCard(t.View)})
 }
 
-func settingsCard(r *engine.View) chat.Card {
+func settingsCard(v *engine.View) chat.Card {
 	var items []chat.Item
-	for _, s := range settingFields(r) {
+	for _, s := range settingFields(v) {
 		item := chat.Item{Lead: s.Label, Text: s.Value}
 		for _, option := range s.Options {
 			if option.Value == s.Value {
@@ -144,17 +151,17 @@ func settingsCard(r *engine.View) chat.Card {
 		}
 		items = append(items, item)
 	}
-	items = append(items, chat.Item{Lead: r.T("settings.addresses"), Text: cmp.Or(r.List(r.Me.Identity.Emails), r.T("settings.none"))})
-	for _, days := range r.Me.Away {
-		if days.Last >= r.Today() {
-			items = append(items, chat.Item{Lead: r.T("settings.away"), Text: r.Days(days)})
+	items = append(items, chat.Item{Lead: v.T("settings.addresses"), Text: cmp.Or(v.List(v.Me.Identity.Emails), v.T("settings.none"))})
+	for _, days := range v.Me.Away {
+		if days.Last >= v.Today() {
+			items = append(items, chat.Item{Lead: v.T("settings.away"), Text: v.Days(days)})
 		}
 	}
-	card := chat.Card{Title: r.T("settings.title"), Sections: append([]chat.Section{{Items: items}}, preferenceSections(r)...)}
-	card.Buttons = []chat.Button{r.Button("button.edit", chat.Active, chat.Action{Name: "settings.edit"})}
-	if len(r.Org.Teams) > 0 {
-		card.Sections, card.Notes = append(card.Sections, ScheduleSection(r)), []string{r.T("schedule.usage")}
-		card.Buttons = append(card.Buttons, r.Button("button.add_address", "", chat.Action{Name: "identity.add"}))
+	card := chat.Card{Title: v.T("settings.title"), Sections: append([]chat.Section{{Items: items}}, preferenceSections(v)...)}
+	card.Buttons = []chat.Button{v.Button("button.edit", chat.Active, chat.Action{Name: "settings.edit"})}
+	if len(v.Org.Teams) > 0 {
+		card.Sections, card.Notes = append(card.Sections, ScheduleSection(v)), []string{v.T("schedule.usage")}
+		card.Buttons = append(card.Buttons, v.Button("button.add_address", "", chat.Action{Name: "identity.add"}))
 	}
 	return card
 }

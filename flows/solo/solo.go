@@ -27,8 +27,9 @@ func Register(e *engine.Engine) {
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error { return endTrials(ctx, e) })
 }
 
-// Introduce gives the person a record, by which operators' commands find them. No roster does that here.
-func Introduce(e *engine.Engine, s *bot.Step) (taken bool) {
+// Introduce creates the person's record on their first event, as a roster would, so that operators' commands find them.
+// It is the router's guard in this mode, and always lets the event through.
+func Introduce(e *engine.Engine, s *bot.Step) (handled bool) {
 	if s.Event.From != "" && !work.People.Has(s, s.Key(), "") {
 		t := e.Tx(s)
 		t.ChangePerson(func(p *work.Person) { p.Name = t.Me.Name })
@@ -56,7 +57,7 @@ func endTrials(ctx context.Context, e *engine.Engine) error {
 	for id := range e.Org.People {
 		err := e.Bot.Update(ctx, store.Key(id), func(s *bot.Step) {
 			if t := e.Tx(s); len(t.Me.Approved) > 0 || !work.People.Has(t, t.Key, "") {
-				t.ChangePerson(func(p *work.Person) { p.Approved, p.Name = nil, t.Me.Name }) // commands find them by it
+				t.ChangePerson(func(p *work.Person) { p.Approved, p.Name = nil, t.Me.Name }) // operators' commands look them up by name
 			}
 		})
 		if err != nil {

@@ -82,8 +82,8 @@ func (v *view) digestCard(day workday.Date) chat.Card {
 	return card
 }
 
-// unverified reports whether a day's report came from a backup and may have been taken back since.
-// No channel is shown its text again. Someone who asks in private is shown what the store holds.
+// unverified reports whether a day's report came from a backup and may have been withdrawn since.
+// Its text is then kept out of channels, but someone who asks in private still sees it.
 func (v *view) unverified(id work.PersonID, day workday.Date) bool {
 	return !v.private && report.Unverified(v, id, day)
 }
@@ -94,7 +94,7 @@ func gist(report work.Report) string {
 	return textutil.Clip(cmp.Or(report.Summary, first.Text), digestText)
 }
 
-func (v *view) namesNote(sentence string, people []work.Member) []string {
+func (v *view) namesNote(id string, people []work.Member) []string {
 	if len(people) == 0 {
 		return nil
 	}
@@ -106,5 +106,5 @@ func (v *view) namesNote(sentence string, people []work.Member) []string {
 	if more := len(people) - digestNames; more > 0 {
 		text += " " + v.T("list.more", words.Count(more))
 	}
-	return []string{v.T(sentence, words.Arg("People", text))}
+	return []string{v.T(id, words.Arg("People", text))}
 }

@@ -15,8 +15,8 @@ import (
 var (
 	// enrolTask brings a person's record in line with a team's roster and the configuration.
 	enrolTask = bot.NewTask[enrolment]("team.enrol", bot.Silent)
-	// strayTask drops the notes, written since a time, of someone who turns out to be in no team.
-	strayTask = bot.NewTask[time.Time]("team.stray", bot.Silent)
+	// dropNotesTask drops the recent notes of someone who turns out to be in no team.
+	dropNotesTask = bot.NewTask[time.Time]("team.stray", bot.Silent)
 )
 
 type enrolment struct {
@@ -27,11 +27,11 @@ type enrolment struct {
 func registerEnrolment(e *engine.Engine) {
 	engine.OnTx(e, enrolTask, enrol)
 	engine.OnTx(e, welcomeTask, sendWelcome)
-	engine.OnTx(e, strayTask, func(t *engine.Tx, since time.Time) {
+	engine.OnTx(e, dropNotesTask, func(t *engine.Tx, since time.Time) {
 		switch {
 		case t.Me.Reports:
 		case Pending(t.View):
-			strayTask.At(t.Step, t.Key, "", t.Now.Add(time.Minute), since)
+			dropNotesTask.At(t.Step, t.Key, "", t.Now.Add(time.Minute), since)
 		default:
 			report.DropUnaddressedNotes(t, since)
 		}
@@ -53,7 +53,7 @@ func enrol(t *engine.Tx, change enrolment) {
 			}
 			p.Channels = append(p.Channels, id)
 			if id == change.Team {
-				takeProfile(p, profile)
+				copyProfile(p, profile)
 			}
 			if at, noted := p.Joined[id]; noted {
 				joined[id] = at
@@ -74,7 +74,7 @@ func ProfileChanged(t *engine.Tx, profile chat.Profile) {
 		return
 	}
 	wasOutsider := t.Me.Outsider
-	t.ChangePerson(func(p *work.Person) { takeProfile(p, profile) })
+	t.ChangePerson(func(p *work.Person) { copyProfile(p, profile) })
 	if profile.Outsider != wasOutsider {
 		for _, id := range t.Me.Channels {
 			syncTask.Now(t.Step, work.TeamKey(id), "", bot.None{})
@@ -82,28 +82,28 @@ func ProfileChanged(t *engine.Tx, profile chat.Profile) {
 	}
 }
 
-func takeProfile(p *work.Person, profile chat.Profile) {
+func copyProfile(p *work.Person, profile chat.Profile) {
 	p.Name, p.Email, p.Zone, p.Language, p.Outsider = profile.Name, profile.Email, profile.Zone, profile.Language, profile.Outsider
 }
 
 // Pending reports whether a channel that the person may be in is being read for the first time.
-func Pending(r *engine.View) bool {
-	return slices.ContainsFunc(r.Org.Teams, func(team work.Team) bool {
-		return team.Channel.Platform() == r.Me.ID.Platform() && (!syncs.Has(r, team.Key(), "") || enrolTask.Pending(r, r.Key, team.ID))
+func Pending(v *engine.View) bool {
+	return slices.ContainsFunc(v.Org.Teams, func(team work.Team) bool {
+		return team.Channel.Platform() == v.Me.ID.Platform() && (!syncs.Has(v, team.Key(), "") || enrolTask.Pending(v, v.Key, team.ID))
 	})
 }
 
 // Unread reports whether a channel that the person may be in could not be read.
-func Unread(r *engine.View) bool {
-	return slices.ContainsFunc(r.Org.Teams, func(team work.Team) bool {
-		last, _ := syncs.Get(r, team.Key(), "")
-		return team.Channel.Platform() == r.Me.ID.Platform() && last.Unread
+func Unread(v *engine.View) bool {
+	return slices.ContainsFunc(v.Org.Teams, func(team work.Team) bool {
+		last, _ := syncs.Get(v, team.Key(), "")
+		return team.Channel.Platform() == v.Me.ID.Platform() && last.Unread
 	})
 }
 
-// AwaitRoster sees to it that the notes of someone not yet known are kept only if they turn out to be in a team.
+// AwaitRoster schedules the deletion of the person's early notes, in case they turn out to be in no team.
 func AwaitRoster(t *engine.Tx) {
-	if !strayTask.Pending(t, t.Key, "") {
-		strayTask.At(t.Step, t.Key, "", t.Now.Add(time.Minute), cmp.Or(t.Step.Event.At, t.Now).Add(-time.Hour))
+	if !dropNotesTask.Pending(t, t.Key, "") {
+		dropNotesTask.At(t.Step, t.Key, "", t.Now.Add(time.Minute), cmp.Or(t.Step.Event.At, t.Now).Add(-time.Hour))
 	}
 }

@@ -29,8 +29,8 @@ type knownTeam struct {
 // ErrAmbiguous means that the configuration has changed so that a team could be either of two.
 var ErrAmbiguous = errors.New("it is unclear which stored reports belong to a team")
 
-// Identify gives the configured teams, and the sources that name them, the ids that the store knows them by.
-// It writes nothing. The error for a team that could be either of two says how to settle it.
+// Identify returns config with the stored id of each team filled in, also where a source names a team.
+// It writes nothing. If a team could be either of two, the error says how to settle it.
 func Identify(r store.Reader, config engine.Config) (engine.Config, error) {
 	stored := knownTeams(r)
 	ids, err := match(config.Org.Teams, stored)
@@ -114,7 +114,7 @@ func match(teams []work.Team, stored []knownTeam) ([]string, error) {
 	return ids, nil
 }
 
-// unusedID makes a new team's id from its first name, so that operators can tell whose a job is.
+// unusedID makes a new team's id from its name, so that operators can recognise its jobs.
 func unusedID(name string, stored []knownTeam, taken []string) string {
 	id := name
 	for n := 2; slices.Contains(taken, id) || slices.ContainsFunc(stored, func(k knownTeam) bool { return k.ID == id }); n++ {
@@ -132,7 +132,7 @@ func ambiguous(team work.Team, candidates ...knownTeam) error {
 		ErrAmbiguous, team.Name, team.Channel, choices.String(), team.Name)
 }
 
-// Link records that a configured team is the stored one with that id, or with no id a new one.
+// Link records that a configured team is the stored team with that id. An empty id makes it a new team.
 func Link(tx store.Tx, team work.Team, id string) error {
 	stored := knownTeams(tx)
 	if id == "" {
@@ -154,8 +154,8 @@ func Link(tx store.Tx, team work.Team, id string) error {
 	return nil
 }
 
-// remember stores the teams as they are now configured.
-func remember(s *bot.Step, org work.Org) {
+// saveTeams stores the teams as they are now configured.
+func saveTeams(s *bot.Step, org work.Org) {
 	for i, team := range slices.Concat(org.Teams, org.Former) {
 		known.Put(s, team.ID, knownTeam{ID: team.ID, Name: team.Name, Channel: team.Channel, Retired: i >= len(org.Teams)})
 	}

@@ -18,11 +18,11 @@ var morningDigestTask = bot.NewTask[time.Time]("team.morning", bot.SendsMessage)
 
 func registerMorningDigest(e *engine.Engine) { onTeam(e, morningDigestTask, tx.morningDigest) }
 
-func armMorningDigest(e *engine.Engine, s *bot.Step, team work.Team, anew bool) {
+func armMorningDigest(e *engine.Engine, s *bot.Step, team work.Team, reset bool) {
 	settings := e.Org.SettingsOf(team)
 	if next := team.MorningDigest.Upcoming(s.Now, settings.Zone, settings.Calendar, 1); len(next) == 0 {
 		morningDigestTask.Cancel(s, s.Key(), "")
-	} else if anew || !morningDigestTask.Pending(s, s.Key(), "") {
+	} else if reset || !morningDigestTask.Pending(s, s.Key(), "") {
 		morningDigestTask.At(s, s.Key(), "", next[0], next[0])
 	}
 }

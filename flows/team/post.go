@@ -15,7 +15,7 @@ import (
 // postTask makes a team's channel show a person's report as the archive now has it.
 var postTask = bot.NewTask[posting]("team.post", bot.SendsMessage)
 
-// posts lists the reports that a team has been shown. The id, days and then person, says it all.
+// posts lists the reports that a team has been shown. A row is empty; its id holds the days and the person.
 var posts = store.Declare[bot.None]("posts", store.Policy{
 	Owner: store.Team, Keep: work.KeepReports, Age: store.DateID, Erase: store.Redacted,
 	Redact: store.DeleteIf(func(person store.Key, id string) bool { return strings.HasSuffix(id, "/"+string(person)) }),
@@ -80,7 +80,8 @@ func (t tx) post(p posting) {
 	t.step.Send(message)
 }
 
-// TellAuthor says what went wrong with a message to the person whose post it is, if it is one.
+// TellAuthor tells a post's author what went wrong with it. message is the post's name, and sentence is the id
+// of the text to send. It does nothing if message is not a post.
 func TellAuthor(e *engine.Engine, s *bot.Step, message, sentence string) {
 	id, isPost := strings.CutPrefix(message, postPrefix)
 	if team, found := e.TeamOf(s.Key()); found && isPost {

@@ -88,7 +88,7 @@ func (t tx) redrawDay(day workday.Date) {
 	}
 }
 
-// redrawMornings follows a changed report into the morning digests that sum it up.
+// redrawMornings redraws the morning digests that show a person's report of a day.
 func (t tx) redrawMornings(author work.Member, day workday.Date) {
 	last := min(author.NextWorkday(day.Add(1), 1), day.Add(engine.LateDays))
 	for name := range bot.Placements(t, t.team.Key(), store.Range{From: morningName(day.Add(1)), To: morningName(last.Add(1))}) {
@@ -116,11 +116,11 @@ func (t tx) redraw(name string) {
 
 // redrawAll redraws the chosen messages of a team, or with an empty key of all teams, a step each.
 func redrawAll(ctx context.Context, e *engine.Engine, key store.Key, chosen func(name string, about []string) bool) error {
-	type place struct {
+	type target struct {
 		team work.Team
 		name string
 	}
-	var found []place
+	var found []target
 	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
 		for _, team := range slices.Concat(e.Org.Teams, e.Org.Former) {
 			if key != "" && key != team.Key() {
@@ -128,7 +128,7 @@ func redrawAll(ctx context.Context, e *engine.Engine, key store.Key, chosen func
 			}
 			for name, p := range bot.Placements(r, team.Key(), store.Range{Reverse: true}) {
 				if chosen(name, p.About) {
-					found = append(found, place{team, name})
+					found = append(found, target{team, name})
 				}
 			}
 		}

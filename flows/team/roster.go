@@ -18,7 +18,7 @@ import (
 var (
 	// syncTask reads a team's channel members: at start, daily, and when someone joins or leaves.
 	syncTask = bot.NewTask[bot.None]("team.sync", bot.Silent)
-	// resyncTask is the timer of the next sync. As the same job, it would replace one that was asked for meanwhile.
+	// resyncTask is the timer of the next sync. It is a separate task so that it never replaces a sync that is waiting.
 	resyncTask = bot.NewTask[bot.None]("team.resync", bot.Silent)
 )
 
@@ -26,7 +26,7 @@ var (
 	// rosters holds a team's channel members, by id.
 	rosters = store.Declare[chat.Profile]("rosters", byPerson)
 	// memberships holds when each person was in the channel, so that an old digest lists that day's members.
-	memberships = store.Declare[[]stint]("memberships", byPerson)
+	memberships = store.Declare[[]period]("memberships", byPerson)
 	// syncs holds how a team's last sync went, under an empty id.
 	syncs = store.Declare[lastSync]("synced", store.Policy{Owner: store.Team, Keep: store.WhileNeeded, Erase: store.Impersonal})
 
@@ -40,12 +40,12 @@ type lastSync struct {
 	// Config is the fingerprint of the configuration that it ran under.
 	Config  string `json:"config,omitempty"`
 	Members int    `json:"members,omitempty"`
-	// Unread says that the channel has never been read, though that was tried.
+	// Unread says that every attempt to read the channel so far has failed.
 	Unread bool `json:"unread,omitempty"`
 }
 
-// A stint is the days from From up to, but not including, Until. Either end may be open.
-type stint struct {
+// A period is the days from From up to, but not including, Until. Either end may be open.
+type period struct {
 	From  workday.Date `json:"from,omitempty"`
 	Until workday.Date `json:"until,omitempty"`
 }
@@ -70,7 +70,7 @@ func registerRoster(e *engine.Engine) {
 	e.Hooks.Resumed = append(e.Hooks.Resumed, syncAll)
 	e.Hooks.Start = append(e.Hooks.Start, func(ctx context.Context) error {
 		return e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
-			remember(s, e.Org)
+			saveTeams(s, e.Org)
 			syncAll(s)
 		})
 	})
@@ -83,7 +83,7 @@ func registerRoster(e *engine.Engine) {
 	})
 }
 
-// MembersChanged has a channel's team, if it has one, read again.
+// MembersChanged syncs the roster of the team that has the channel, if any does.
 func MembersChanged(e *engine.Engine, s *bot.Step, channel work.ChannelID) {
 	for _, team := range e.Org.Teams {
 		if team.Channel == channel {
@@ -108,13 +108,13 @@ func syncRoster(ctx context.Context, j engine.Job, _ bot.None) error {
 	var changes []rosterChange
 	var reconfigured bool
 	today, done := j.Org.SettingsOf(team).DateOf(j.Bot.Now()), lastSync{Config: j.OrgFingerprint(), Members: len(profiles)}
-	err = j.Read(ctx, func(r *engine.View) {
-		last, read := syncs.Get(r, j.Key, "")
+	err = j.Read(ctx, func(v *engine.View) {
+		last, read := syncs.Get(v, j.Key, "")
 		if !read || last.Unread {
-			today = "" // they may have been members for any time
+			today = "" // on a first sync, nobody knows when they joined
 		}
 		reconfigured = last.Config != done.Config
-		changes = rosterChanges(r, profiles, reconfigured)
+		changes = rosterChanges(v, profiles, reconfigured)
 	})
 	for batch := range slices.Chunk(changes, rosterBatch) {
 		if err == nil {
@@ -137,9 +137,9 @@ type rosterChange struct {
 	member bool
 }
 
-// rosterChanges lists whose record the channel's members contradict, or with everyone set, all members too.
-func rosterChanges(r *engine.View, profiles []chat.Profile, everyone bool) (changes []rosterChange) {
-	gone := maps.Collect(rosters.Scan(r, r.Key, store.Range{}))
+// rosterChanges lists the people whose stored profile differs from the channel's. With everyone set, it lists all members too.
+func rosterChanges(v *engine.View, profiles []chat.Profile, everyone bool) (changes []rosterChange) {
+	gone := maps.Collect(rosters.Scan(v, v.Key, store.Range{}))
 	for _, profile := range profiles {
 		old, listed := gone[string(profile.ID)]
 		delete(gone, string(profile.ID))
@@ -149,8 +149,8 @@ func rosterChanges(r *engine.View, profiles []chat.Profile, everyone bool) (chan
 			}
 			continue
 		}
-		// Of a guest, Daybook keeps only that they are one, and only if they would otherwise hold a role.
-		if m := r.Member(r, profile.ID); listed || m.Admin || len(m.Readable) > 0 {
+		// A guest is recorded only as being one, and only if they would otherwise hold a role.
+		if m := v.Member(v, profile.ID); listed || m.Admin || len(m.Readable) > 0 {
 			changes = append(changes, rosterChange{Profile: chat.Profile{ID: profile.ID, Outsider: true}})
 		}
 	}
@@ -166,14 +166,14 @@ func applyChanges(s *bot.Step, team work.Team, changes []rosterChange, today wor
 			continue
 		}
 		id := string(change.ID)
-		stints, _ := memberships.Get(s, s.Key(), id)
-		open := len(stints) > 0 && stints[len(stints)-1].Until == ""
+		periods, _ := memberships.Get(s, s.Key(), id)
+		open := len(periods) > 0 && periods[len(periods)-1].Until == ""
 		switch {
 		case change.member && !open:
-			memberships.Put(s, id, append(stints, stint{From: today}))
+			memberships.Put(s, id, append(periods, period{From: today}))
 		case !change.member && open:
-			stints[len(stints)-1].Until = cmp.Or(today, workday.DateOf(s.Now))
-			memberships.Put(s, id, stints)
+			periods[len(periods)-1].Until = cmp.Or(today, workday.DateOf(s.Now))
+			memberships.Put(s, id, periods)
 		}
 		if change.member {
 			rosters.Put(s, id, change.Profile)

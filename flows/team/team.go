@@ -8,7 +8,7 @@ import (
 	"daybook/flows/incident"
 )
 
-// RegisterPosts adds what keeps earlier posts true. Any store may hold some, whatever is configured now.
+// RegisterPosts adds the posting and redrawing of reports. The one-person mode needs it too, since its store may hold earlier posts.
 func RegisterPosts(e *engine.Engine) {
 	registerPosts(e)
 	registerRedraws(e)

@@ -23,11 +23,11 @@ type view struct {
 	store.Reader
 	words.Localizer
 	team work.Team
-	// channel is the team's, or one that it has left. That shows only what was posted there.
+	// channel is the team's own, or a former one, which sees only what was posted there.
 	channel work.ChannelID
 	// private says that one person has asked, in their own conversation.
 	private bool
-	// about gathers the tags of what has been drawn; see bot.Message.
+	// about collects the tags for bot.Message.About as a card is drawn.
 	about []string
 }
 
@@ -50,7 +50,7 @@ func onTeam[A any](e *engine.Engine, task bot.Task[A], step func(tx, A)) {
 	})
 }
 
-// in is the view from the channel where a message stands, or from the team's own if it is new.
+// in returns the view of the channel that a message was posted in, or of the team's own for a new message.
 func (v *view) in(message string) *view {
 	there := *v
 	there.channel, there.about = cmp.Or(bot.ChannelOf(v, v.team.Key(), message), v.team.Channel), nil
@@ -91,13 +91,13 @@ func (v *view) page(evidence []work.Evidence) engine.Page {
 
 // members lists, by name, the people who reported to the team on any of the days.
 func (v *view) members(days workday.Days) (members []work.Member) {
-	for id, stints := range memberships.Scan(v, v.team.Key(), store.Range{}) {
-		at := slices.IndexFunc(stints, func(s stint) bool { return s.From <= days.Last && (s.Until == "" || s.Until > days.First) })
+	for id, periods := range memberships.Scan(v, v.team.Key(), store.Range{}) {
+		at := slices.IndexFunc(periods, func(s period) bool { return s.From <= days.Last && (s.Until == "" || s.Until > days.First) })
 		if at < 0 {
 			continue
 		}
 		m := v.Member(v, work.PersonID(id))
-		if stints[at].Until != "" && !m.Audience().Includes(v.team.ID) { // see them as they were before they left
+		if periods[at].Until != "" && !m.Audience().Includes(v.team.ID) { // see them as they were before they left
 			m.Channels, m.Outsider = []string{v.team.ID}, false
 			m = v.Roles(m.Person)
 		}

@@ -36,14 +36,14 @@ func sendWelcome(t *engine.Tx, _ bot.None) {
 	}
 }
 
-func sourcesSection(r *engine.View) chat.Section {
+func sourcesSection(v *engine.View) chat.Section {
 	var names []string
-	for _, listing := range r.Sources.For(r.Me) {
+	for _, listing := range v.Sources.For(v.Me) {
 		names = append(names, listing.Source.Name())
 	}
-	text := r.T("welcome.reads_notes")
+	text := v.T("welcome.reads_notes")
 	if len(names) > 0 {
-		text = r.T("welcome.reads", words.Arg("Sources", textutil.Clip(r.List(names), 600)))
+		text = v.T("welcome.reads", words.Arg("Sources", textutil.Clip(v.List(names), 600)))
 	}
-	return chat.Section{Heading: r.T("welcome.read_heading"), Text: text + "\n" + r.T("welcome.consent")}
+	return chat.Section{Heading: v.T("welcome.read_heading"), Text: text + "\n" + v.T("welcome.consent")}
 }

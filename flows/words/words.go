@@ -27,7 +27,7 @@ type Localizer struct {
 	localizer func() *i18n.Localizer
 }
 
-// The embedded sentences never change, so each language is parsed once, when first used.
+// The embedded messages never change, so each language is parsed once, when first used.
 var (
 	english = Localizer{work.English, load(work.English)}
 	chinese = Localizer{work.Chinese, load(work.Chinese)}
@@ -57,23 +57,23 @@ func Arg[T ~string | ~int](name string, value T) Argument { return Argument{name
 func Count(n int) Argument { return Arg("Count", n) }
 
 // T returns the message with that id. An argument is never read as a template.
-func (v Localizer) T(id string, args ...Argument) string {
+func (l Localizer) T(id string, args ...Argument) string {
 	data := make(map[string]string, len(args))
 	for _, arg := range args {
 		data[arg.Name] = arg.Value
 	}
 	count, _ := strconv.Atoi(data["Count"])
-	text, _ := v.localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: count})
+	text, _ := l.localizer().Localize(&i18n.LocalizeConfig{MessageID: id, TemplateData: data, PluralCount: count})
 	return cmp.Or(text, id)
 }
 
 // List joins items as the language does: "a, b and c".
-func (v Localizer) List(items []string) string {
+func (l Localizer) List(items []string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")
 	}
 	last := len(items) - 1
-	return strings.Join(items[:last], v.T("list.comma")) + v.T("list.and") + items[last]
+	return strings.Join(items[:last], l.T("list.comma")) + l.T("list.and") + items[last]
 }
 
 func load(lang work.Language) func() *i18n.Localizer {

@@ -17,7 +17,7 @@ func reportGaps(t *engine.Tx, gaps []work.Gap) {
 	for _, listing := range t.Sources.For(t.Me) {
 		name := listing.Source.Name()
 		switch i := slices.IndexFunc(gaps, func(gap work.Gap) bool { return gap.Source == name }); {
-		case listing.Needs != "": // one person's credential is theirs to mend
+		case listing.Needs != "": // a personal source is its owner's to fix
 		case i >= 0:
 			incident.Raise(t.Step, incident.Incident{ID: "source/" + name, Kind: incident.SourceOutage, Args: words.Args{words.Arg("Source", name), words.Arg("Reason", gaps[i].Reason)}})
 		default:

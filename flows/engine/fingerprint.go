@@ -4,14 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-
-	"daybook/store"
 )
 
-// AdminsKey owns what concerns the whole installation.
-const AdminsKey store.Key = "admins"
-
-// Fingerprint tells whether a value has changed.
+// Fingerprint returns a short hash of a value's JSON, for telling whether it has changed.
 func Fingerprint[T any](value T) string {
 	encoded, _ := json.Marshal(value)
 	sum := sha256.Sum256(encoded)

@@ -10,7 +10,7 @@ import (
 	"daybook/store"
 )
 
-// addresses lists who has each address that the configuration gives as an admin or a lead, by address and person.
+// addresses maps the addresses of admins and leads to people. A row's id is the address, a space and the person.
 var addresses = store.Declare[work.PersonID]("addresses", store.Policy{
 	Owner: store.Installation, Keep: store.WhileNeeded, Erase: store.Redacted,
 	Redact: store.DeleteIf(func(person store.Key, id string) bool { return strings.HasSuffix(id, " "+string(person)) }),
@@ -60,7 +60,7 @@ func (e *Engine) indexAddresses(s *bot.Step, person work.PersonID) {
 func (e *Engine) unindexed(r store.Reader, m work.Member) (ids []string) {
 	for _, address := range m.Vouched().Emails {
 		address = strings.ToLower(address)
-		named := e.teams.places[address] != nil || e.Org.Admins.Include(work.Identity{Emails: []string{address}})
+		named := e.teams.indexes[address] != nil || e.Org.Admins.Include(work.Identity{Emails: []string{address}})
 		if id := address + " " + string(m.ID); named && !addresses.Has(r, AdminsKey, id) {
 			ids = append(ids, id)
 		}
@@ -68,7 +68,7 @@ func (e *Engine) unindexed(r store.Reader, m work.Member) (ids []string) {
 	return ids
 }
 
-// Named finds the admins or leads that the configuration names. A guest holds no role.
+// Named returns the ids of the people whom a list of admins or leads names, leaving out guests.
 func (e *Engine) Named(r store.Reader, names work.Names) (ids []work.PersonID) {
 	for _, name := range names {
 		if !strings.Contains(name, "@") {

@@ -36,26 +36,26 @@ func (s Settings) Effective() EffectiveSettings {
 }
 
 // Schedule is when a routine runs. Unless it was set, it follows the hours.
-func (r EffectiveSettings) Schedule(routine Routine) workday.Schedule {
-	if schedule, set := r.schedules[routine]; set {
+func (s EffectiveSettings) Schedule(routine Routine) workday.Schedule {
+	if schedule, set := s.schedules[routine]; set {
 		return schedule
 	}
 	switch routine {
 	case Morning:
-		return workday.Daily((r.Hours.Open + 30) % workday.ClockAt(24, 0))
+		return workday.Daily((s.Hours.Open + 30) % workday.ClockAt(24, 0))
 	case Evening:
-		return workday.Daily(r.Hours.Close)
+		return workday.Daily(s.Hours.Close)
 	case Weekly:
-		return workday.LastWorkdayOfWeek(r.Hours.Close)
+		return workday.LastWorkdayOfWeek(s.Hours.Close)
 	case Monthly:
-		return workday.LastWorkdayOfMonth(r.Hours.Close)
+		return workday.LastWorkdayOfMonth(s.Hours.Close)
 	default:
 		return workday.Schedule{}
 	}
 }
 
 // Has reports whether a routine is switched on.
-func (r EffectiveSettings) Has(routine Routine) bool { return len(r.Schedule(routine).Rules) > 0 }
+func (s EffectiveSettings) Has(routine Routine) bool { return len(s.Schedule(routine).Rules) > 0 }
 
 // DateOf is the day that t belongs to under the present zone and hours.
-func (r EffectiveSettings) DateOf(t time.Time) workday.Date { return r.Hours.DateOf(t, r.Zone) }
+func (s EffectiveSettings) DateOf(t time.Time) workday.Date { return s.Hours.DateOf(t, s.Zone) }

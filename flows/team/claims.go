@@ -33,8 +33,8 @@ const (
 	refused  verdict = "refused"
 )
 
-// A ruling is an admin's tap: on one claim of a batch, or on all that are open.
-type ruling struct {
+// A decision is an admin's tap: on one claim of a batch, or on all that are open.
+type decision struct {
 	Batch   string  `json:"batch"`
 	Claim   string  `json:"claim,omitempty"`
 	Verdict verdict `json:"verdict"`
@@ -47,7 +47,7 @@ var claims = store.Declare[claim]("claims", store.Policy{
 
 var (
 	claimTask      = bot.NewTask[claim]("identity.claim", bot.Silent)
-	rulingTask     = bot.NewTask[ruling]("identity.rule", bot.Silent)
+	decisionTask   = bot.NewTask[decision]("identity.rule", bot.Silent)
 	showClaimsTask = bot.NewTask[string]("identity.show", bot.SendsMessage)
 	verdictTask    = bot.NewTask[claim]("identity.verdict", bot.Silent)
 )
@@ -58,8 +58,8 @@ func (c claim) id() string { return string(c.Person) + " " + c.Address }
 func (c claim) Subject() work.PersonID { return c.Person }
 
 // Subject implements bot.Personal.
-func (r ruling) Subject() work.PersonID {
-	person, _, _ := strings.Cut(r.Claim, " ")
+func (d decision) Subject() work.PersonID {
+	person, _, _ := strings.Cut(d.Claim, " ")
 	return work.PersonID(person)
 }
 
@@ -77,15 +77,15 @@ func registerIdentity(e *engine.Engine) {
 	for name, v := range map[string]verdict{"identity.approve": approved, "identity.refuse": refused} {
 		e.OnAction(name, func(t *engine.Tx, a chat.Action) {
 			if t.IsAdmin() {
-				rulingTask.Now(t.Step, engine.AdminsKey, t.Step.TraceID, ruling{a.Target, a.Arg, v})
+				decisionTask.Now(t.Step, engine.AdminsKey, t.Step.TraceID, decision{a.Target, a.Arg, v})
 			}
 		})
 	}
 	claimTask.Step(e.Bot, func(s *bot.Step, c claim) { fileClaims(e, s, []claim{c}) })
-	rulingTask.Step(e.Bot, func(s *bot.Step, r ruling) { applyRuling(e, s, r) })
+	decisionTask.Step(e.Bot, func(s *bot.Step, d decision) { applyDecision(e, s, d) })
 	engine.OnJob(e, proposeTask, bot.Scheduled, propose)
 	engine.OnTx(e, showClaimsTask, showClaims)
-	engine.OnTx(e, verdictTask, hearVerdict)
+	engine.OnTx(e, verdictTask, applyVerdict)
 }
 
 // tellUnmatched says once that no commit can be the person's.
@@ -142,15 +142,15 @@ func showBatch(e *engine.Engine, s *bot.Step, batch string) {
 	}
 }
 
-func applyRuling(e *engine.Engine, s *bot.Step, r ruling) {
+func applyDecision(e *engine.Engine, s *bot.Step, d decision) {
 	for id, c := range claims.Scan(s, engine.AdminsKey, store.Range{}) {
-		if c.Batch == r.Batch && c.Verdict == "" && (r.Claim == "" || r.Claim == id) {
-			c.Verdict = r.Verdict
+		if c.Batch == d.Batch && c.Verdict == "" && (d.Claim == "" || d.Claim == id) {
+			c.Verdict = d.Verdict
 			claims.Put(s, id, c)
 			verdictTask.Now(s, store.Key(c.Person), c.Address, c)
 		}
 	}
-	showBatch(e, s, r.Batch)
+	showBatch(e, s, d.Batch)
 }
 
 func showClaims(t *engine.Tx, batch string) {
@@ -181,7 +181,7 @@ func showClaims(t *engine.Tx, batch string) {
 	t.Step.Send(bot.Message{Name: "claims/" + batch, Card: card, About: about})
 }
 
-func hearVerdict(t *engine.Tx, c claim) {
+func applyVerdict(t *engine.Tx, c claim) {
 	if c.Verdict == approved && !t.Me.Identity.Uses(c.Address) {
 		t.ChangePerson(func(p *work.Person) { p.Approved, p.NoCode = append(p.Approved, c.Address), false })
 	}
