@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -51,8 +52,8 @@ func TestSoak(t *testing.T) {
 	require.NoError(t, migrate.Run(t.Context(), db, nil))
 	var config engine.Config
 	for team := range *soakPeople / 10 {
-		name := fmt.Sprint(team)
-		config.Org.Teams = append(config.Org.Teams, work.Team{Name: name, Channel: work.ChannelID("soak:" + name)})
+		name := fmt.Sprint("team-", team)
+		config.Org.Teams = append(config.Org.Teams, work.Team{Name: name, Channel: work.ChannelID(fmt.Sprint("soak:", team))})
 		config.Sources = append(config.Sources, work.Listing{Source: steadyWork{}, Teams: work.Audience{name}})
 	}
 	platform := &forgetful{}
@@ -179,8 +180,9 @@ func sizeOf(t *testing.T, dir string) (mebibytes float64) {
 	return mebibytes
 }
 
+// soakPerson's id is as long as one of Slack's.
 func soakPerson[T any](team T, seat int) work.PersonID {
-	return work.PersonID(fmt.Sprintf("soak:%v-%d", team, seat))
+	return work.PersonID(fmt.Sprintf("soak:U0%08X%d", crc32.ChecksumIEEE(fmt.Append(nil, team)), seat))
 }
 
 // forgetful is a platform that keeps only the day's buttons, so that the heap is the bot's.

@@ -78,12 +78,12 @@ func copyLive(ctx context.Context, f *file) (*file, error) {
 	err = guard(func() error {
 		return f.View(func(old *bbolt.Tx) (err error) {
 			from := old.Bucket([]byte(bucket))
-			entries := from.Cursor()
+			entries, repacker := from.Cursor(), pack.NewRepacker()
 			var next entry
 			next.key, next.value = entries.First()
 			for next.key != nil && err == nil {
 				err = commit(fresh.DB, func(t *bbolt.Tx) (err error) {
-					next, err = copySome(t, entries, next)
+					next, err = copySome(t, entries, next, repacker)
 					return cmp.Or(err, ctx.Err(), t.Bucket([]byte(bucket)).SetSequence(from.Sequence()))
 				})
 			}
@@ -102,8 +102,8 @@ func (f *file) discard() {
 	os.Remove(f.path)
 }
 
-// copySome copies up to copyStep bytes of entries, from next on, and returns where to go on. It compresses format 1's values.
-func copySome(t *bbolt.Tx, entries *bbolt.Cursor, next entry) (entry, error) {
+// copySome copies up to copyStep bytes of entries, from next on, and returns where to go on.
+func copySome(t *bbolt.Tx, entries *bbolt.Cursor, next entry, repacker pack.Repacker) (entry, error) {
 	to, err := t.CreateBucketIfNotExists([]byte(bucket))
 	if err != nil {
 		return next, err
@@ -113,7 +113,10 @@ func copySome(t *bbolt.Tx, entries *bbolt.Cursor, next entry) (entry, error) {
 		if string(next.key) == scrubKey {
 			continue
 		}
-		value := pack.Repack(next.value)
+		value, err := repacker.Repack(next.value)
+		if err != nil {
+			return next, damaged(err)
+		}
 		if err := to.Put(next.key, value); err != nil {
 			return next, err
 		}

@@ -1,4 +1,5 @@
-// Package pack compresses single values with S2 and a dictionary, which is what makes small ones shrink.
+// Package pack compresses single values with a dictionary, which is what makes small ones shrink.
+// It uses S2 as they are written, for speed, and Zstandard for the long ones when a store is rewritten.
 package pack
 
 import (
@@ -13,6 +14,7 @@ import (
 const (
 	escaped        = 0 // the value itself, which starts below firstPlain
 	withDictionary = 1 // compressed with dictionary1
+	tight          = 2 // the same, with Zstandard
 	firstPlain     = '\t'
 )
 
@@ -46,15 +48,9 @@ func Decode(stored []byte) ([]byte, error) {
 		return slices.Clip(stored[1:]), nil
 	case stored[0] == withDictionary:
 		return dictionary.Decode(nil, stored[1:])
+	case stored[0] == tight:
+		return tightDecoder().DecodeAll(stored[1:], nil)
 	default:
 		return nil, fmt.Errorf("a value names the unknown dictionary %d", stored[0])
 	}
-}
-
-// Repack compresses a stored value if it was stored as it is.
-func Repack(stored []byte) []byte {
-	if len(stored) > 0 && stored[0] >= firstPlain {
-		return Encode(stored)
-	}
-	return stored
 }

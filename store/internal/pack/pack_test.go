@@ -36,3 +36,21 @@ func FuzzAnyValueComesBack(f *testing.F) {
 		require.True(t, bytes.Equal(value, back))
 	})
 }
+
+func TestARepackedValueIsSmallerAndTheSame(t *testing.T) {
+	repacker := NewRepacker()
+	for _, hashes := range []int{0, 2, 40} {
+		value := []byte(`{"lines":[]}`)
+		for i := range hashes {
+			value = fmt.Appendf(value, `{"url":"https://github.com/acme/shop/commit/%x"}`, sha256.Sum256([]byte{byte(i)}))
+		}
+		for _, stored := range [][]byte{value, Encode(value)} {
+			repacked, err := repacker.Repack(stored)
+			require.NoError(t, err)
+			assert.LessOrEqual(t, len(repacked), len(Encode(value))-10*max(hashes-2, 0))
+			decoded, err := Decode(repacked)
+			require.NoError(t, err)
+			assert.Equal(t, value, decoded)
+		}
+	}
+}
