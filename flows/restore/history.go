@@ -2,6 +2,7 @@ package restore
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -37,7 +38,7 @@ type act struct {
 // saveHistory reads and stores the store's history, or returns the one that an unfinished restore stored.
 func saveHistory(ctx context.Context, db store.Store, taken time.Time) (h history, err error) {
 	err = db.View(ctx, func(r store.Reader) error {
-		if unfinished := backup.Whole(r) != nil; unfinished {
+		if errors.Is(backup.Whole(r), backup.ErrUnfinished) {
 			h, _ = histories.Get(r, backup.Key, "")
 			return nil
 		}
