@@ -238,3 +238,20 @@ func TestWhatIsOpenFollowsSomeoneToTheirNewTeam(t *testing.T) {
 		require.NotContains(w, research.Shown(), "zebra")
 	})
 }
+
+func TestAnAmendmentForOneTeamIsNoNewsToAnother(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		research := w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "research")
+		mei.Commits("10:00", "Rotate the zebra certificates")
+		w.Start()
+		reportsNote(w, mei, "Wrote the runbook")
+		research.SeesPost(mei, "Wrote the runbook")
+		mei.Taps("Amend")
+		mei.Sees("zebra")
+		mei.Opens("Edit").Replace("zebra", "quagga").Save()
+		mei.Sees("quagga")
+		confirms(w, mei, "quagga", "Amended")
+		research.SeesNothing()
+	})
+}

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"slices"
 	"strings"
 
 	"daybook/bot"
@@ -67,7 +68,7 @@ func (t tx) post(p posting) {
 		Title: author.Name, Subtitle: engine.ReportTitle(t.Localizer, p.Days),
 		Sections: t.page(share.Evidence).Sections(share.Summary, share.Lines),
 	})
-	if share.Edition > 1 {
+	if share.Edition > 1 && t.amended(p) {
 		message.Card.Notes = []string{t.T("post.amended")}
 	}
 	// Reports go in the thread of their day's digest, and roll-ups in one thread for their days.
@@ -115,4 +116,14 @@ func LastPosted(r store.Reader, teams []string, days store.Range) (last workday.
 		}
 	}
 	return last
+}
+
+// amended reports whether the team's share has ever changed. An amendment for another team is no news here.
+func (t tx) amended(p posting) bool {
+	editions := work.Editions(t, store.Key(p.Person), p.Days)
+	return slices.ContainsFunc(editions, func(edition work.Report) bool {
+		then, now := edition.For(t.team.ID), editions[len(editions)-1].For(t.team.ID)
+		reworded := then.Summary != now.Summary && then.Summary != "" && now.Summary != ""
+		return len(then.Lines) > 0 && (reworded || !slices.EqualFunc(then.Lines, now.Lines, work.Line.SaysSame))
+	})
 }
