@@ -18,13 +18,14 @@ func (s *Step) answerInPlace() {
 	row, _ := s.message(event.Action.Card)
 	at := slices.IndexFunc(row.Parts, func(p part) bool { return p.ID == event.Message })
 	platform, err := s.bot.Platform(string(s.Key()))
-	if at < 0 || row.Removed || err != nil {
+	if at < 0 || row.Removed || row.Trimmed || err != nil {
 		if closingForm && s.reply.Form == nil {
 			s.reply.Card = new(chat.Text(cmp.Or(s.reply.Toast, "✓")))
 		}
 		return
 	}
-	if row.FormOpen = s.reply.Form != nil; row.FormOpen {
+	row.FormOpen = s.reply.Form != nil
+	if row.FormOpen {
 		row.Parts[at].Digest, row.FormOpened = "", s.Now
 		s.putMessage(row)
 		return

@@ -1,6 +1,7 @@
 package team
 
 import (
+	"slices"
 	"strings"
 
 	"daybook/bot"
@@ -15,7 +16,7 @@ import (
 // postTask makes a team's channel show a person's report as the archive now has it.
 var postTask = bot.NewTask[posting]("team.post", bot.SendsMessage)
 
-// posts lists the reports that a team has been shown. The id, days and then person, says it all.
+// posts lists the reports that a team has been shown. A row is empty; its id holds the days and the person.
 var posts = store.Declare[bot.None]("posts", store.Policy{
 	Owner: store.Team, Keep: work.KeepReports, Age: store.DateID, Erase: store.Redacted,
 	Redact: store.DeleteIf(func(person store.Key, id string) bool { return strings.HasSuffix(id, "/"+string(person)) }),
@@ -67,7 +68,7 @@ func (t tx) post(p posting) {
 		Title: author.Name, Subtitle: engine.ReportTitle(t.Localizer, p.Days),
 		Sections: t.page(share.Evidence).Sections(share.Summary, share.Lines),
 	})
-	if share.Edition > 1 {
+	if share.Edition > 1 && t.amended(p) {
 		message.Card.Notes = []string{t.T("post.amended")}
 	}
 	// Reports go in the thread of their day's digest, and roll-ups in one thread for their days.
@@ -80,7 +81,8 @@ func (t tx) post(p posting) {
 	t.step.Send(message)
 }
 
-// TellAuthor says what went wrong with a message to the person whose post it is, if it is one.
+// TellAuthor tells a post's author what went wrong with it. message is the post's name, and sentence is the id
+// of the text to send. It does nothing if message is not a post.
 func TellAuthor(e *engine.Engine, s *bot.Step, message, sentence string) {
 	id, isPost := strings.CutPrefix(message, postPrefix)
 	if team, found := e.TeamOf(s.Key()); found && isPost {
@@ -114,4 +116,14 @@ func LastPosted(r store.Reader, teams []string, days store.Range) (last workday.
 		}
 	}
 	return last
+}
+
+// amended reports whether the team's share has ever changed. An amendment for another team is no news here.
+func (t tx) amended(p posting) bool {
+	editions := work.Editions(t, store.Key(p.Person), p.Days)
+	return slices.ContainsFunc(editions, func(edition work.Report) bool {
+		then, now := edition.For(t.team.ID), editions[len(editions)-1].For(t.team.ID)
+		reworded := then.Summary != now.Summary && then.Summary != "" && now.Summary != ""
+		return len(then.Lines) > 0 && (reworded || !slices.EqualFunc(then.Lines, now.Lines, work.Line.SaysSame))
+	})
 }
