@@ -203,3 +203,34 @@ func TestAnExportCountsEachMinuteOnce(t *testing.T) {
 		require.Equal(w, 165, exported())
 	})
 }
+
+func TestHoursAreTotalledThoughOneDayGaveNoNumber(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Org.Teams[0].Layout = work.Layout{{Section: work.Done}, {Section: "hours", Title: "工时"}}
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "工时：8")
+		reportsOn(w, mei, 11, "工时：8")
+		reportsOn(w, mei, 12, "工时：半天")
+		w.Reach("2026-03-13 17:00")
+		mei.Notes("工时：8")
+		mei.Says("/report this week")
+		mei.Sees("工时", "Total: 24", "半天")
+		confirmsRollup(w, mei, "Total: 24")
+		for _, command := range []string{"/report this month", "/report team this week"} {
+			mei.Says(command)
+			saysOnce(w, mei.Sees("Total: 24", "半天"), "Total")
+		}
+	})
+}
+
+func TestAWeeklyComesToSomeoneWhoWritesNoDailies(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Schedule(work.Weekly)
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Add refund webhooks")
+		w.Start()
+		w.Reach("2026-03-13 18:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Sees("Weekly report", "refund webhooks", "You confirmed no report for Tue 10 Mar.").Without("unreported")
+	})
+}
