@@ -16,7 +16,7 @@ import (
 var generatedPath = lazyPattern(
 	`(?:.*/)?(?:vendor|node_modules|bower_components|third[_-]?party|pods|\.yarn|dist|__snapshots__|__generated__|generated|[^/]*-snapshots)/.*`,
 	`.*(?:\.lock|\.lockb|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl))`,
-	`(?:.*/)?(?:go\.sum|go\.work\.sum|npm-shrinkwrap\.json|package\.resolved|zz_generated[^/]*)`,
+	`(?:.*/)?(?:go\.sum|go\.work\.sum|npm-shrinkwrap\.json|package\.resolved|zz_generated[^/]*|[^/]*swagger\.(?:json|ya?ml))`,
 	`.*(?:[.-]min\.(?:m?js|css)|\.bundle\.js|\.(?:m?js|css|ts)\.map|\.snap|\.golden|\.ambr|[_.]snapshot\.json)`,
 	`.*(?:\.pb\.(?:go|gw\.go|cc|h)|_pb2(?:_grpc)?\.pyi?|[._](?:gen|generated)\.[a-z]+|\.(?:g|freezed)\.dart|\.designer\.cs|\.y\.go)`,
 )
