@@ -18,7 +18,7 @@ dist:
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) daybook_* > SHA256SUMS
 
-# Adds a store and a backup as this version writes them, which every later version must open: make fixture NAME=v2
+# Adds a store and a backup as this version writes them, which every later version must open, and lists its JSON keys: make fixture NAME=v3
 fixture:
 	test -n "$(NAME)" && test ! -e e2e/testdata/stores/$(NAME)
-	DAYBOOK_FIXTURE=testdata/stores/$(NAME) go test -count=1 -run '^TestWriteFixture$$' ./e2e
+	DAYBOOK_FIXTURE=testdata/stores/$(NAME) go test -count=1 -run '^Test(WriteFixture|NoStoredKeyChangesWithinAFormat)$$' ./e2e ./flows/migrate

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -95,9 +94,6 @@ func TestNoScenarioDiscardsWhatPeopleWereSent(t *testing.T) {
 	paths, err := filepath.Glob("*_test.go")
 	require.NoError(t, err)
 	for _, path := range paths {
-		if slices.Contains([]string{"data_test.go", "fixture_test.go", "forget_test.go"}, path) {
-			continue
-		}
 		source, err := os.ReadFile(path)
 		require.NoError(t, err)
 		for i, line := range strings.Split(string(source), "\n") {

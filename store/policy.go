@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 )
@@ -118,14 +119,15 @@ func RedactIf[T any](edit func(person Key, row *T) bool) Redactor {
 	}
 }
 
-// Declaration is a table's name with its policy.
+// Declaration is a table's name with its rows' type and its policy.
 type Declaration struct {
 	Name string
+	Type reflect.Type
 	Policy
 }
 
 // declared is written only while packages are initialised.
-var declared = map[string]Policy{}
+var declared = map[string]Declaration{}
 
 // Declare makes a table. Assign it to a package-level variable:
 //
@@ -134,17 +136,17 @@ func Declare[T any](name string, policy Policy) Table[T] {
 	if _, taken := declared[name]; taken {
 		panic("table " + name + " is declared twice")
 	}
-	declared[name] = policy
+	declared[name] = Declaration{name, reflect.TypeFor[T](), policy}
 	return Table[T](name)
 }
 
 // Declared lists the program's tables by name.
 func Declared() (tables []Declaration) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
-		tables = append(tables, Declaration{name, declared[name]})
+		tables = append(tables, declared[name])
 	}
 	return tables
 }
 
 // PolicyOf returns a table's policy, which is zero if it was not declared.
-func PolicyOf(table string) Policy { return declared[table] }
+func PolicyOf(table string) Policy { return declared[table].Policy }

@@ -58,7 +58,9 @@ func newStage(w *World) stage {
 		}}
 	default:
 		fake := faketerminal.New()
-		return stage{fake, func() (chat.Platform, func() bool) { return w.collecting(fake.Platform()), fake.Platform().Connected }}
+		return stage{fake, func() (chat.Platform, func() bool) {
+			return w.collecting(relay{fake.Platform(), w}), fake.Platform().Connected
+		}}
 	}
 }
 
@@ -68,5 +70,6 @@ func opener(w *World) func() (store.Store, error) {
 		return func() (store.Store, error) { return postgres.Open(context.Background(), url, w.Now) }
 	}
 	dir := filepath.Join(w.TempDir(), "data")
+	w.StoreFile = filepath.Join(dir, bolt.FileName)
 	return func() (store.Store, error) { return bolt.Open(dir, w.Now) }
 }

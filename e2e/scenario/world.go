@@ -16,6 +16,7 @@ import (
 	"daybook/adapters/git"
 	"daybook/adapters/llm"
 	"daybook/bot"
+	"daybook/bot/chat"
 	"daybook/bot/trace"
 	"daybook/bot/work"
 	"daybook/bot/workday"
@@ -41,8 +42,12 @@ type World struct {
 	Team   *Viewer // the team's channel
 	Zone   *time.Location
 	Log    *slog.Logger
+	// StoreFile is the path of bbolt's file, on the stages that use one.
+	StoreFile string
 	// OnStart may adjust Config or Bot each time the bot starts, once its store is open.
 	OnStart func()
+	// BeforeCall, set while the bot is stopped, is shown each card before the terminal sends or changes it.
+	BeforeCall func(chat.Card)
 
 	// While the bot runs.
 	Store store.Store
@@ -55,6 +60,8 @@ type World struct {
 	viewers []*Viewer
 	stop    func()
 	waiting bool
+	// inherited gives the terminal's id for each message that an earlier process sent.
+	inherited map[chat.MessageID]chat.MessageID
 }
 
 func newWorld(t *testing.T, name Stage) *World {
@@ -111,9 +118,7 @@ func (w *World) Start() {
 // Boot runs the bot on whatever its store holds.
 func (w *World) Boot() {
 	w.Helper()
-	var err error
-	w.Store, err = w.open()
-	require.NoError(w, err)
+	w.Store = w.Open()
 	w.Migrate(w.Store)
 	platform, connected := w.stage.connect()
 	w.Bot = bot.New(w.Store, w.Now, w.Log, platform)
@@ -132,6 +137,14 @@ func (w *World) Boot() {
 	}
 	require.Eventually(w, connected, timeout, time.Millisecond, "the bot did not connect")
 	w.Settle()
+}
+
+// Open opens the stopped bot's store as it is. The caller closes it.
+func (w *World) Open() store.Store {
+	w.Helper()
+	db, err := w.open()
+	require.NoError(w, err)
+	return db
 }
 
 // Migrate brings a store to the present format, as a start does.

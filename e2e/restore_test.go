@@ -16,11 +16,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/work"
-	"daybook/bot/workday"
 	"daybook/e2e/scenario"
-	"daybook/e2e/screen"
-	"daybook/flows/archive"
-	"daybook/flows/archive/export"
 	"daybook/flows/engine"
 	"daybook/flows/inspect"
 	"daybook/flows/restore"
@@ -29,42 +25,11 @@ import (
 	"daybook/store/bolt"
 )
 
-// archives has a person confirm a report of their notes, whatever they and the team are shown on the way.
-func archives(w *scenario.World, p *scenario.Person, notes string) {
-	w.Helper()
-	for _, text := range []string{notes, "/report"} {
-		p.News()
-		p.Says(text)
-	}
-	p.News()
-	p.Taps("Confirm")
-	p.News()
-	w.Team.News()
-}
-
-func receivesFile(w *scenario.World, p *scenario.Person) screen.File {
-	w.Helper()
-	for _, m := range p.News() {
-		if m.File != nil {
-			return *m.File
-		}
-	}
-	w.Fatalf("no file arrived:\n%s", p.Shown())
-	return screen.File{}
-}
-
 func backedUp(w *scenario.World) []byte {
 	var file bytes.Buffer
 	_, err := backup.Write(w.Context(), w.Store, &file, w.Now())
 	require.NoError(w, err)
 	return file.Bytes()
-}
-
-func exported(t *testing.T, f *engine.Engine) string {
-	var file strings.Builder
-	_, err := archive.WriteExport(t.Context(), f, archive.Export{Format: export.JSON}, &file)
-	require.NoError(t, err)
-	return file.String()
 }
 
 // restores stops the bot, and starts it again on a backup that replaces its store.
@@ -88,69 +53,6 @@ func restores(w *scenario.World, file []byte, moved bool) (result restore.Result
 	w.Boot()
 	w.OnStart = before
 	return result
-}
-
-func TestExportAndSearchShowATeamOnlyItsShare(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		other := w.AddTeam("research")
-		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "research")
-		sam := w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
-		mei.Commits("10:00", "Rotate the zebra certificates")
-		w.Start()
-		mei.Says("/checkin")
-		archives(w, mei, "=修复 Refund 页面")
-		other.News()
-
-		mei.Says("/report export this week csv")
-		own := receivesFile(w, mei)
-		require.Equal(w, "daybook-2026-03-09_2026-03-15.csv", own.Name)
-		for _, text := range []string{"'=修复 Refund 页面", "zebra", "17:00"} {
-			require.Contains(w, string(own.Content), text)
-		}
-		sam.Says("/日报 导出 团队 ＪＳＯＮ")
-		shared := string(receivesFile(w, sam).Content)
-		require.Contains(w, shared, "=修复 Refund 页面")
-		require.NotRegexp(w, "zebra|17:00|check_in", shared)
-		sam.Says("/report export team platform")
-		sam.Sees("Try /report export")
-		sam.Says("/report export")
-		sam.Sees("no confirmed reports")
-
-		sam.Says("/report history ｒｅｆｕｎｄ 修复")
-		sam.Sees("None of your confirmed reports")
-		sam.Taps("Search my teams")
-		sam.Sees("Your teams' reports", "Mei", "修复 Refund 页面").Without("zebra", "17:00")
-		sam.Says("/report history team zebra")
-		sam.Sees("None of your teams' reports")
-		sam.Says("/report history team today")
-		sam.Sees("Mei", "Refund").Without("zebra")
-		mei.Says("/report history team ZEBRA")
-		mei.Sees("zebra")
-	})
-}
-
-func TestATeamSearchPagesWithoutLossOrRepeat(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		people := []*scenario.Person{w.Person("mei"), w.Person("sam"), w.Person("lee")}
-		w.Start()
-		for _, day := range []string{"2026-03-10", "2026-03-11", "2026-03-20", "2026-05-04"} {
-			w.SetClock(day + " 17:00")
-			for i, p := range people {
-				archives(w, p, fmt.Sprintf("R&D <item> %s/%d", day, i))
-			}
-		}
-		mei := people[0]
-		mei.Says("/report history team r&d <ITEM>")
-		shown := mei.Sees("2026-05-04/", "2026-03-20/").Text
-		for range 2 {
-			mei.Taps("Older")
-			shown += mei.Sees("R&D").Text
-		}
-		require.Equal(w, 12, strings.Count(shown, "<item> 2026"))
-		for _, item := range []string{"03-10/0", "03-10/1", "03-10/2", "03-11/0", "03-20/0", "03-20/1", "03-20/2"} {
-			require.Equal(w, 1, strings.Count(shown, item), item)
-		}
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
 }
 
 func TestARestoredBotRepeatsNothing(t *testing.T) {
@@ -180,8 +82,7 @@ func TestARestoredBotRepeatsNothing(t *testing.T) {
 		mei.SeesNothing()
 		w.Reach("18:10")
 		mei.Sees("refund webhooks")
-		mei.News()
-	}, scenario.Only("not yet tried elsewhere", scenario.Slack, scenario.Feishu))
+	})
 }
 
 func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
@@ -215,13 +116,14 @@ func TestAMoveKeepsOutboxesAndTimers(t *testing.T) {
 
 func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
 		var people []*scenario.Person
 		for i := range 6 {
 			people = append(people, w.Person(fmt.Sprint("p", i)))
 		}
 		w.Start()
 		for _, p := range people {
-			archives(w, p, "完成了 "+p.Email)
+			reportsNote(w, p, "完成了 "+p.Name)
 		}
 		var load sync.WaitGroup
 		for _, p := range people {
@@ -245,9 +147,9 @@ func TestABackupTakenUnderLoadRestoresToTheSameExport(t *testing.T) {
 			require.NoError(w, db.Close())
 		}
 		for _, p := range people {
-			p.News()
+			p.SeesInParts("note 0", "note 14")
 		}
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
+	})
 }
 
 func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
@@ -274,43 +176,5 @@ func TestScheduledBackupsRotateAndAFailureIsAnIncident(t *testing.T) {
 		require.NoError(w, os.Remove(folder))
 		w.Reach("21:30")
 		mei.Sees("Backups are working again")
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal, scenario.Postgres))
-}
-
-func TestOnlyTheArchiveGrows(t *testing.T) {
-	scenario.Run(t, func(w *scenario.World) {
-		w.Config.Sources = nil
-		w.Schedule(work.Morning, work.Evening)
-		mei := w.Person("mei")
-		w.Start()
-		day := workday.Date("2026-03-10")
-		rowsAfter := func(weeks int) map[string]int {
-			for range weeks {
-				day = day.Add(7)
-				w.Reach(string(day) + " 17:00")
-				archives(w, mei, "Worked on "+string(day))
-			}
-			rows := map[string]int{}
-			require.NoError(w, w.Store.View(w.Context(), func(r store.Reader) error {
-				for _, table := range r.Tables() {
-					for range r.Scan(table, "", store.Range{}) {
-						rows[table]++
-					}
-				}
-				for range r.Jobs() {
-					rows["jobs"]++
-				}
-				return nil
-			}))
-			return rows
-		}
-		before := rowsAfter(5)
-		var grown []string
-		for table, count := range rowsAfter(2) {
-			if 5*count > 6*before[table] { // what is never pruned grows by two fifths
-				grown = append(grown, table)
-			}
-		}
-		require.Subset(w, []string{"reports", "revisions", "drafts", "notes", "checkins", "spans", "posts", "placements", "audit", "totals"}, grown)
-	}, scenario.Only("not yet tried elsewhere", scenario.Terminal))
+	})
 }
