@@ -51,25 +51,9 @@ func (p Page) Title(h work.Heading) string {
 	}
 }
 
-// Sections numbers the lines straight through, so that "the third line" means one line.
-func (p Page) Sections(summary string, lines []work.Line) (sections []chat.Section) {
-	if summary != "" {
-		sections = append(sections, chat.Section{Text: summary})
-	}
-	number := 0
-	for _, heading := range p.Layout.Complete(lines...) {
-		section := chat.Section{Heading: p.Title(heading)}
-		for _, line := range work.In(heading.Section, lines) {
-			item := p.Item(line)
-			number++
-			item.Number = number
-			section.Items = append(section.Items, item)
-		}
-		if len(section.Items) > 0 {
-			sections = append(sections, section)
-		}
-	}
-	return sections
+// Sections sets out lines as a daily report does.
+func (p Page) Sections(summary string, lines []work.Line) []chat.Section {
+	return ReportPage{Page: p, Period: Daily}.Sections(summary, lines)
 }
 
 // Items renders lines without numbers or headings.
@@ -145,33 +129,7 @@ func (p Page) Truncate(items []chat.Item, n int) []chat.Item {
 	return append(items[:n], chat.Item{Text: p.T("list.more", words.Count(len(items)-n))})
 }
 
-// Text is a report to paste into a company's own form.
-func (p Page) Text(title, summary string, lines []work.Line) string {
-	paragraphs := []string{title}
-	for _, section := range p.Sections(summary, lines) {
-		rows := []string{cmp.Or(section.Heading, section.Text)}
-		for i, item := range section.Items {
-			row := fmt.Sprintf("%d. %s", i+1, strings.TrimSpace(item.Lead+" "+item.Text))
-			if item.Aside != "" {
-				row += " (" + item.Aside + ")"
-			}
-			rows = append(rows, row)
-		}
-		paragraphs = append(paragraphs, strings.Join(rows, "\n"))
-	}
-	return strings.Join(paragraphs, "\n\n")
-}
-
 // ReportTitle names the report of some days: daily, weekly, monthly or another roll-up.
 func ReportTitle(loc words.Localizer, days workday.Days) string {
-	kind := "rollup"
-	switch days {
-	case workday.Only(days.First):
-		kind = "daily"
-	case days.First.Week():
-		kind = "weekly"
-	case days.First.Month():
-		kind = "monthly"
-	}
-	return loc.T("card."+kind, words.Arg("Days", loc.Days(days)))
+	return loc.T("card."+string(PeriodOf(days)), words.Arg("Days", loc.Days(days)))
 }

@@ -51,7 +51,8 @@ func needsDraft(v *engine.View, d work.Draft) bool {
 		return false
 	}
 	if !d.Days.Single() {
-		return len(report.DailyReports(v, v.Me.ID, d.Days)) > 0
+		// Someone who gets daily drafts and confirmed none would not want them all again.
+		return !v.Me.Settings.Has(work.Evening) || len(report.DailyReports(v, v.Me.ID, d.Days)) > 0
 	}
 	in, _ := work.CheckIns.Get(v, v.Key, d.Days.String())
 	return in.Out.IsZero()

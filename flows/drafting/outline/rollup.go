@@ -26,11 +26,11 @@ func (o *Outline) outlinePeriod(acts []*Act, unwanted exclusions) {
 
 	others := filter(lines, func(a *Act) bool { return a.Group.Section != work.Done })
 	for _, section := range groupBy(others, func(a *Act) Group { return a.Group }) {
-		if total, ok := o.total(section); ok {
-			o.Fixed = append(o.Fixed, total)
-			continue
+		amounts := filter(section, func(a *Act) bool { return !a.Group.Section.Standard() && a.amount() != nil })
+		if len(amounts) > 0 {
+			o.Fixed = append(o.Fixed, o.total(amounts))
 		}
-		for _, t := range items(section) {
+		for _, t := range items(Thread(section).Without(amounts)) {
 			if latest := t[len(t)-1]; latest.Group.Section != work.Plan || !latest.doneLater(unreported, done) {
 				o.Fixed = append(o.Fixed, o.line(wording{o.Describe(latest), code, t}))
 			}
@@ -148,20 +148,22 @@ func (o *Outline) countReviews(all []wording) []wording {
 	return all
 }
 
-var amount = textutil.Pattern(`(?i)^(\d+(?:\.\d+)?) ?(h|hrs?|hours?|个?小时)?$`)
+// amount matches a number, or a shorter roll-up's total, and its unit.
+var amount = textutil.Pattern(`(?i)^(?:total: |合计 )?(\d+(?:\.\d+)?) ?(h|hrs?|hours?|个?小时)?$`)
 
-// total adds up a section in which every day gave a number, such as hours worked.
-func (o *Outline) total(lines []*Act) (work.Line, bool) {
+func (a *Act) amount() []string {
+	return amount().FindStringSubmatch(textutil.Fold(strings.TrimSpace(a.Title)))
+}
+
+// total adds up the numbers that the days gave in one section, such as hours worked.
+func (o *Outline) total(amounts []*Act) work.Line {
 	var sum float64
 	var unit string
-	for _, a := range lines {
-		m := amount().FindStringSubmatch(textutil.Fold(strings.TrimSpace(a.Title)))
-		if m == nil || a.Group.Section.Standard() {
-			return work.Line{}, false
-		}
+	for _, a := range amounts {
+		m := a.amount()
 		value, _ := strconv.ParseFloat(m[1], 64) // the pattern admits only numbers
 		sum, unit = sum+value, cmp.Or(unit, m[2])
 	}
 	text := strings.TrimSpace(strconv.FormatFloat(math.Round(sum*100)/100, 'f', -1, 64) + " " + unit)
-	return o.line(wording{o.say("total", text), code, lines}), true
+	return o.line(wording{o.say("total", text), code, amounts})
 }
