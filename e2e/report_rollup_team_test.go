@@ -56,14 +56,14 @@ func TestATeamsRollupCanBeEditedAndCopied(t *testing.T) {
 func TestWithdrawnWorkLeavesATeamsRollupThoughEdited(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		mei, li, _ := teamsWeek(w)
-		li.Opens("Edit").Replace("marmalade importer", "marmalade importer again").Replace("the runbook", "the on-call runbook").Save()
+		li.Opens("Edit").Set("Summary", "A calm week").Replace("marmalade importer", "marmalade importer again").Replace("the runbook", "the on-call runbook").Save()
 		li.Sees("importer again")
 		mei.Taps("Withdraw")
 		mei.Sees("Withdrawn")
 		w.Team.Sees("Sam").Without("marmalade")
 		li.Taps("Copy as text")
 		li.Sees("bringing it up to date")
-		li.Sees("on-call runbook").Without("marmalade", "Japan", "test cards")
+		li.Sees("A calm week", "on-call runbook").Without("marmalade", "Japan", "test cards")
 	})
 }
 
@@ -98,5 +98,19 @@ func TestATeamsRollupClosesToSomeoneWhoLeft(t *testing.T) {
 		w.Team.Skips("Sam")
 		li.TapsOn(card, "Copy as text")
 		li.Sees("no longer read")
+	})
+}
+
+func TestRollupsWithAModel(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.UseModel()
+		mei, li, card := teamsWeek(w)
+		line, _ := lineWith(w, card, "marmalade")
+		require.Contains(w, line, "Mei")
+		mei.Commits("2026-03-11 10:00", "Add refund webhooks")
+		w.Reach("2026-03-11 17:00")
+		mei.Says("/report this week")
+		line, _ = lineWith(w, mei.Sees("Done this week", "Next week", "Japan", "Open risks").Without("without the model"), "refund webhooks")
+		require.Contains(w, line, "unreported")
 	})
 }

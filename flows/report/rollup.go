@@ -134,7 +134,11 @@ func rollupNote(v *engine.View, d work.Draft) string {
 	sources, filled := engine.ByID(d.Evidence), map[workday.Date]bool{}
 	for _, line := range d.Lines {
 		for _, id := range line.Evidence {
-			if day := citedDay(v, id, sources); day != "" && isFilled(id) && line.Origin != work.ByPerson {
+			// Most evidence is from a day that is known already, and this spares it the store.
+			if line.Origin == work.ByPerson || !isFilled(id) || filled[v.Me.Settings.DateOf(sources[id].At)] {
+				continue
+			}
+			if day := citedDay(v, id, sources); day != "" {
 				filled[day] = true
 			}
 		}

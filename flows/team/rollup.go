@@ -29,7 +29,11 @@ var (
 var rollups = store.Declare[work.Draft]("team_rollups", store.Policy{
 	Owner: store.Person, Keep: store.Days(30), Age: store.AgeOf(func(d work.Draft) time.Time { return d.Started }), Erase: store.Deleted,
 	Redact: store.RedactIf(func(person store.Key, d *work.Draft) bool {
-		return dropLines(d, func(id string) bool { return strings.Contains(id, ":"+string(person)+":") })
+		if !dropLines(d, func(id string) bool { return strings.Contains(id, ":"+string(person)+":") }) {
+			return false
+		}
+		d.Summary, d.OwnSummary = "", false // even an edited one may still speak of them
+		return true
 	}),
 })
 
@@ -166,14 +170,16 @@ func (r *rollup) prune() bool {
 	return dropLines(&r.draft, func(id string) bool { return r.credits[id] == "" })
 }
 
-// dropLines takes out the lines that cite the chosen evidence, and the summary, which may speak of them.
+// dropLines takes out the lines that cite the chosen evidence, and a model's summary, which may speak of them.
 func dropLines(d *work.Draft, chosen func(id string) bool) (changed bool) {
 	cites := func(l work.Line) bool { return slices.ContainsFunc(l.Evidence, chosen) }
 	if !slices.ContainsFunc(slices.Concat(d.Lines, d.Removed), cites) {
 		return false
 	}
 	d.Lines, d.Removed = slices.DeleteFunc(d.Lines, cites), slices.DeleteFunc(d.Removed, cites)
-	d.Summary, d.OwnSummary = "", false
+	if !d.OwnSummary {
+		d.Summary = ""
+	}
 	d.Revision++
 	return true
 }
