@@ -104,7 +104,7 @@ func TestATeamsRollupClosesToSomeoneWhoLeft(t *testing.T) {
 func TestRollupsWithAModel(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.UseModel()
-		mei, li, card := teamsWeek(w)
+		mei, _, card := teamsWeek(w)
 		line, _ := lineWith(w, card, "marmalade")
 		require.Contains(w, line, "Mei")
 		mei.Commits("2026-03-11 10:00", "Add refund webhooks")
