@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -24,6 +23,7 @@ import (
 	"daybook/e2e/screen"
 	"daybook/flows/erase"
 	"daybook/store"
+	"daybook/store/bolt/bolttest"
 )
 
 func TestForgetLeavesNothingOfAPerson(t *testing.T) {
@@ -75,7 +75,7 @@ func TestForgetLeavesNothingOfAPerson(t *testing.T) {
 		require.Contains(w, string(dump), "waiting on legal")
 		places := map[string]string{"the channel": w.Team.Shown(), "a backup": string(dump)}
 		if w.Stage != scenario.Postgres {
-			places["the store's file"] = storeFile(w)
+			places["the store's file"] = bolttest.FileText(w.T, w.StoreFile)
 		}
 		for place, content := range places {
 			for _, secret := range secrets {
@@ -94,12 +94,6 @@ func TestForgetLeavesNothingOfAPerson(t *testing.T) {
 		ada.Says("/report history")
 		ada.Sees("No confirmed reports")
 	})
-}
-
-func storeFile(w *scenario.World) string {
-	content, err := os.ReadFile(w.StoreFile)
-	require.NoError(w, err)
-	return string(content)
 }
 
 func TestForgetNeverRepostsAnOldDigestAndOldButtonsEraseNothing(t *testing.T) {
@@ -153,7 +147,7 @@ func TestAnErasureCutShortAnywhereEndsAtTheNextStart(t *testing.T) {
 			w.OnStart = nil
 			w.Restart()
 			w.Team.Sees("platform ·").Without("marmalade")
-			require.NotRegexp(w, "marmalade|Quillon", w.Team.Shown()+storeFile(w), "after %d updates", updates)
+			require.NotRegexp(w, "marmalade|Quillon", w.Team.Shown()+bolttest.FileText(w.T, w.StoreFile), "after %d updates", updates)
 		}
 	}, scenario.Only("restarts twice for each update of an erasure, and reads the bbolt file", scenario.Terminal))
 }

@@ -57,7 +57,9 @@ func TestWriteFixture(t *testing.T) {
 		w.Stop()
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
-		_, _ = io.WriteString(packer, storeFile(w))
+		file, err := os.ReadFile(w.StoreFile)
+		require.NoError(w, err)
+		_, _ = packer.Write(file)
 		require.NoError(w, packer.Close())
 		files[bolt.FileName+".gz"] = packed.Bytes()
 		require.NoError(w, os.MkdirAll(folder, 0o755))

@@ -147,7 +147,7 @@ func TestLateOfferLeavesABlockerAsItIsNow(t *testing.T) {
 		mei.Sees("Added to your report")
 		mei.Sees("revision 2", "order notes")
 		w.Team.SeesPost(mei, "Tue 10 Mar", "order notes")
-		security.SeesPost(mei, "Tue 10 Mar", "overflow").Without("order notes")
+		security.Sees("security · Tue 10 Mar", "overflow").Without("order notes")
 		mei.Says("/report team")
 		mei.Sees("platform · Wed 11 Mar", "Mei").Without("signing key")
 		mei.Sees("security · Wed 11 Mar", "Mei").Without("signing key")
