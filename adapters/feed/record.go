@@ -45,6 +45,9 @@ func (s *Instance) recordOf(p Project, item Item, since time.Time) record {
 		return e
 	}
 	r := record{Updated: item.Updated.UTC(), Branch: base.Branch}
+	if work.IsTrunk(base.Branch) {
+		base.Branch = ""
+	}
 	for _, owner := range item.Owners {
 		if owner.Handle != "" {
 			r.Open = append(r.Open, newEvidence("open:"+strings.ToLower(owner.Handle), work.OpenWork, owner, item.Updated))

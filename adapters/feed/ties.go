@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"daybook/bot/work"
 )
 
 // patterns are compiled on first use, to keep start-up quick.
-var patterns = sync.OnceValue(func() (p struct{ quoted, closes, ticket, trunk *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ quoted, closes, ticket *regexp.Regexp }) {
 	p.quoted = regexp.MustCompile(`(?s:<!--.*?-->)|(?m:^> .*$)`)
 	p.closes = regexp.MustCompile(`(?i)\b(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing)|implement(?:s|ed|ing)?):? +\[?(#\d+|[a-z][a-z0-9_]+-\d+)\b`)
 	p.ticket = regexp.MustCompile(`(?i)([a-z][a-z0-9]+)-\d+`)
-	p.trunk = regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|test|qa|uat|staging|prod|production|release(?:[/_-]v?\d.*)?)$`)
 	return p
 })
 
@@ -27,7 +28,7 @@ func (s *Instance) ties(project string, item Item) []string {
 	var ties []string
 	commits, named := item.Merges, []string{item.Title}
 	// A request from a long-lived branch carries unrelated work, which must not be tied together.
-	if !patterns().trunk.MatchString(item.Branch) {
+	if !work.IsTrunk(item.Branch) {
 		commits, named = slices.Concat(commits, item.Commits), append(named, item.Branch)
 		for _, match := range patterns().closes.FindAllStringSubmatch(item.Title+"\n"+stripQuoted(item.Body), -1) {
 			named = append(named, match[1])
