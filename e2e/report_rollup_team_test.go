@@ -103,8 +103,11 @@ func TestATeamsRollupClosesToSomeoneWhoLeft(t *testing.T) {
 
 func TestRollupsWithAModel(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
+		mei, li, _ := teamsWeek(w)
 		w.UseModel()
-		mei, _, card := teamsWeek(w)
+		w.Restart()
+		li.Says("/report team this week")
+		card := li.Sees("Done this week")
 		line, _ := lineWith(w, card, "marmalade")
 		require.Contains(w, line, "Mei")
 		mei.Commits("2026-03-11 10:00", "Add refund webhooks")
