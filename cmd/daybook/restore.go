@@ -81,6 +81,12 @@ func (f restoreFlags) run(command *cobra.Command, path string) (err error) {
 		said += "\nNothing is known of what happened after the backup, so no restored text will be posted again, but it can be searched and exported." +
 			"\nRun daybook forget for anyone who was erased since, and ask people to withdraw again any report that they withdrew since."
 	}
+	if len(result.ToCheck) > 0 {
+		said += "\nThe replaced store was not the one that the backup came from, so its erasures and withdrawals were not repeated. Check whether these people meant them for this one:"
+		for _, person := range result.ToCheck {
+			said += "\n  " + string(person)
+		}
+	}
 	if f.json {
 		return printJSON(command.OutOrStdout(), result)
 	}

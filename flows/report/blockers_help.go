@@ -21,9 +21,12 @@ func (h helper) Subject() work.PersonID { return h.Person }
 
 func escalate(t *engine.Tx, id string) {
 	b, found := blockers.Get(t, t.Key, id)
+	if !found || b.Resolved || Unverified(t, t.Me.ID, b.Worded()) {
+		return
+	}
 	var leads work.Names
 	for _, team := range t.Me.Teams {
-		if found && !b.Resolved && b.Audience.Includes(team.ID) {
+		if b.Audience.Includes(team.ID) {
 			leads = append(leads, team.Lead...)
 		}
 	}

@@ -145,6 +145,11 @@ func acceptOffer(t *engine.Tx, a chat.Action) {
 	t.Step.Refresh(offerMessage(t.View, o))
 	switch {
 	case len(lines) == 0:
+	case d.State == work.Confirmed && Unverified(t, t.Me.ID, o.Day):
+		// The restored lines may have been taken back, so their author must see them before they are posted.
+		d.Amend()
+		d.Add(lines, o.Evidence)
+		showAmendment(t, d)
 	case d.State == work.Confirmed:
 		d.Amend()
 		d.Add(lines, o.Evidence)

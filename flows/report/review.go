@@ -102,6 +102,10 @@ func removeFromOtherDrafts(t *engine.Tx, report work.Report) {
 
 func amend(t *engine.Tx, d work.Draft) {
 	d.Amend()
+	showAmendment(t, d)
+}
+
+func showAmendment(t *engine.Tx, d work.Draft) {
 	saveDraft(t, d)
 	currentDays.Put(t.Step, "", d.Days)
 	t.Step.Repost(draftMessage(t.View, d))

@@ -31,11 +31,3 @@ func Unverified(r store.Reader, person work.PersonID, day workday.Date) bool {
 	report, _ := work.Reports.Get(r, key, string(day))
 	return report.Confirmed.Before(restored)
 }
-
-// AnyUnverified reports whether a restore has put all of some person's reports in doubt.
-func AnyUnverified(r store.Reader) bool {
-	for range r.Scan(string(unverified), "", store.Range{To: "0"}) {
-		return true
-	}
-	return false
-}

@@ -35,16 +35,15 @@ type Result struct {
 	Withdrawn int `json:"withdrawn"`
 	// Unverified says that nothing is known of what followed the backup.
 	Unverified bool `json:"unverified"`
+	// ToCheck lists who was erased or withdrew a report in a replaced store that is not the backup's. None of that is repeated.
+	ToCheck []work.PersonID `json:"to_check,omitempty"`
 }
 
 // Run restores a backup into a store that nothing else is using. If it is interrupted, run it again.
 func Run(ctx context.Context, db store.Store, o Options) (result Result, err error) {
-	var since history
-	if o.Replace {
-		since, err = saveHistory(ctx, db, o.Taken)
-		if err != nil {
-			return result, err
-		}
+	since, err := historyOf(ctx, db, o)
+	if err != nil {
+		return result, err
 	}
 	err = backup.Restore(ctx, db, o.From, o.Replace, func() error {
 		loaded, err := migrate.Inspect(ctx, db)
@@ -55,10 +54,21 @@ func Run(ctx context.Context, db store.Store, o Options) (result Result, err err
 		if err != nil {
 			return err
 		}
-		result.Unverified = !o.Moved && !since.follows(loaded)
+		sameStore := since.follows(loaded)
+		err = db.View(ctx, func(r store.Reader) error {
+			result.Unverified = !o.Moved && (!sameStore || since.hasGap(r))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
 		result.Skipped, err = resume(ctx, e, o, result.Unverified)
 		if err != nil {
 			return err
+		}
+		if !sameStore {
+			result.ToCheck = since.takenBack()
+			return nil
 		}
 		result.Erased, result.Withdrawn, err = since.replay(ctx, e)
 		return err
@@ -77,6 +87,9 @@ func resume(ctx context.Context, e *engine.Engine, o Options, unverified bool) (
 	err = e.Bot.Restored(ctx, o.Taken, unverified)
 	if err == nil && unverified {
 		err = e.Bot.EachOwner(ctx, string(work.Reports), func(s *bot.Step) { report.MarkUnverified(s, "") })
+	}
+	if err == nil && unverified {
+		err = engine.Audit(ctx, e.Bot, engine.AuditEntry{Who: "restore", Action: gap, Subject: "since " + o.Taken.UTC().Format(time.RFC3339)})
 	}
 	if err == nil && !o.Moved {
 		err = e.Bot.Update(ctx, engine.AdminsKey, func(s *bot.Step) {
