@@ -93,7 +93,7 @@ func TestALateNoteOpensAReportInDoubtForReview(t *testing.T) {
 		w.Pass(time.Minute)
 		restores(w, file, false)
 		w.Pass(time.Minute)
-		mei.Says("Wrote the runbook")
+		mei.Notes("Wrote the runbook")
 		mei.Sees("Wrote the runbook")
 		mei.Taps("Add to Tue 10 Mar")
 		mei.Sees("Added")
