@@ -62,6 +62,7 @@ func TestATeamThatTakesAnOldNameHasItsOwnArchive(t *testing.T) {
 		reportsNote(w, mei, "Patched the embargoed overflow")
 
 		renameTeam(w, "platform", "security")
+		w.Restart()
 		channel := w.AddTeam("newcomers")
 		renameTeam(w, "newcomers", "platform")
 		sam := w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "newcomers")
@@ -96,6 +97,31 @@ func TestSwappedTeamsAreRefusedUntilLinked(t *testing.T) {
 		w.Restart()
 		mei.Says("/report history team research runbook")
 		mei.Sees("Wrote the runbook")
+	})
+}
+
+func TestATeamThatMovesWhileAnotherTakesItsChannelIsRefusedUntilLinked(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsNote(w, mei, "Patched the embargoed overflow")
+
+		w.AddTeam("moved")
+		teams := w.Config.Org.Teams
+		teams[0].Name, teams[1].Name = "support", "platform"
+		_, err := flows.New(w.Context(), bot.New(w.Store, w.Now, w.Log), w.Config)
+		require.ErrorContains(w, err, `daybook link-team "support" --to "platform"`)
+		require.ErrorContains(w, err, `daybook link-team "support" --new`)
+		require.NoError(w, w.Bot.Update(w.Context(), engine.AdminsKey, func(s *bot.Step) { s.Fail(team.Link(s, teams[0], "")) }))
+		w.Restart()
+		require.NoError(w, w.Screen.Join("moved", "mei"))
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		sam := w.Person("sam")
+		w.Settle()
+		sam.Sees("Welcome", "support")
+		sam.Says("/report history team embargoed")
+		sam.Sees("None of your teams' reports")
+		mei.Says("/report history team embargoed")
+		mei.Sees("Patched")
 	})
 }
 

@@ -115,6 +115,20 @@ func TestDataCommandsWhileServing(t *testing.T) {
 	assert.Equal(t, team, daybook(t, "export", "--team", "web", "--json").exits(statusDone))
 }
 
+func TestAmbiguousTeamsCanBeBackedUpAndLinked(t *testing.T) {
+	o := newOffice(t, fakeslack.Options{})
+	p := daybook(t, "serve")
+	asks(t, p, o.slack)
+	p.terminate()
+	p.exits(statusDone)
+	writeFile(t, "daybook.yaml", strings.NewReplacer("name: web", "name: api", "name: api", "name: web").Replace(o.config))
+	daybook(t, "status").exits(statusRefused)
+	daybook(t, "backup", "b").exits(statusDone)
+	assert.NotContains(t, daybook(t, "link-team", "api", "--to", "web").exits(statusDone), "loses")
+	assert.Contains(t, daybook(t, "audit").exits(statusDone), "backed up")
+	assert.Contains(t, daybook(t, "link-team", "web", "--to", "web").exits(statusDone), "api loses its archive to web")
+}
+
 func TestNothingRewritesTheDatabaseWhileAReplicaServes(t *testing.T) {
 	var database pgtest.Server
 	t.Cleanup(database.Stop)

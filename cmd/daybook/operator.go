@@ -134,11 +134,14 @@ func dispatch(ctx context.Context, c *config.Config, request control.Request, ou
 	}
 	defer db.Close()
 	b := bot.New(db, time.Now, app.NewLog(errs, slog.LevelWarn))
-	e, err := flows.New(ctx, b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
-	if err != nil {
-		return refused(err)
+	stopped := installation{Config: c, Bot: b}
+	if request.Name != nameOf(&backupOperation{}) { // a backup needs only the store, so it works while teams are ambiguous
+		stopped.Flows, err = flows.New(ctx, b, engine.Config{Org: c.Org, Erasers: app.Erasers()})
+		if err != nil {
+			return refused(err)
+		}
 	}
-	return installation{Config: c, Bot: b, Flows: e}.perform(ctx, request, out, errs)
+	return stopped.perform(ctx, request, out, errs)
 }
 
 // operatedConfig is the configuration; or with --data, or with no file, that of daybook chat.

@@ -55,7 +55,9 @@ func linkTeam(command *cobra.Command, name, id string) error {
 		return err
 	}
 	var refusal error
+	var holder string
 	err = bot.New(db, time.Now, app.NewLog(command.ErrOrStderr(), slog.LevelWarn)).Update(ctx, engine.AdminsKey, func(s *bot.Step) {
+		holder = team.Holder(s, c.Org.Teams, id)
 		refusal = team.Link(s, c.Org.Teams[at], id)
 		if refusal == nil {
 			engine.AddAudit(s, engine.AuditEntry{Who: operatorName(), Action: "linked", Subject: name + " to " + cmp.Or(id, "a new team")})
@@ -64,8 +66,13 @@ func linkTeam(command *cobra.Command, name, id string) error {
 	if refusal != nil {
 		return refused(refusal)
 	}
-	if err == nil {
-		fmt.Fprintf(command.OutOrStdout(), "Linked %s. Start the bot again.\n", c.Org.Teams[at].Name)
+	if err != nil {
+		return err
 	}
-	return err
+	out, linked := command.OutOrStdout(), c.Org.Teams[at].Name
+	if holder != "" && holder != linked {
+		fmt.Fprintf(out, "%s loses its archive to %s. To give it back, run: daybook link-team %q --to %q\n", holder, linked, holder, id)
+	}
+	fmt.Fprintf(out, "Linked %s. Start the bot again.\n", linked)
+	return nil
 }

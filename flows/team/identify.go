@@ -70,6 +70,11 @@ func knownTeams(r store.Reader) []knownTeam {
 	return append(active, retired...)
 }
 
+// unchanged reports whether a team has the name and the channel that were stored.
+func unchanged(t work.Team, k knownTeam) bool {
+	return strings.EqualFold(t.Name, k.Name) && (k.Channel == "" || t.Channel == k.Channel)
+}
+
 // match recognises each team by both its channel and its name, or else by its channel, or else by its name.
 func match(teams []work.Team, stored []knownTeam) ([]string, error) {
 	ids, free := make([]string, len(teams)), slices.Clone(stored)
@@ -88,7 +93,7 @@ func match(teams []work.Team, stored []knownTeam) ([]string, error) {
 		}
 		return claimed
 	}
-	claim(func(t work.Team, k knownTeam) bool { return (k.Channel == "" || sameChannel(t, k)) && sameName(t, k) })
+	claim(unchanged)
 	renamed := claim(sameChannel)
 	for _, i := range slices.Sorted(maps.Keys(renamed)) {
 		// Its name is another team's, which has vanished or has swapped with it.
@@ -100,6 +105,12 @@ func match(teams []work.Team, stored []knownTeam) ([]string, error) {
 		}
 		if at := slices.IndexFunc(rivals, func(k knownTeam) bool { return sameName(teams[i], k) }); at >= 0 {
 			return nil, ambiguous(teams[i], renamed[i], rivals[at])
+		}
+		// Its old name is in a new channel, so the stored team may have moved there instead.
+		for j, other := range teams {
+			if ids[j] == "" && sameName(other, renamed[i]) {
+				return nil, ambiguous(teams[i], renamed[i])
+			}
 		}
 	}
 	moved := claim(sameName)
@@ -132,6 +143,18 @@ func ambiguous(team work.Team, candidates ...knownTeam) error {
 		ErrAmbiguous, team.Name, team.Channel, choices.String(), team.Name)
 }
 
+// Holder names the configured team that has a stored id. It is empty if none has, or if that is unclear.
+func Holder(r store.Reader, teams []work.Team, id string) string {
+	k, found := known.Get(r, engine.AdminsKey, id)
+	ids, unclear := match(teams, knownTeams(r))
+	for i, team := range teams {
+		if unclear == nil && ids[i] == id || unclear != nil && found && !k.Retired && unchanged(team, k) {
+			return team.Name
+		}
+	}
+	return ""
+}
+
 // Link records that a configured team is the stored team with that id. An empty id makes it a new team.
 func Link(tx store.Tx, team work.Team, id string) error {
 	stored := knownTeams(tx)
@@ -145,7 +168,7 @@ func Link(tx store.Tx, team work.Team, id string) error {
 		return fmt.Errorf("no team has the id %q; the store knows %s", id, strings.Join(ids, ", "))
 	}
 	for _, k := range stored {
-		if strings.EqualFold(k.Name, team.Name) && (k.Channel == team.Channel || k.Channel == "") {
+		if unchanged(team, k) {
 			k.Retired = true // an earlier link, which this one replaces
 			known.Put(tx, k.ID, k)
 		}
