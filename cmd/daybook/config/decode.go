@@ -116,7 +116,13 @@ func (l *loader) scalar(node yaml.Node, out reflect.Value, key string) {
 	default: // a number or a switch may be quoted, or come from a variable
 		node.Tag, node.Style = "", 0
 	}
-	if node.Decode(out.Addr().Interface()) != nil && len(l.problems) == before {
+	err := node.Decode(out.Addr().Interface())
+	_, fromText := out.Addr().Interface().(encoding.TextUnmarshaler)
+	switch {
+	case err == nil || len(l.problems) > before:
+	case fromText && out.Type() != reflect.TypeFor[slog.Level](): // slog's message quotes the value
+		l.fail(key, "%v", err)
+	default:
 		l.fail(key, "must be %s", wanted(out.Type()))
 	}
 }

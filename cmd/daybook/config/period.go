@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -26,7 +27,7 @@ func (p *Period) UnmarshalText(text []byte) error {
 	}
 	parts := periodForm.FindStringSubmatch(typed)
 	if parts == nil {
-		return fmt.Errorf("%q is not a period; write one such as 90d, 18mo or 3y, or forever", text)
+		return errors.New("must be a whole number and a unit, such as 90d, 18mo or 3y, or forever")
 	}
 	count, _ := strconv.Atoi(parts[1])
 	unit, _ := utf8.DecodeRuneInString(parts[2])

@@ -15,3 +15,10 @@ func TestPeriodsAsPeopleWriteThem(t *testing.T) {
 		assert.Equal(t, max(days, 0)*24*time.Hour, time.Duration(p), typed)
 	}
 }
+
+func TestABadPeriodSaysWhatIsWrong(t *testing.T) {
+	for typed, want := range map[string]string{"30d": "from 60 days", "3": "a whole number and a unit", "1.5y": "a whole number and a unit", "[3y]": "one value"} {
+		_, err := load(t, "keep_reports: "+typed+"\n")
+		assert.ErrorContains(t, err, "keep_reports: must be "+want, typed)
+	}
+}
