@@ -98,6 +98,37 @@ func TestKeepReportsEndsTheArchive(t *testing.T) {
 	})
 }
 
+func TestKeepReportsAgesARollupByItsLastDay(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.OnStart = func() { w.Bot.Retention[work.KeepReports] = 60 * 24 * time.Hour }
+		mei := startWithoutSources(w)
+		reportsNote(w, mei, "Polished the marmalade")
+		mei.Says("/report 2026-01-01..2026-03-10")
+		mei.Sees("marmalade")
+		mei.Taps("Confirm")
+		mei.Sees("Confirmed and shared")
+		w.Team.Sees("Roll-up", "in the thread")
+		w.Team.Sees("Mei", "marmalade")
+		w.Pass(25 * time.Hour)
+		require.Subset(w, tablesHolding(w, "2026-01-01..2026-03-10"), []string{"reports", "drafts", "posts"})
+		w.SetClock("2026-05-11 17:00")
+		w.Pass(25 * time.Hour)
+		require.Empty(w, tablesHolding(w, "2026-01-01..2026-03-10"))
+	})
+}
+
+func TestAnOpenBlockerOutlivesKeepReports(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.OnStart = func() { w.Bot.Retention[work.KeepReports] = 60 * 24 * time.Hour }
+		mei := startWithoutSources(w)
+		mei.Notes("blocked: Out of quinces")
+		reportsNote(w, mei, "Wrote the runbook")
+		w.SetClock("2026-05-11 17:00")
+		w.Pass(25 * time.Hour)
+		require.Equal(w, []string{"blockers"}, tablesHolding(w, "quinces"))
+	})
+}
+
 func TestEveryTableDeclaresItsPolicyAndIsDocumented(t *testing.T) {
 	doc, err := os.ReadFile("../docs/architecture.md")
 	require.NoError(t, err)

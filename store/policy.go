@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -56,16 +57,26 @@ func Days(n int) Retention { return Retention{For: time.Duration(n) * 24 * time.
 type Age struct {
 	// Before is the id that those rows sort before, where ids start with a time.
 	Before func(time.Time) string
+	// End, if set, is the part of an id that must sort before it too.
+	End func(id string) string
 	// Of reads a row's time otherwise. A row whose time is zero stays.
 	Of func(value []byte) time.Time
 }
 
 // The ages of rows whose ids start with a date or a Stamp, and of rows that are a time.
 var (
-	DateID    = Age{Before: func(t time.Time) string { return t.UTC().Format(time.DateOnly) }}
+	DateID    = Age{Before: func(t time.Time) string { return t.UTC().Format(time.DateOnly) }, End: lastDate}
 	StampID   = Age{Before: Stamp}
 	TimeValue = AgeOf(func(t time.Time) time.Time { return t })
 )
+
+// lastDate ages an id that starts with a run of dates, such as 2026-03-02..2026-03-08, by the last of them.
+func lastDate(id string) string {
+	if first, last, isRun := strings.Cut(id, ".."); isRun && len(first) == len(time.DateOnly) {
+		return last
+	}
+	return id
+}
 
 // Stamp writes a time so that ids starting with it sort in order of time.
 func Stamp(t time.Time) string { return t.UTC().Format("20060102T150405.000000000") }

@@ -65,7 +65,13 @@ func editRows(tx Tx, table string, ids []string, edit func(Row) []byte) {
 // Expire deletes a table's rows that date from before a time.
 func Expire(ctx context.Context, db Store, table Declaration, before time.Time) error {
 	if table.Age.Before != nil {
-		return Sweep(ctx, db, table.Name, "", Range{To: table.Age.Before(before)}, func(Row) []byte { return nil })
+		limit := table.Age.Before(before)
+		return Sweep(ctx, db, table.Name, "", Range{To: limit}, func(row Row) []byte {
+			if table.Age.End != nil && table.Age.End(row.ID) >= limit {
+				return row.Value
+			}
+			return nil
+		})
 	}
 	return Sweep(ctx, db, table.Name, "", Range{}, func(row Row) []byte {
 		if at := table.Age.Of(row.Value); !at.IsZero() && at.Before(before) {
