@@ -48,6 +48,7 @@ func New(ctx context.Context, b *bot.Bot, config engine.Config) (*engine.Engine,
 	registerHelp(e)
 	if config.Org.Solo {
 		solo.Register(e)
+		e.NoRoster = len(config.Org.Former) == 0 // an operator's --data may name the store of a bot with teams
 		b.Use(router{e, solo.Introduce})
 	} else {
 		team.Register(e)

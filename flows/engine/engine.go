@@ -19,6 +19,8 @@ type Engine struct {
 	Roles func(work.Person) work.Member
 	// OrgFingerprint changes whenever the teams, people or defaults of the configuration do.
 	OrgFingerprint func() string
+	// NoRoster says that no team's roster could bring an erased person back, so nothing need keep them out.
+	NoRoster bool
 
 	teams    directory
 	commands []Command

@@ -93,7 +93,7 @@ func erasePerson(ctx context.Context, e *engine.Engine, id work.PersonID) error 
 		}
 		done := "forget.done"
 		engine.Erasures.Put(s, "", engine.Erasure{Language: begun.Language})
-		if len(e.Org.Teams)+len(e.Org.Former) == 0 { // no roster would bring them back
+		if e.NoRoster {
 			done = "forget.done_solo"
 			Readmit(e, s)
 		}
