@@ -68,7 +68,7 @@ func TestAWeeklyReportIsFitToSendUpward(t *testing.T) {
 
 		mei.Opens("Edit").Add("Next week", "Hire a tester").Save()
 		mei.Sees("Next week", "Launch in Japan", "Hire a tester")
-		confirmsRollup(w, mei, "Add coupons", "Hire a tester")
+		confirmsRollup(w, mei, "Done this week", "shop:", "Add coupons", "Time recorded", "Next week", "Hire a tester")
 		mei.Taps("Copy as text")
 		mei.Sees("Weekly report", "Done this week\nshop:\n1. Add coupons", "site:\n1. Stop leaking the session cookie https://github.com/acme/site/commit/"+leak, "Next week\n1. Launch in Japan")
 

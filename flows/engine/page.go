@@ -51,11 +51,6 @@ func (p Page) Title(h work.Heading) string {
 	}
 }
 
-// Sections sets out lines as a daily report does.
-func (p Page) Sections(summary string, lines []work.Line) []chat.Section {
-	return ReportPage{Page: p, Period: Daily}.Sections(summary, lines)
-}
-
 // Items renders lines without numbers or headings.
 func (p Page) Items(lines []work.Line) (items []chat.Item) {
 	for _, line := range lines {

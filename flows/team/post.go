@@ -66,7 +66,7 @@ func (t tx) post(p posting) {
 	posts.Put(t.step, p.id(), bot.None{})
 	message := there.message(p.message(), chat.Card{
 		Title: author.Name, Subtitle: engine.ReportTitle(t.Localizer, p.Days),
-		Sections: t.page(share.Evidence).Sections(share.Summary, share.Lines),
+		Sections: t.page(share.Evidence).For(p.Days).Sections(share.Summary, share.Lines),
 	})
 	if share.Edition > 1 && t.amended(p) {
 		message.Card.Notes = []string{t.T("post.amended")}
