@@ -131,7 +131,7 @@ func TestCheckingOutDraftsOnce(t *testing.T) {
 		mei.Sees("Draft.", "redirect loop")
 		w.Reach("17:59")
 		calls := len(model.Requests())
-		require.Equal(w, 2, calls, "Li's draft is prepared ahead")
+		require.Equal(w, 4, calls, "Li's draft is written and verified ahead")
 		w.Reach("18:00")
 		li.Sees("certificates")
 		require.Len(w, model.Requests(), calls)

@@ -119,6 +119,6 @@ func reportAndDrain(t *testing.T, w transport, config *binary.Config) {
 	require.NoError(t, p.Stop(), p.Log())
 	require.Len(t, w.Messages("platform"), 2, "a digest and a post")
 	require.Contains(t, w.Messages("platform")[1].Text, "endless redirect")
-	require.Len(t, config.Model.Requests(), 1)
+	require.Len(t, config.Model.Requests(), 2, "one to write and one to verify")
 	require.Empty(t, w.Faults())
 }

@@ -17,3 +17,9 @@ func TestTrunksAreKnownByName(t *testing.T) {
 		assert.False(t, work.IsTrunk(name), name)
 	}
 }
+
+func TestTheArchiveKeepsACommitsLinkToItsRequest(t *testing.T) {
+	commit := work.Evidence{ID: "git:1", Kind: work.Commit, Request: work.Request{Ref: "#7", URL: "https://example.com/pull/7", Title: "Retry refunds"}}
+	kept := work.Citations([]work.Line{{Evidence: []string{commit.ID}}}, []work.Evidence{commit})
+	assert.Equal(t, work.Request{Ref: "#7", URL: "https://example.com/pull/7"}, kept[0].Request)
+}

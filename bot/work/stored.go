@@ -55,6 +55,7 @@ func Citations(lines []Line, evidence []Evidence) (kept []Evidence) {
 			}
 			continue
 		}
+		c.Request = Request{Ref: e.Request.Ref, URL: e.Request.URL}
 		c.At, c.Private, c.Masked, c.Day = e.At, e.Private, e.Masked, e.Day
 		if !IsTyped(e.ID) {
 			c.Title, c.Branch, c.Status, c.Ties, c.Audience = e.Title, e.Branch, e.Status, e.Ties, e.Audience

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -151,8 +152,14 @@ func TestGitWholeCompany(t *testing.T) {
 func TestGitAgreesWithLog(t *testing.T) {
 	dir, _, _ := gitHistory(t)
 	days := map[string]map[string]string{}
+	// An agent's commit goes to whoever asked for it, which git log cannot tell.
+	agent, byAgents := regexp.MustCompile(`(?i)copilot|@anthropic\.com|@openai\.com|@cursor\.com|(claude|devin|jules).*\[bot\]`), map[string]bool{}
 	for line := range strings.Lines(runIn(t, dir, "env", "TZ=UTC", "git", "log", "--branches", "--remotes", "--tags", "--no-merges", "--date=short-local", "--format=%ad %H %aE")) {
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
+		if agent.MatchString(fields[2]) {
+			byAgents["commit:"+fields[1]] = true
+			continue
+		}
 		if days[fields[0]] == nil {
 			days[fields[0]] = map[string]string{}
 		}
@@ -171,7 +178,7 @@ func TestGitAgreesWithLog(t *testing.T) {
 			}
 			pieces++
 			for n, tie := range e.Ties {
-				if strings.HasPrefix(tie, "commit:") && (n == 0 || want[tie] == e.Person) {
+				if strings.HasPrefix(tie, "commit:") && !byAgents[tie] && (n == 0 || want[tie] == e.Person) {
 					got[tie] = e.Person
 				}
 			}
