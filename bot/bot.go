@@ -13,6 +13,7 @@ import (
 
 	"daybook/bot/chat"
 	"daybook/bot/trace"
+	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/retry"
 )
@@ -52,6 +53,10 @@ type Flow interface {
 	Foreign(*Step)
 	// Failed is told of a job or message that was given up, in a step of its key.
 	Failed(*Step, Failure)
+	// Channel is the channel that a team's key has now, or empty if the team is gone.
+	Channel(store.Key) work.ChannelID
+	// Stranded takes back a message that was still waiting when its team moved to another channel.
+	Stranded(*Step, Message)
 }
 
 // Failure is work that was given up.

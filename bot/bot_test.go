@@ -17,6 +17,7 @@ import (
 	"daybook/bot"
 	"daybook/bot/chat"
 	"daybook/bot/trace"
+	"daybook/bot/work"
 	"daybook/store"
 	"daybook/store/bolt"
 	"daybook/store/retry"
@@ -27,9 +28,11 @@ var chore = bot.NewTask[string]("chore", bot.Silent)
 // echo turns each message into a chore, and reports the ones that fail.
 type echo struct{}
 
-func (echo) Start(context.Context) error { return nil }
-func (echo) Foreign(*bot.Step)           {}
-func (echo) Event(s *bot.Step)           { chore.Now(s, s.Key(), s.Event.Text, s.Event.Text) }
+func (echo) Start(context.Context) error      { return nil }
+func (echo) Foreign(*bot.Step)                {}
+func (echo) Channel(store.Key) work.ChannelID { return "" }
+func (echo) Stranded(*bot.Step, bot.Message)  {}
+func (echo) Event(s *bot.Step)                { chore.Now(s, s.Key(), s.Event.Text, s.Event.Text) }
 func (echo) Failed(s *bot.Step, f bot.Failure) {
 	s.Tell("failed: " + f.Err.Error() + " " + s.TraceID)
 }

@@ -48,8 +48,9 @@ func (b *Bot) deliver(ctx context.Context, job *Job, _ None) (err error) {
 		began := time.Now()
 		id, err := next.do(ctx)
 		if mustWait(next, err) {
-			// The rate limiter sent nothing, so the next attempt need not look for a copy.
-			if next.verb == send && next.part.Tried.IsZero() && retry.AdviceOf(err).Kind == retry.KindSnooze {
+			// Nothing was shown, so the next attempt need not look for a copy.
+			refused := retry.AdviceOf(err).Kind == retry.KindSnooze || errors.Is(err, chat.ErrUnreachable)
+			if next.verb == send && next.part.Tried.IsZero() && refused {
 				return cmp.Or(job.Step(ctx, next.forgetAttempt), err)
 			}
 			return err
@@ -76,6 +77,13 @@ func mustWait(c call, err error) bool {
 func (s *Step) planCall() (call, bool) {
 	for number, name := range outbox.Scan(s, s.Key(), store.Range{}) {
 		row, found := s.message(name)
+		if s.stranded(row) {
+			outbox.Delete(s, number)
+			s.deleteMessage(row)
+			s.bot.flow.Stranded(s, row.Message)
+			continue
+		}
+		row.BestEffort = row.Channel != "" && row.Channel != s.bot.flow.Channel(s.Key())
 		platform, err := s.bot.Platform(destination(row.Channel, s.Key()))
 		if found && err != nil && !row.BestEffort {
 			s.Fail(err)
@@ -101,6 +109,16 @@ func (s *Step) planCall() (call, bool) {
 		}
 	}
 	return call{}, false
+}
+
+// stranded reports whether a message waits for a channel that its team has moved from, with nothing shown there yet.
+func (s *Step) stranded(row messageState) bool {
+	mayBeShown := len(row.Parts) > 0 || len(row.Retired) > 0 || !row.Since.IsZero()
+	if row.Channel == "" || !row.Queued || row.Removed || mayBeShown {
+		return false
+	}
+	present := s.bot.flow.Channel(s.Key())
+	return present != "" && present != row.Channel
 }
 
 func destination(channel work.ChannelID, key store.Key) string {
@@ -151,6 +169,10 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	default:
 		if c.verb == send {
 			row.drop(c.part.Key)
+			row.Since = time.Time{}
+		}
+		if s.stranded(row) {
+			break // planCall hands it back
 		}
 		row.Queued = false
 		if !errors.Is(err, chat.ErrShed) {
@@ -160,7 +182,7 @@ func (s *Step) recordCall(c call, id chat.MessageID, err error, took time.Durati
 	s.putMessage(row)
 }
 
-// forgetAttempt drops the record of a send that never left the process.
+// forgetAttempt drops the record of a send that is known to have shown nothing.
 func (c call) forgetAttempt(s *Step) {
 	if row, found := s.message(c.name); found {
 		row.drop(c.part.Key)

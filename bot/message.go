@@ -31,8 +31,6 @@ type Message struct {
 	Formless bool `json:"formless,omitempty"`
 	// Background lets the key's other messages go first.
 	Background bool `json:"background,omitempty"`
-	// BestEffort drops it if its channel cannot be reached. Other messages wait for the bot to be invited back.
-	BestEffort bool `json:"best_effort,omitempty"`
 	// About tags what it shows of other people, starting with their ids, so that it can be found when that changes.
 	About []string `json:"about,omitempty"`
 }
@@ -51,6 +49,9 @@ type messageState struct {
 	FormOpen   bool      `json:"form_open,omitempty"` // a form stands in its place
 	FormOpened time.Time `json:"form_opened,omitzero"`
 	Changed    time.Time `json:"changed"`
+	// BestEffort says that its team had left its channel by the last attempt, so it is dropped if that
+	// channel cannot be reached. Other messages wait for the bot to be invited back.
+	BestEffort bool `json:"best_effort,omitempty"`
 }
 
 // A part is one platform message. A long card takes several.

@@ -163,6 +163,29 @@ func TestAPostStaysInTheChannelWhereItWasMade(t *testing.T) {
 	})
 }
 
+func TestPostsWaitingForAMistypedChannelGoToTheRightOne(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		mei, sam := w.Person("mei"), w.Person("sam")
+		w.Start()
+		right := w.Config.Org.Teams[0].Channel
+		w.Config.Org.Teams[0].Channel = right + "0"
+		w.Restart()
+		mei.Notes("Wrote the runbook")
+		mei.Says("/report")
+		mei.Sees("Wrote the runbook")
+		mei.Taps("Confirm")
+		mei.Sees("Confirmed")
+		w.Team.SeesNothing()
+
+		w.Config.Org.Teams[0].Channel = right
+		w.Restart()
+		w.Team.SeesPost(mei, "Wrote the runbook")
+		reportsNote(w, sam, "Read the runbook")
+		require.Len(w, w.Team.Messages(), 3, "one digest and two posts")
+	})
+}
+
 func TestAReportCanBeWithdrawnFromATeamThatIsGone(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.AddTeam("research")

@@ -14,6 +14,7 @@ import (
 	"daybook/flows/routine"
 	"daybook/flows/team"
 	"daybook/flows/words"
+	"daybook/store"
 )
 
 // router is the bot.Flow that hands each event to its subject.
@@ -63,6 +64,17 @@ func (r router) Foreign(s *bot.Step) {
 		r.Tx(s).Tell("access.not_yours")
 	}
 }
+
+// Channel implements bot.Flow.
+func (r router) Channel(key store.Key) work.ChannelID {
+	if team, _ := r.TeamOf(key); r.Configured(key) {
+		return team.Channel
+	}
+	return ""
+}
+
+// Stranded implements bot.Flow.
+func (r router) Stranded(s *bot.Step, m bot.Message) { team.Redirect(r.Engine, s, m) }
 
 // Failed implements bot.Flow.
 func (r router) Failed(s *bot.Step, failure bot.Failure) {

@@ -29,8 +29,9 @@ const digestPrefix = "digest/"
 // digestName names the digest of some days in the view's channel. A team that moved has one in each.
 func (v *view) digestName(days workday.Days) string {
 	name := digestPrefix + days.String()
-	if first := bot.ChannelOf(v, v.team.Key(), name); first != "" && first != v.channel {
-		name += "@" + string(v.channel)
+	first, later := bot.ChannelOf(v, v.team.Key(), name), name+"@"+string(v.channel)
+	if first != "" && first != v.channel || bot.ChannelOf(v, v.team.Key(), later) != "" {
+		return later
 	}
 	return name
 }

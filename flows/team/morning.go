@@ -35,16 +35,21 @@ func (t tx) morningDigest(due time.Time) {
 	}
 	armMorningDigest(t.Engine, t.step, t.team, true)
 	day := settings.DateOf(due)
-	if late := t.step.Now.Sub(due); late < 0 || late >= engine.OnTime || t.step.Has(morningName(day)) {
-		return
+	if late := t.step.Now.Sub(due); late >= 0 && late < engine.OnTime && !t.step.Has(morningName(day)) {
+		t.sendMorning(day, t.step.Now.Add(report.LeastReview))
 	}
+}
+
+func (t tx) sendMorning(day workday.Date, until time.Time) {
 	if message, worthSending := t.morningMessage(day); worthSending {
-		message.Card.Priority, message.Until = chat.Routine, t.step.Now.Add(report.LeastReview)
+		message.Card.Priority, message.Until = chat.Routine, until
 		t.step.Send(message)
 	}
 }
 
-func morningName(day workday.Date) string { return "morning/" + string(day) }
+const morningPrefix = "morning/"
+
+func morningName(day workday.Date) string { return morningPrefix + string(day) }
 
 func (v *view) morningMessage(day workday.Date) (message bot.Message, hasReports bool) {
 	members := v.members(workday.Only(day))

@@ -81,6 +81,18 @@ func (t tx) post(p posting) {
 	t.step.Send(message)
 }
 
+// Redirect sends to a team's present channel a message that never reached its former one.
+// A day's digest needs nothing here, since its posts bring it along.
+func Redirect(e *engine.Engine, s *bot.Step, m bot.Message) {
+	team, _ := e.TeamOf(s.Key())
+	t := tx{viewOf(e, s, team), s}
+	if id, isPost := strings.CutPrefix(m.Name, postPrefix); isPost {
+		t.post(parsePosting(id))
+	} else if day, isMorning := strings.CutPrefix(m.Name, morningPrefix); isMorning && s.Now.Before(m.Until) {
+		t.sendMorning(workday.Date(day), m.Until)
+	}
+}
+
 // TellAuthor tells a post's author what went wrong with it. message is the post's name, and sentence is the id
 // of the text to send. It does nothing if message is not a post.
 func TellAuthor(e *engine.Engine, s *bot.Step, message, sentence string) {

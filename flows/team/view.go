@@ -60,8 +60,7 @@ func (v *view) in(message string) *view {
 // message addresses a card that was drawn with this view.
 func (v *view) message(name string, card chat.Card) bot.Message {
 	slices.Sort(v.about)
-	left := v.channel != v.team.Channel || !v.Configured(v.team.Key())
-	return bot.Message{Name: name, Channel: v.channel, Card: card, About: slices.Compact(v.about), BestEffort: left}
+	return bot.Message{Name: name, Channel: v.channel, Card: card, About: slices.Compact(v.about)}
 }
 
 // name returns a person's name for a card, and notes that the card shows them.
