@@ -3,6 +3,7 @@ package e2e
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -285,6 +286,54 @@ func TestWhatIsOpenFollowsSomeoneToTheirNewTeam(t *testing.T) {
 		research.SeesPost(mei, "Wrote the runbook", "Ship refunds", "No staging key")
 		require.Contains(w, research.Messages()[0].Text, "No staging key", "the digest lists the blocker")
 		require.NotContains(w, research.Shown(), "zebra")
+	})
+}
+
+// keepsBlockerFromResearch has Mei join research during the day, and then address a blocker to platform alone.
+func keepsBlockerFromResearch(w *scenario.World) (mei, sam *scenario.Person, research *scenario.Viewer) {
+	w.Config.Sources = nil
+	research = w.AddTeam("research")
+	mei, sam = w.Person("mei"), w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
+	w.Start()
+	require.NoError(w, w.Screen.Join("research", "mei"))
+	w.Settle()
+	w.Pass(time.Hour)
+	mei.Notes("blocked: Out of quinces")
+	mei.Says("/report")
+	mei.Sees("quinces")
+	mei.Opens("Audience").Set("1. Out of quinces", "platform").Save()
+	mei.Sees("quinces", "→ platform")
+	return mei, sam, research
+}
+
+// reportsTo has a person confirm a note, and expects it in a channel.
+func reportsTo(channel *scenario.Viewer, p *scenario.Person, note string) {
+	p.Notes(note)
+	p.Says("/report")
+	p.Sees("Draft.", note)
+	p.Taps("Confirm")
+	p.Sees("Confirmed and shared")
+	channel.SeesPost(p, note)
+}
+
+func TestABlockerKeptFromATeamStaysKeptFromIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, sam, research := keepsBlockerFromResearch(w)
+		confirms(w, mei, "quinces")
+		w.Reach("2026-03-11 12:00")
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		reportsTo(research, sam, "Read the runbook")
+		require.NotContains(w, research.Shown(), "quinces")
+	})
+}
+
+func TestADraftsLineKeptFromATeamStaysKeptFromIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, _, _ := keepsBlockerFromResearch(w)
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		mei.Sees("quinces", "→ only you")
 	})
 }
 

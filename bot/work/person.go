@@ -142,11 +142,18 @@ func (m Member) NextWorkday(d workday.Date, step int) workday.Date {
 	return d
 }
 
-// Follow updates the audience of something that the person wrote at a time. Teams that they have left since
-// are replaced by those that they have joined since. If they have joined none, the audience is unchanged.
-func (m Member) Follow(audience Audience, written time.Time) Audience {
+// Follow updates the audience that the person settled on at a time. Teams that they have left since are replaced by those
+// that they have joined since. It is unchanged if they have joined none, or if it left out a team that they were in then.
+func (m Member) Follow(audience Audience, settled time.Time) Audience {
+	var joined Audience
+	for _, team := range m.Audience() {
+		if !m.Joined[team].Before(settled) {
+			joined = append(joined, team)
+		} else if !audience.Includes(team) {
+			return audience
+		}
+	}
 	kept := audience.Within(m.Audience())
-	joined := slices.DeleteFunc(m.Audience(), func(team string) bool { return m.Joined[team].Before(written) })
 	if len(kept) == len(audience) || len(joined) == 0 {
 		return audience
 	}

@@ -100,7 +100,10 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 		switch {
 		case at >= 0:
 			if day >= b.AsOf {
-				audience := currentAudience(t.View, lines[at], after.Evidence, day)
+				audience := lines[at].Audience
+				if was := slices.IndexFunc(before.Lines, func(l work.Line) bool { return l.ID == lines[at].ID }); was >= 0 && slices.Equal(before.Lines[was].Audience, audience) {
+					audience = b.Audience // it may have followed its owner to another team since
+				}
 				if lines[at].Text != b.Text {
 					b.Reworded = ""
 				}

@@ -15,14 +15,14 @@ import (
 func planFor(v *engine.View, day workday.Date) []work.Line {
 	for date := day; date >= day.Add(-engine.LateDays); date = date.Add(-1) {
 		report, found := work.Reports.Get(v, v.Key, string(date))
-		plan := lastingPlan(work.In(work.Plan, report.Lines))
+		plan, settled := lastingPlan(work.In(work.Plan, report.Lines)), report.Confirmed
 		if !found || date == day {
 			in, _ := work.CheckIns.Get(v, v.Key, string(date))
-			plan, found = in.Plan, in.Planned
+			plan, found, settled = in.Plan, in.Planned, engine.Latest(v.Span(date).From, in.In)
 		}
 		if found {
 			for i, line := range plan {
-				plan[i].Audience = currentAudience(v, line, report.Evidence, date)
+				plan[i].Audience = currentAudience(v, line, report.Evidence, settled)
 			}
 			return plan
 		}

@@ -3,9 +3,9 @@ package report
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"daybook/bot/work"
-	"daybook/bot/workday"
 	"daybook/flows/engine"
 	"daybook/store"
 )
@@ -18,12 +18,13 @@ func readdressOpenWork(t *engine.Tx, was work.Member) {
 	}
 	for _, b := range OpenBlockers(t, t.Me.ID) {
 		report, _ := work.Reports.Get(t, t.Key, string(b.Since))
+		latest, _ := work.Reports.Get(t, t.Key, string(b.Worded()))
 		line := work.Line{Origin: work.ByPerson}
 		if at := slices.IndexFunc(report.Lines, func(l work.Line) bool { return l.ID == b.Line }); at >= 0 {
 			line = report.Lines[at]
 		}
 		line.Audience = b.Audience
-		if audience := currentAudience(t.View, line, report.Evidence, b.Worded()); !slices.Equal(audience, b.Audience) {
+		if audience := currentAudience(t.View, line, report.Evidence, latest.Confirmed); !slices.Equal(audience, b.Audience) {
 			b.Audience = audience
 			blockerChanged(t, b)
 		}
@@ -45,8 +46,12 @@ func readdressDraft(v *engine.View, d *work.Draft) (changed bool) {
 	if d.LastConfirmed != nil || len(v.Me.Teams) == 0 || len(v.Me.Joined) == 0 {
 		return false
 	}
+	settled := d.Started
+	if d.Edited { // they may have chosen an audience at any time up to now
+		settled = v.Now
+	}
 	for i, line := range d.Lines {
-		if audience := currentAudience(v, line, d.Evidence, d.Days.First).Within(v.Me.Audience()); !slices.Equal(audience, line.Audience) {
+		if audience := currentAudience(v, line, d.Evidence, settled).Within(v.Me.Audience()); !slices.Equal(audience, line.Audience) {
 			d.Lines[i].Audience, changed = audience, true
 		}
 	}
@@ -56,9 +61,10 @@ func readdressDraft(v *engine.View, d *work.Draft) (changed bool) {
 	return changed
 }
 
-// currentAudience is who should now see a line from some day. A line drawn from a team's own sources keeps its audience.
-func currentAudience(v *engine.View, line work.Line, evidence []work.Evidence, day workday.Date) work.Audience {
-	followed := v.Me.Follow(line.Audience, v.Span(day).From)
+// currentAudience is who should now see a line whose audience was settled at a time.
+// A line drawn from a team's own sources keeps its audience.
+func currentAudience(v *engine.View, line work.Line, evidence []work.Evidence, settled time.Time) work.Audience {
+	followed := v.Me.Follow(line.Audience, settled)
 	if slices.Equal(followed, line.Audience) {
 		return followed
 	}
