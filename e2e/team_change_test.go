@@ -337,6 +337,34 @@ func TestADraftsLineKeptFromATeamStaysKeptFromIt(t *testing.T) {
 	})
 }
 
+func TestAWithdrawnBlockerLeavesTheDigestsOfTheTeamItFollowedTo(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		research := w.AddTeam("research")
+		sam := w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
+		mei := startWithoutSources(w)
+		mei.Notes("blocked: Out of quinces")
+		mei.Says("/report")
+		mei.Sees("quinces")
+		confirms(w, mei, "quinces")
+		w.Pass(time.Minute)
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		require.NoError(w, w.Screen.Join("research", "mei"))
+		w.Settle()
+		for _, day := range []string{"11", "12"} {
+			w.Reach("2026-03-" + day + " 17:00")
+			reportsTo(research, sam, "Worked on the "+day+"th")
+		}
+		require.Contains(w, research.Shown(), "quinces")
+
+		mei.Taps("Withdraw")
+		mei.Sees("Withdrawn")
+		w.Team.Skips("platform ·", "—") // Feishu can only blank a post this old
+		research.Sees("research · Wed 11 Mar")
+		research.Sees("research · Thu 12 Mar")
+		require.NotContains(w, w.Team.Shown()+research.Shown(), "quinces")
+	})
+}
+
 func TestAnAmendmentForOneTeamIsNoNewsToAnother(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		research := w.AddTeam("research")

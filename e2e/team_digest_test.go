@@ -44,6 +44,30 @@ func TestBlockersStayUntilResolved(t *testing.T) {
 	})
 }
 
+func TestWithdrawingARewordedBlockerBringsBackItsEarlierWording(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		sam := w.Person("sam")
+		mei := startWithoutSources(w)
+		mei.Notes("blocked: No staging key")
+		mei.Says("/report")
+		mei.Sees("No staging key")
+		confirms(w, mei, "No staging key")
+		w.Reach("2026-03-11 17:00")
+		mei.Says("/report")
+		mei.Sees("No staging key")
+		mei.Opens("Edit").Replace("No staging key", "No staging key, since Lee lost the quinces").Save()
+		mei.Sees("quinces")
+		confirms(w, mei, "quinces")
+		mei.Taps("Withdraw")
+		mei.Sees("Withdrawn")
+		w.Team.Sees("Wed 11 Mar", "No staging key").Without("quinces")
+
+		w.Reach("2026-03-12 17:00")
+		reportsNote(w, sam, "Read the runbook")
+		require.NotContains(w, w.Team.Shown(), "quinces")
+	})
+}
+
 func TestDigestShowsLeaveTakenLater(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		li := w.Person("li")

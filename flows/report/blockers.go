@@ -62,6 +62,13 @@ func (b Blocker) resolvedAt() time.Time {
 	return b.Worded().Midnight()
 }
 
+func (b Blocker) carriedBy(l work.Line) bool { return slices.Contains(l.Evidence, b.evidenceID()) }
+
+// statedBy reports whether a line in the blockers section of a day's report is this blocker.
+func (b Blocker) statedBy(l work.Line, day workday.Date) bool {
+	return b.carriedBy(l) || b.Since == day && b.Line == l.ID || !b.Resolved && b.Text == l.Text
+}
+
 // asLine is the blocker as its owner sees it.
 func (b Blocker) asLine() work.Line {
 	return work.Line{Section: work.Blockers, Text: cmp.Or(b.Reworded, b.Text), Origin: work.ByPerson, Audience: b.Audience}
@@ -93,10 +100,7 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 	day, lines := d.Days.First, work.In(work.Blockers, after.Lines)
 	var changed work.Audience
 	for id, b := range blockers.Scan(t, t.Key, store.Range{}) {
-		carries := func(l work.Line) bool { return slices.Contains(l.Evidence, b.evidenceID()) }
-		at := slices.IndexFunc(lines, func(l work.Line) bool {
-			return carries(l) || b.Since == day && b.Line == l.ID || !b.Resolved && b.Text == l.Text
-		})
+		at := slices.IndexFunc(lines, func(l work.Line) bool { return b.statedBy(l, day) })
 		switch {
 		case at >= 0:
 			if day >= b.AsOf {
@@ -117,9 +121,11 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 		case b.Since == day:
 			changed = changed.With(b.Audience)
 			blockers.Delete(t.Step, id)
-		case !b.Resolved && d.State == work.Confirmed && slices.ContainsFunc(d.Removed, carries):
+		case !b.Resolved && d.State == work.Confirmed && slices.ContainsFunc(d.Removed, b.carriedBy):
 			b.Resolved, changed = true, changed.With(b.Audience)
 			blockers.Put(t.Step, id, b)
+		case b.AsOf == day:
+			changed = changed.With(b.Audience).With(revertBlocker(t, b))
 		}
 	}
 	for _, line := range lines {
@@ -136,6 +142,27 @@ func syncBlockers(t *engine.Tx, d work.Draft, before, after work.Report) {
 	for _, hook := range t.Hooks.BlockerChanged {
 		hook(t, changed)
 	}
+}
+
+// revertBlocker gives a blocker the text and audience of the last report that still states it, and returns that audience.
+// With no such report, the blocker goes.
+func revertBlocker(t *engine.Tx, b Blocker) work.Audience {
+	days := engine.Within(workday.Days{First: b.Since, Last: b.AsOf})
+	b.Text, b.Audience, b.AsOf = "", nil, ""
+	for _, report := range work.Reports.Scan(t, t.Key, days) {
+		for _, line := range work.In(work.Blockers, report.Lines) {
+			if report.Days.Single() && b.statedBy(line, report.Days.First) {
+				b.Text, b.Audience, b.AsOf = line.Text, currentAudience(t.View, line, report.Evidence, report.Confirmed), report.Days.First
+				break
+			}
+		}
+	}
+	if b.AsOf == "" {
+		blockers.Delete(t.Step, b.ID())
+	} else {
+		blockers.Put(t.Step, b.ID(), b)
+	}
+	return b.Audience
 }
 
 func openBlocker(t *engine.Tx, b Blocker) {

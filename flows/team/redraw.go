@@ -2,6 +2,7 @@ package team
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -17,21 +18,22 @@ import (
 var (
 	// digestTask redraws a day's digest; with no day, the latest.
 	digestTask = bot.NewTask[workday.Date]("team.digest", bot.Silent)
-	// blockersTask redraws the later digests that show a report's blockers.
+	// blockersTask redraws the digests that show a report's blockers. They may be any team's, since a blocker follows its owner.
 	blockersTask = bot.NewTask[posting]("team.blockers", bot.Silent)
 )
 
 func registerRedraws(e *engine.Engine) {
 	onTeam(e, digestTask, tx.redrawDay)
-	engine.OnJob(e, blockersTask, bot.Scheduled, func(ctx context.Context, j engine.Job, p posting) error {
-		return redrawAll(ctx, e, j.Key, func(_ string, about []string) bool { return slices.Contains(about, blockerTag(p.Person, p.Days.First)) })
+	engine.OnJob(e, blockersTask, bot.Scheduled, func(ctx context.Context, _ engine.Job, p posting) error {
+		shows := func(_ string, about []string) bool { return slices.Contains(about, blockerTag(p.Person, p.Days.First)) }
+		return errors.Join(redrawAll(ctx, e, digestPrefix, shows), redrawAll(ctx, e, morningPrefix, shows))
 	})
 	e.Hooks.ReportChanged = append(e.Hooks.ReportChanged, func(t *engine.Tx, before, after work.Report) {
 		for _, team := range before.Audience() {
 			still := work.In(work.Blockers, after.For(team).Lines)
 			gone := func(l work.Line) bool { return !slices.ContainsFunc(still, l.SaysSame) }
 			if p := (posting{t.Me.ID, after.Days}); p.Days.Single() && slices.ContainsFunc(work.In(work.Blockers, before.For(team).Lines), gone) {
-				blockersTask.Now(t.Step, work.TeamKey(team), p.id(), p)
+				blockersTask.Now(t.Step, t.Key, p.Days.String(), p)
 			}
 		}
 	})
@@ -114,8 +116,8 @@ func (t tx) redraw(name string) {
 	show(message)
 }
 
-// redrawAll redraws the chosen messages of a team, or with an empty key of all teams, a step each.
-func redrawAll(ctx context.Context, e *engine.Engine, key store.Key, chosen func(name string, about []string) bool) error {
+// redrawAll redraws the chosen ones of all teams' messages whose names have a prefix, a step each.
+func redrawAll(ctx context.Context, e *engine.Engine, prefix string, chosen func(name string, about []string) bool) error {
 	type target struct {
 		team work.Team
 		name string
@@ -123,10 +125,7 @@ func redrawAll(ctx context.Context, e *engine.Engine, key store.Key, chosen func
 	var found []target
 	err := e.Bot.Store.View(ctx, func(r store.Reader) error {
 		for _, team := range slices.Concat(e.Org.Teams, e.Org.Former) {
-			if key != "" && key != team.Key() {
-				continue
-			}
-			for name, p := range bot.Placements(r, team.Key(), store.Range{Reverse: true}) {
+			for name, p := range bot.Placements(r, team.Key(), store.Range{Prefix: prefix, Reverse: true}) {
 				if chosen(name, p.About) {
 					found = append(found, target{team, name})
 				}
