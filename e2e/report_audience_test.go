@@ -154,7 +154,7 @@ func TestLateOfferLeavesABlockerAsItIsNow(t *testing.T) {
 	})
 }
 
-func TestNoteStaysWithTheTeamsItWasWrittenFor(t *testing.T) {
+func TestANoteWrittenForAFormerTeamGoesToNoOther(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.AddTeam("security")
 		w.Config.Sources = nil
@@ -166,7 +166,7 @@ func TestNoteStaysWithTheTeamsItWasWrittenFor(t *testing.T) {
 		w.Settle()
 		mei.Notes("Read the runbook")
 		mei.Says("/report")
-		mei.Sees("embargoed overflow", "→ security", "Read the runbook", "→ platform")
+		mei.Sees("embargoed overflow", "→ only you", "Read the runbook", "→ platform")
 		confirms(w, mei, "Read the runbook")
 		require.NotContains(w, w.Team.Shown(), "embargoed")
 	})

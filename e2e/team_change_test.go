@@ -365,6 +365,43 @@ func TestAWithdrawnBlockerLeavesTheDigestsOfTheTeamItFollowedTo(t *testing.T) {
 	})
 }
 
+func TestADraftNamesNoTeamThatItsAuthorHasLeft(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		research := w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "research")
+		mei.Commits("10:00", "Rotate the zebra certificates")
+		w.Start()
+		require.NoError(w, w.Screen.Join("platform", "mei"))
+		w.Settle()
+		mei.Notes("Wrote the runbook")
+		mei.Says("/report")
+		mei.Sees("zebra", "→ platform")
+
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		line, _ := lineWith(w, mei.Sees("zebra").Without("platform"), "zebra")
+		require.Contains(w, line, "→ only you")
+		mei.Taps("Confirm")
+		mei.Sees("shared with research").Without("platform")
+		research.SeesPost(mei, "Wrote the runbook")
+		require.NotContains(w, research.Shown(), "zebra")
+	})
+}
+
+func TestANoteFromBeforeLeavingATeamIsNotDraftedForIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "research")
+		w.Start()
+		mei.Notes("Wrote the runbook")
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		mei.Says("/report")
+		mei.Sees("Wrote the runbook").Without("platform")
+	})
+}
+
 func TestAnAmendmentForOneTeamIsNoNewsToAnother(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		research := w.AddTeam("research")

@@ -145,6 +145,7 @@ func accept(t *engine.Tx, r run, c composition) {
 		return
 	}
 	d.Accept(work.Content{Summary: c.Summary, Lines: c.Lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode})
+	dropFormerTeams(t.View, &d) // notes and carried lines may be older than a change of teams
 	traceDrafted(t, d, c)
 	saveDraft(t, d)
 	keepEarlier(t, d.Days, c.Result)

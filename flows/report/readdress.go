@@ -13,7 +13,7 @@ import (
 // readdressOpenWork updates the audience of a person's open blockers and drafts when their teams change.
 // Plans need nothing here, since their audience is worked out when they are read.
 func readdressOpenWork(t *engine.Tx, was work.Member) {
-	if slices.Equal(was.Audience(), t.Me.Audience()) || len(t.Me.Joined) == 0 {
+	if slices.Equal(was.Audience(), t.Me.Audience()) {
 		return
 	}
 	for _, b := range OpenBlockers(t, t.Me.ID) {
@@ -40,18 +40,28 @@ func readdressOpenWork(t *engine.Tx, was work.Member) {
 	}
 }
 
-// readdressDraft gives a draft's personal lines the author's new teams, and makes work from a team that they left private.
-// An amendment is left alone, since its teams have already seen it.
+// readdressDraft gives a draft's personal lines the author's new teams, and takes the teams that they left off every line.
 func readdressDraft(v *engine.View, d *work.Draft) (changed bool) {
-	if d.LastConfirmed != nil || len(v.Me.Teams) == 0 || len(v.Me.Joined) == 0 {
-		return false
-	}
 	settled := d.Started
 	if d.Edited { // they may have chosen an audience at any time up to now
 		settled = v.Now
 	}
+	return setAudiences(v, d, func(l work.Line) work.Audience { return currentAudience(v, l, d.Evidence, settled) })
+}
+
+// dropFormerTeams takes the teams that the author has left off a draft's lines, since nothing would be posted there.
+func dropFormerTeams(v *engine.View, d *work.Draft) {
+	setAudiences(v, d, func(l work.Line) work.Audience { return l.Audience })
+}
+
+// setAudiences gives each line as much of its wanted audience as the author still reports to.
+// An amendment is left alone, since its teams have already seen it.
+func setAudiences(v *engine.View, d *work.Draft, wanted func(work.Line) work.Audience) (changed bool) {
+	if d.LastConfirmed != nil || len(v.Me.Teams) == 0 {
+		return false
+	}
 	for i, line := range d.Lines {
-		if audience := currentAudience(v, line, d.Evidence, settled).Within(v.Me.Audience()); !slices.Equal(audience, line.Audience) {
+		if audience := wanted(line).Within(v.Me.Audience()); !slices.Equal(audience, line.Audience) {
 			d.Lines[i].Audience, changed = audience, true
 		}
 	}
