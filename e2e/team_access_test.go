@@ -54,6 +54,29 @@ func TestARoleEndsWhenItsHolderBecameAGuestWhileTheBotWasDown(t *testing.T) {
 	}, scenario.Only("Feishu lists no guests among a group's members", scenario.Terminal, scenario.Slack, scenario.Postgres))
 }
 
+func TestARoleOutsideEveryChannelEndsOnlyForAGuest(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		mei, sam, lee := w.Person("mei"), w.Person("sam"), w.Person("lee")
+		w.Config.Org.Teams[0].Lead, w.Config.Org.Admins = work.Names{"sam@example.com", "lee@example.com"}, work.Names{"sam@example.com"}
+		w.Start()
+		reportsNote(w, mei, "Rotated the staging key")
+		w.Stop()
+		w.Screen.AddUser(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com", Outsider: true})
+		for _, handle := range []string{"sam", "lee"} {
+			_ = w.Screen.Leave("platform", handle) // no bot is there to acknowledge it
+		}
+		w.Boot()
+		w.Settle()
+		sam.Says("/report team")
+		sam.Sees("team").Without("staging")
+		sam.Says("/report admin")
+		sam.Sees("team").Without("Jobs under way")
+		lee.Says("/report team")
+		lee.Sees("staging")
+	}, scenario.Only("Feishu's directory lists no guests", scenario.Terminal, scenario.Slack, scenario.Postgres))
+}
+
 func TestSomeoneInNoTeamStillHasTheirOwnReports(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.Config.Sources = nil

@@ -74,6 +74,19 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 	return profiles, nil
 }
 
+// Profiles implements chat.Directory.
+func (p *Platform) Profiles(ctx context.Context, ids []work.PersonID) (profiles []chat.Profile, _ error) {
+	openIDs := make([]string, len(ids))
+	for i, id := range ids {
+		openIDs[i] = native(id)
+	}
+	directory, err := p.contacts(ctx, openIDs)
+	for _, c := range directory {
+		profiles = append(profiles, c.profile())
+	}
+	return profiles, err
+}
+
 // contacts leaves out those whom the app may not look up.
 func (p *Platform) contacts(ctx context.Context, openIDs []string) (map[string]contact, error) {
 	directory := map[string]contact{}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/bot/chat"
+	"daybook/bot/work"
 	"daybook/e2e/fakefeishu"
 	"daybook/e2e/screen"
 	"daybook/store/retry"
@@ -188,6 +189,10 @@ func TestMembersCostFewCalls(t *testing.T) {
 	used, _ := r.bot.Usage(t.Context())
 	assert.Equal(t, 4, used)
 	assert.Equal(t, 4, r.Billed())
+
+	found, err := r.bot.Profiles(t.Context(), []work.PersonID{mei, "feishu:ou_guest"})
+	require.NoError(t, err)
+	assert.Equal(t, profiles[:1], found, "the directory says nothing of a guest")
 }
 
 func TestMembersWithoutTheDirectoryStillHaveNames(t *testing.T) {

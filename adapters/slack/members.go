@@ -46,6 +46,18 @@ func (p *Platform) Members(ctx context.Context, channel work.ChannelID) ([]chat.
 	return p.people.profiles(ids), nil
 }
 
+// Profiles implements chat.Directory.
+func (p *Platform) Profiles(ctx context.Context, ids []work.PersonID) ([]chat.Profile, error) {
+	self, err := p.identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.readProfiles(ctx, self, ids); err != nil {
+		return nil, err
+	}
+	return p.people.profiles(ids), nil
+}
+
 // readProfiles fills the cache. It pages through users.list while that has cost less than calling
 // users.info for each missing person would, and then calls users.info for the rest.
 // External users are never in users.list.

@@ -60,3 +60,15 @@ func (p *Platform) Members(_ context.Context, channel work.ChannelID) ([]chat.Pr
 	}
 	return profiles, nil
 }
+
+// Profiles implements chat.Directory.
+func (p *Platform) Profiles(_ context.Context, ids []work.PersonID) (profiles []chat.Profile, _ error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, id := range ids {
+		if profile, known := p.profiles[id]; known {
+			profiles = append(profiles, profile)
+		}
+	}
+	return profiles, nil
+}

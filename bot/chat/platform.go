@@ -33,6 +33,12 @@ type CopyLister interface {
 	Copies(ctx context.Context, m Outgoing) ([]MessageID, error)
 }
 
+// Directory is a Platform that can look people up outside any channel.
+type Directory interface {
+	// Profiles leaves out those of whom the platform will say nothing.
+	Profiles(ctx context.Context, ids []work.PersonID) ([]Profile, error)
+}
+
 // Handler stores an event and answers it. The platform acknowledges the event
 // only after Handler returns nil.
 type Handler func(context.Context, Event) (Reply, error)

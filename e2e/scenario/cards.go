@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"daybook/bot/chat"
+	"daybook/bot/work"
 )
 
 // A collector appends every card and form to the file that DAYBOOK_CARDS
@@ -56,4 +57,8 @@ func (c collector) Run(ctx context.Context, handle chat.Handler) error {
 		}
 		return reply, err
 	})
+}
+
+func (c collector) Profiles(ctx context.Context, ids []work.PersonID) ([]chat.Profile, error) {
+	return c.Platform.(chat.Directory).Profiles(ctx, ids)
 }

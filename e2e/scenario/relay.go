@@ -75,3 +75,7 @@ func (r relay) Run(ctx context.Context, handle chat.Handler) error {
 		return handle(ctx, event)
 	})
 }
+
+func (r relay) Profiles(ctx context.Context, ids []work.PersonID) ([]chat.Profile, error) {
+	return r.Platform.(chat.Directory).Profiles(ctx, ids)
+}

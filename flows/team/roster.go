@@ -55,10 +55,12 @@ const rosterBatch = 50
 
 func registerRoster(e *engine.Engine) {
 	engine.OnJob(e, syncTask, bot.Scheduled, syncRoster)
+	engine.OnJob(e, rolesTask, bot.Scheduled, checkRoles)
 	syncTask.OnFailure(e.Bot, func(s *bot.Step, _ bot.None) {
 		if !syncs.Has(s, s.Key(), "") {
 			syncs.Put(s, "", lastSync{Unread: true})
 		}
+		rolesTask.Now(s, engine.AdminsKey, "", bot.None{})
 		resyncTask.At(s, s.Key(), "", s.Now.Add(time.Hour), bot.None{})
 	})
 	resyncTask.Step(e.Bot, func(s *bot.Step, _ bot.None) { syncTask.Now(s, s.Key(), "", bot.None{}) })
@@ -128,6 +130,7 @@ func syncRoster(ctx context.Context, j engine.Job, _ bot.None) error {
 		syncs.Put(s, "", done)
 		armMorningDigest(j.Engine, s, team, reconfigured)
 		checkHolidays(j.Engine, s, team)
+		rolesTask.Now(s, engine.AdminsKey, "", bot.None{})
 		resyncTask.At(s, s.Key(), "", s.Now.Add(24*time.Hour), bot.None{})
 	})
 }
