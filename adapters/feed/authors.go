@@ -39,5 +39,5 @@ func (s *Source) Authors(ctx context.Context) ([]work.Author, error) {
 			}
 		}
 	}
-	return authors, cmp.Or(explain(err, s.site.opts.Now()), summary(projects, errs))
+	return authors, cmp.Or(explain(err, s.instance.opts.Now()), summary(projects, errs))
 }

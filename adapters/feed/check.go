@@ -17,13 +17,13 @@ import (
 func (s *Source) Check(ctx context.Context) []work.Check {
 	check := work.Check{Subject: s.Name()}
 	projects, _, err := s.recent(ctx)
-	if prober, ok := s.site.service.(Prober); ok && err == nil {
-		err = explain(prober.Probe(ctx, projects[0].Project), s.site.opts.Now())
+	if prober, ok := s.instance.service.(Prober); ok && err == nil {
+		err = explain(prober.Probe(ctx, projects[0].Project), s.instance.opts.Now())
 	}
 	if err != nil {
 		check.Problem, check.Fix = err.Error(), fixAddress
 		if known, ok := errors.AsType[Problem](err); ok {
-			check.Fix = known.Mend
+			check.Fix = known.Fix
 		}
 	} else if projects[0].commits != nil {
 		if repo, ok := projects[0].commits().(work.Checker); ok {
@@ -44,7 +44,7 @@ func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.C
 		}
 	}
 	for _, who := range people {
-		handles, _ := s.site.handles(ctx, who)
+		handles, _ := s.instance.handles(ctx, who)
 		for _, handle := range handles {
 			delete(strangers, handle)
 		}
@@ -54,19 +54,19 @@ func (s *Source) Unmatched(ctx context.Context, people []work.Identity) []work.C
 	}
 	names := slices.Sorted(maps.Keys(strangers))
 	for i, handle := range names {
-		if name := s.site.accounts.account(handle).Name; name != "" {
+		if name := s.instance.accounts.account(handle).Name; name != "" {
 			names[i] = fmt.Sprintf("%s (%s)", handle, name)
 		}
 	}
 	return []work.Check{{
 		Subject: s.Name(), Warning: true,
 		Problem: "these accounts match nobody: " + strings.Join(names, ", "),
-		Fix:     fmt.Sprintf("For those who use Daybook, set %s: ACCOUNT under people.", s.site.kind),
+		Fix:     fmt.Sprintf("For those who use Daybook, set %s: ACCOUNT under people.", s.instance.kind),
 	}}
 }
 
 func (s *Source) recent(ctx context.Context) ([]*project, []*snapshot, error) {
-	now := s.site.opts.Now()
+	now := s.instance.opts.Now()
 	projects, err := s.projects(ctx)
 	held, errs := s.read(ctx, projects, now.Add(-day), now)
 	return projects, held, cmp.Or(explain(err, now), summary(projects, errs))

@@ -97,7 +97,7 @@ type pause struct {
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL.Scheme != t.origin.Scheme || !strings.EqualFold(req.URL.Host, t.origin.Host) {
-		return nil, Problem{Text: "it redirects to another address", Mend: "Set url to the address that the service itself uses."}
+		return nil, Problem{Text: "it redirects to another address", Fix: "Set url to the address that the service itself uses."}
 	}
 	select {
 	case t.slots <- struct{}{}:
@@ -121,7 +121,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	case err != nil:
 		return nil, err
 	case len(body) > maxResponse:
-		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Mend: fixAddress}
+		return nil, Problem{Text: fmt.Sprintf("an answer is larger than %d MiB", maxResponse>>20), Fix: fixAddress}
 	case isRateLimit(resp, body):
 		p := &pause{until: t.now().Add(retryAfter(resp.Header, t.now())), limit: true}
 		t.pause.Store(p)
@@ -129,7 +129,7 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	case resp.StatusCode >= 400:
 		return nil, statusProblem(resp.StatusCode)
 	case resp.StatusCode < 300 && !strings.Contains(resp.Header.Get("Content-Type"), "json"):
-		return nil, Problem{Text: "a web page answered in place of the API", Mend: "Check the url, and that no sign-in page stands in front of the API."}
+		return nil, Problem{Text: "a web page answered in place of the API", Fix: "Check the url, and that no sign-in page stands in front of the API."}
 	}
 	resp.Body = io.NopCloser(bytes.NewReader(body))
 	return resp, nil
@@ -140,7 +140,7 @@ func (p pause) problem(now time.Time) Problem {
 		return timeoutProblem()
 	}
 	minutes := max(1, math.Ceil(p.until.Sub(now).Minutes()))
-	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Mend: "Give Daybook a token that nothing else uses.", until: p.until}
+	return Problem{Text: fmt.Sprintf("its rate limit is used up for %.0f min", minutes), Fix: "Give Daybook a token that nothing else uses.", until: p.until}
 }
 
 // isRateLimit knows GitHub's limits too, which may come as 403 with no header to tell.

@@ -30,7 +30,7 @@ func Pages[Row any, Position comparable](get func(Position) ([]Row, Position, er
 				return
 			}
 		}
-		yield(none, Problem{Text: fmt.Sprintf("a list repeats itself or runs past %d pages", maxPages), Mend: "Check any proxy between Daybook and the service."})
+		yield(none, Problem{Text: fmt.Sprintf("a list repeats itself or runs past %d pages", maxPages), Fix: "Check any proxy between Daybook and the service."})
 	}
 }
 

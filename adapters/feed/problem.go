@@ -17,7 +17,7 @@ import (
 // Problem is a failure in words fit for a card. It never quotes the service.
 type Problem struct {
 	Text   string
-	Mend   string
+	Fix   string
 	Status int // the HTTP status that told of it, if one did
 
 	until time.Time // the end of a rate limit
@@ -27,7 +27,7 @@ func (p Problem) Error() string { return p.Text }
 
 // Refused is the problem of a token that the service does not take.
 func Refused() Problem {
-	return Problem{Text: "the token has expired or was revoked", Mend: "Create a new token and set it in the configuration.", Status: http.StatusUnauthorized}
+	return Problem{Text: "the token has expired or was revoked", Fix: "Create a new token and set it in the configuration.", Status: http.StatusUnauthorized}
 }
 
 // HasStatus reports whether the service answered with one of the statuses.
@@ -41,7 +41,7 @@ func Gone(err error) bool { return HasStatus(err, http.StatusNotFound, http.Stat
 
 const fixAddress = "Check the url, and that this machine can reach it."
 
-func timeoutProblem() Problem { return Problem{Text: "it did not answer in time", Mend: fixAddress} }
+func timeoutProblem() Problem { return Problem{Text: "it did not answer in time", Fix: fixAddress} }
 
 func timedOut(err error) bool {
 	cause, ok := errors.AsType[net.Error](err)
@@ -53,11 +53,11 @@ func statusProblem(status int) Problem {
 	case http.StatusUnauthorized:
 		return Refused()
 	case http.StatusForbidden:
-		return Problem{Text: "the token may not read it", Mend: "Give the token read access, and authorise it for single sign-on if that is in use.", Status: status}
+		return Problem{Text: "the token may not read it", Fix: "Give the token read access, and authorise it for single sign-on if that is in use.", Status: status}
 	case http.StatusNotFound, http.StatusGone:
-		return Problem{Text: "it was not found", Mend: "Check its name and the url, and that the token's account can see it.", Status: status}
+		return Problem{Text: "it was not found", Fix: "Check its name and the url, and that the token's account can see it.", Status: status}
 	}
-	return Problem{Text: fmt.Sprintf("the service answered %d %s", status, http.StatusText(status)), Mend: "Try again later. If it lasts, check the url.", Status: status}
+	return Problem{Text: fmt.Sprintf("the service answered %d %s", status, http.StatusText(status)), Fix: "Try again later. If it lasts, check the url.", Status: status}
 }
 
 // explain unwraps a client library's error into a Problem, and adds retry advice.
@@ -76,11 +76,11 @@ func explain(err error, now time.Time) error {
 	case known:
 		return p
 	case untrusted:
-		return retry.NeedsOperator(Problem{Text: "its certificate is not trusted", Mend: "Set ca_file to the authority that signed it."})
+		return retry.NeedsOperator(Problem{Text: "its certificate is not trusted", Fix: "Set ca_file to the authority that signed it."})
 	case timedOut(err):
 		return timeoutProblem()
 	case network:
-		return Problem{Text: "it could not be reached", Mend: fixAddress}
+		return Problem{Text: "it could not be reached", Fix: fixAddress}
 	}
 	return err
 }

@@ -27,7 +27,7 @@ type discovery struct {
 
 // Source is a project, or all those of an organisation or group. It is safe for concurrent use.
 type Source struct {
-	site        *Instance
+	instance        *Instance
 	name        string
 	discoveries flight
 	found       atomic.Pointer[discovery]
@@ -39,16 +39,16 @@ func (s *Instance) Source(name string) *Source {
 	if _, rest, ok := strings.Cut(name, s.service.Host()+"/"); ok {
 		name = rest
 	}
-	return &Source{site: s, name: strings.TrimSuffix(strings.Trim(name, "/"), ".git")}
+	return &Source{instance: s, name: strings.TrimSuffix(strings.Trim(name, "/"), ".git")}
 }
 
 // Name is the service and the name in it: GitHub acme/api.
-func (s *Source) Name() string { return s.site.service.Name() + " " + s.name }
+func (s *Source) Name() string { return s.instance.service.Name() + " " + s.name }
 
 // Evidence returns what was done in the span, oldest first, and open work if the span reaches
 // the present. When the service fails, it returns what it holds together with the error.
 func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
-	now := s.site.opts.Now()
+	now := s.instance.opts.Now()
 	projects, failed := s.projects(ctx)
 	if len(projects) == 0 {
 		return nil, explain(failed, now)
@@ -67,7 +67,7 @@ func (s *Source) Evidence(ctx context.Context, q work.Query) ([]work.Evidence, e
 	var handles []string
 	if !q.Everyone {
 		var err error
-		handles, err = s.site.handles(ctx, q.Who)
+		handles, err = s.instance.handles(ctx, q.Who)
 		failed = cmp.Or(failed, err)
 	}
 	_ = gitReads.Wait()
@@ -92,9 +92,9 @@ func (s *Source) read(ctx context.Context, projects []*project, from, to time.Ti
 	held, errs := make([]*snapshot, len(projects)), make([]error, len(projects))
 	forEachProject(projects, maxCalls, func(i int, p *project) {
 		held[i] = (&snapshot{})
-		if to.After(s.site.opts.Now().Add(-Keep)) {
+		if to.After(s.instance.opts.Now().Add(-Keep)) {
 			snapshot, err := p.read(ctx, from)
-			held[i], errs[i] = snapshot, explain(err, s.site.opts.Now())
+			held[i], errs[i] = snapshot, explain(err, s.instance.opts.Now())
 		}
 	})
 	return held, errs
@@ -110,7 +110,7 @@ func (s *Source) appendEvidence(found []work.Evidence, held *snapshot, handle st
 		e.Source, e.Person, e.At, e.Ties = s.Name(), handle, e.At.In(q.Span.From.Location()), slices.Clone(e.Ties)
 		if !q.Everyone && len(q.Who.Emails) > 0 {
 			e.Person = q.Who.Emails[0]
-		} else if emails := s.site.accounts.account(handle).Emails; len(emails) > 0 {
+		} else if emails := s.instance.accounts.account(handle).Emails; len(emails) > 0 {
 			e.Person = emails[0]
 		}
 		found = append(found, e)
@@ -120,7 +120,7 @@ func (s *Source) appendEvidence(found []work.Evidence, held *snapshot, handle st
 
 // projects are those that the name stands for, found anew each day. With an error they are the last known.
 func (s *Source) projects(ctx context.Context) (projects []*project, err error) {
-	instance, id := s.site, strings.ToLower(s.name)
+	instance, id := s.instance, strings.ToLower(s.name)
 	if err := instance.loadAccounts(ctx); err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func (s *Source) projects(ctx context.Context) (projects []*project, err error) 
 			return err
 		}
 		if len(found) == 0 {
-			return retry.NeedsOperator(Problem{Text: "the token sees no repositories in it", Mend: "Give the token's account access to them."})
+			return retry.NeedsOperator(Problem{Text: "the token sees no repositories in it", Fix: "Give the token's account access to them."})
 		}
 		slices.SortFunc(found, func(a, b Project) int { return cmp.Compare(a.Path, b.Path) })
 		d := discovery{instance.opts.Now(), slices.Compact(found)}

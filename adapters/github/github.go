@@ -70,7 +70,7 @@ func (s *Service) Projects(ctx context.Context, name string) (projects []feed.Pr
 func (s *Service) Probe(ctx context.Context, p feed.Project) error {
 	_, err := s.get(ctx, "repos/"+p.Path+"/pulls?per_page=1", "", nil)
 	if feed.HasStatus(err, http.StatusForbidden) {
-		return feed.Problem{Text: "the token may not read pull requests", Mend: "Give the token read access to pull requests."}
+		return feed.Problem{Text: "the token may not read pull requests", Fix: "Give the token read access to pull requests."}
 	}
 	return err
 }
