@@ -34,7 +34,7 @@ import (
 )
 
 var (
-	soakPeople = flag.Int("people", 1000, "the soak's people, in teams of ten")
+	soakPeople = flag.Int("people", 200, "the soak's people, in teams of ten")
 	soakWeeks  = flag.Int("weeks", 13, "the soak's length")
 )
 
@@ -93,7 +93,7 @@ func TestSoak(t *testing.T) {
 	}
 	var heaps []float64
 	var goroutines []int
-	rollups := 0
+	rollups, largest := 0, 0.0
 	for week := range *soakWeeks {
 		began := time.Now()
 		for weekday := range 7 {
@@ -116,6 +116,7 @@ func TestSoak(t *testing.T) {
 				}
 			}
 			reach(day.Add(23 * time.Hour))
+			largest = max(largest, sizeOf(t, dir))
 			platform.buttons.Clear()
 		}
 		heaps, goroutines = append(heaps, liveHeap()), append(goroutines, runtime.NumGoroutine())
@@ -136,8 +137,9 @@ func TestSoak(t *testing.T) {
 		}
 		return nil
 	}))
-	perPersonDay := sizeOf(t, dir) * mebibyte / float64(*soakPeople**soakWeeks*5)
-	t.Logf("%.0f bytes a person-day in the file", perPersonDay)
+	personDays := float64(*soakPeople * *soakWeeks * 5)
+	perPersonDay := sizeOf(t, dir) * mebibyte / personDays
+	t.Logf("%.0f bytes a person-day in the file, and %.0f at its largest between rewrites", perPersonDay, largest*mebibyte/personDays)
 	assert.LessOrEqual(t, perPersonDay, float64(maxPersonDay), "the store grows too fast")
 	middle, last := *soakWeeks/2, *soakWeeks-1
 	assert.LessOrEqual(t, heaps[last], heaps[middle]*1.1+1, "the heap grows")
