@@ -3,6 +3,7 @@ package e2e
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -163,6 +164,29 @@ func TestAPostStaysInTheChannelWhereItWasMade(t *testing.T) {
 	})
 }
 
+func TestPostsWaitingForAMistypedChannelGoToTheRightOne(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		mei, sam := w.Person("mei"), w.Person("sam")
+		w.Start()
+		right := w.Config.Org.Teams[0].Channel
+		w.Config.Org.Teams[0].Channel = right + "0"
+		w.Restart()
+		mei.Notes("Wrote the runbook")
+		mei.Says("/report")
+		mei.Sees("Wrote the runbook")
+		mei.Taps("Confirm")
+		mei.Sees("Confirmed")
+		w.Team.SeesNothing()
+
+		w.Config.Org.Teams[0].Channel = right
+		w.Restart()
+		w.Team.SeesPost(mei, "Wrote the runbook")
+		reportsNote(w, sam, "Read the runbook")
+		require.Len(w, w.Team.Messages(), 3, "one digest and two posts")
+	})
+}
+
 func TestAReportCanBeWithdrawnFromATeamThatIsGone(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
 		w.AddTeam("research")
@@ -262,6 +286,119 @@ func TestWhatIsOpenFollowsSomeoneToTheirNewTeam(t *testing.T) {
 		research.SeesPost(mei, "Wrote the runbook", "Ship refunds", "No staging key")
 		require.Contains(w, research.Messages()[0].Text, "No staging key", "the digest lists the blocker")
 		require.NotContains(w, research.Shown(), "zebra")
+	})
+}
+
+// keepsBlockerFromResearch has Mei join research during the day, and then address a blocker to platform alone.
+func keepsBlockerFromResearch(w *scenario.World) (mei, sam *scenario.Person, research *scenario.Viewer) {
+	w.Config.Sources = nil
+	research = w.AddTeam("research")
+	mei, sam = w.Person("mei"), w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
+	w.Start()
+	require.NoError(w, w.Screen.Join("research", "mei"))
+	w.Settle()
+	w.Pass(time.Hour)
+	mei.Notes("blocked: Out of quinces")
+	mei.Says("/report")
+	mei.Sees("quinces")
+	mei.Opens("Audience").Set("1. Out of quinces", "platform").Save()
+	mei.Sees("quinces", "→ platform")
+	return mei, sam, research
+}
+
+// reportsTo has a person confirm a note, and expects it in a channel.
+func reportsTo(channel *scenario.Viewer, p *scenario.Person, note string) {
+	p.Notes(note)
+	p.Says("/report")
+	p.Sees("Draft.", note)
+	p.Taps("Confirm")
+	p.Sees("Confirmed and shared")
+	channel.SeesPost(p, note)
+}
+
+func TestABlockerKeptFromATeamStaysKeptFromIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, sam, research := keepsBlockerFromResearch(w)
+		confirms(w, mei, "quinces")
+		w.Reach("2026-03-11 12:00")
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		reportsTo(research, sam, "Read the runbook")
+		require.NotContains(w, research.Shown(), "quinces")
+	})
+}
+
+func TestADraftsLineKeptFromATeamStaysKeptFromIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, _, _ := keepsBlockerFromResearch(w)
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		mei.Sees("quinces", "→ only you")
+	})
+}
+
+func TestAWithdrawnBlockerLeavesTheDigestsOfTheTeamItFollowedTo(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		research := w.AddTeam("research")
+		sam := w.Add(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com"}, "research")
+		mei := startWithoutSources(w)
+		mei.Notes("blocked: Out of quinces")
+		mei.Says("/report")
+		mei.Sees("quinces")
+		confirms(w, mei, "quinces")
+		w.Pass(time.Minute)
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		require.NoError(w, w.Screen.Join("research", "mei"))
+		w.Settle()
+		for _, day := range []string{"11", "12"} {
+			w.Reach("2026-03-" + day + " 17:00")
+			reportsTo(research, sam, "Worked on the "+day+"th")
+		}
+		require.Contains(w, research.Shown(), "quinces")
+
+		mei.Taps("Withdraw")
+		mei.Sees("Withdrawn")
+		w.Team.Skips("platform ·", "—") // Feishu can only blank a post this old
+		research.Sees("research · Wed 11 Mar")
+		research.Sees("research · Thu 12 Mar")
+		require.NotContains(w, w.Team.Shown()+research.Shown(), "quinces")
+	})
+}
+
+func TestADraftNamesNoTeamThatItsAuthorHasLeft(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		research := w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "research")
+		mei.Commits("10:00", "Rotate the zebra certificates")
+		w.Start()
+		require.NoError(w, w.Screen.Join("platform", "mei"))
+		w.Settle()
+		mei.Notes("Wrote the runbook")
+		mei.Says("/report")
+		mei.Sees("zebra", "→ platform")
+
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		line, _ := lineWith(w, mei.Sees("zebra").Without("platform"), "zebra")
+		require.Contains(w, line, "→ only you")
+		mei.Taps("Confirm")
+		mei.Sees("shared with research").Without("platform")
+		research.SeesPost(mei, "Wrote the runbook")
+		require.NotContains(w, research.Shown(), "zebra")
+	})
+}
+
+func TestANoteFromBeforeLeavingATeamIsNotDraftedForIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		w.Config.Sources = nil
+		w.AddTeam("research")
+		mei := w.Add(screen.User{Handle: "mei", Name: "Mei", Email: "mei@example.com"}, "platform", "research")
+		w.Start()
+		mei.Notes("Wrote the runbook")
+		require.NoError(w, w.Screen.Leave("platform", "mei"))
+		w.Settle()
+		mei.Says("/report")
+		mei.Sees("Wrote the runbook").Without("platform")
 	})
 }
 

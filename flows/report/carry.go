@@ -15,15 +15,15 @@ import (
 func planFor(v *engine.View, day workday.Date) []work.Line {
 	for date := day; date >= day.Add(-engine.LateDays); date = date.Add(-1) {
 		report, found := work.Reports.Get(v, v.Key, string(date))
-		plan := lastingPlan(work.In(work.Plan, report.Lines))
+		plan, settled := lastingPlan(work.In(work.Plan, report.Lines)), report.Confirmed
 		since := date.Add(1) // a report is written after its day's ticks
 		if !found || date == day {
 			in, _ := work.CheckIns.Get(v, v.Key, string(date))
-			plan, found, since = in.Plan, in.Planned, date
+			plan, found, since, settled = in.Plan, in.Planned, date, engine.Latest(v.Span(date).From, in.In)
 		}
 		if found {
 			for i, line := range plan {
-				plan[i].Audience = currentAudience(v, line, report.Evidence, date)
+				plan[i].Audience = currentAudience(v, line, report.Evidence, settled)
 			}
 			return unticked(v, plan, workday.Days{First: since, Last: day})
 		}

@@ -176,6 +176,7 @@ func accept(t *engine.Tx, r run, c composition) {
 		lines = withTicks(t.View, d.Days.First, lines)
 	}
 	d.Accept(work.Content{Summary: c.Summary, Lines: lines, Evidence: c.evidence, Gaps: c.gaps, Mode: c.Mode, Caveats: c.Caveats})
+	dropFormerTeams(t.View, &d) // notes and carried lines may be older than a change of teams
 	traceDrafted(t, d, c)
 	saveDraft(t, d)
 	keepEarlier(t, d.Days, c.Result)
