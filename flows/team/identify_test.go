@@ -15,7 +15,7 @@ func TestTeamsAreRecognisedByChannelOrElseByName(t *testing.T) {
 	for configured, want := range map[string]string{
 		"web:1 app:2":        "web app",
 		"core:1 app:9":       "web app",
-		"core:1 web:9 app:2": "web web-2 app",
+		"core:1 web:9 app:2": "", // was web renamed, or did it move?
 		"core:1 web:2":       "web app",
 		"new:9":              "new",
 		"old:3":              "old",
