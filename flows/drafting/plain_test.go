@@ -77,6 +77,22 @@ func TestWorkIsNamedByWhatSaysMost(t *testing.T) {
 	}
 }
 
+func TestPrefixesLeaveNoDebris(t *testing.T) {
+	for title, want := range map[string]string{
+		"chore:":                        "Edited cart/index.ts",
+		"fix：":                          "Edited cart/index.ts",
+		"🚚: [cart] show delivery dates": "cart: show delivery dates",
+		"!88 feat: show delivery dates": "Show delivery dates (!88)",
+		"#88 feat: show delivery dates": "Show delivery dates (#88)",
+		"feat:show delivery dates":      "Show delivery dates",
+		"pref：调整运费缓存":                   "调整运费缓存",
+		"impr：调整运费缓存":                   "调整运费缓存",
+		"cart：调整运费缓存":                   "cart: 调整运费缓存",
+	} {
+		assert.Equal(t, []string{want}, plain(sized(title, 40, "cart/index.ts")), title)
+	}
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

@@ -54,19 +54,27 @@ func commitSubject(e *work.Evidence) subject {
 	}
 	s.request = cmp.Or(e.Request.Ref, s.request)
 	s.isBump = s.isBump && (e.Size.Lines() <= largestBump || isDependencyArea(s.area))
-	if strings.EqualFold(s.area, path.Base(e.Project)) {
+	if strings.EqualFold(s.area, path.Base(e.Project)) || isHomeMadeType(s.area, e) {
 		s.area = ""
 	}
 	return s
+}
+
+// isHomeMadeType reports whether a lower-case word before a full-width colon names none of the commit's files, and so no area.
+func isHomeMadeType(label string, e *work.Evidence) bool {
+	return strings.HasPrefix(e.Title, label+"：") && strings.Trim(label, "abcdefghijklmnopqrstuvwxyz") == "" && changeType(label) == "" &&
+		len(e.Paths) > 0 && !strings.Contains(strings.ToLower(strings.Join(e.Paths, " ")), label)
 }
 
 var (
 	fixupPrefix  = textutil.Pattern(`^(?i)(fixup|squash|amend)! *`)
 	revertPrefix = textutil.Pattern(`^(?i)(revert|reapply|回滚|撤销)(?: *["“「](.+)["”」]$|[:：] *(.+))`)
 	wipMark      = textutil.Pattern(`^(?i)(\[(wip|draft)\]|\(wip\)|wip\b|draft:)[:： -]*|[ ,，(（\[-]+(wip|未完成)[)）\]]?$`)
-	decoration   = textutil.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] | )+`)
+	decoration   = textutil.Pattern(`^(:[a-z_]+:|[\p{So}\x{FE0F}\x{200D}]|[-*] |[ :：,，])+`)
 	trailing     = textutil.Pattern(`(?i)(?: *--(?:story|bug|task|user)=\S+)+|[ ,，:：]*https?://\S+$|^(?:signed-off|co-authored)-by:.*`)
 	issuePrefix  = textutil.Pattern(`^(?i)(?:[\[【]issues?[/#]+\w+[\]】]|issues?[/#]+\w+\b)[:： ]*`)
+	numberPrefix = textutil.Pattern(`^(?:(![0-9]+) +|(#[0-9]+) +([a-z]+(?:\([^()]*\))?[:：]))`)
+	typePrefix   = textutil.Pattern(`^([A-Za-z]+|\p{Han}{2,4})!? ?[:：] *`)
 	skipCI       = textutil.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
 	squashSuffix = textutil.Pattern(` *[(（]([#!]\d+)[)）]$`)
 	conventional = textutil.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
@@ -115,6 +123,9 @@ func (s *subject) peel() bool {
 	}
 	s.text = withoutTickets(s.text[len(decoration().FindString(s.text)):])
 	if mentions(lower, "#", "!") {
+		if m := numberPrefix().FindStringSubmatch(s.text); m != nil {
+			s.text, s.request = m[3]+s.text[len(m[0]):], cmp.Or(s.request, m[1], m[2])
+		}
 		if m := squashSuffix().FindStringSubmatch(s.text); m != nil {
 			s.text, s.request = strings.TrimSuffix(s.text, m[0]), cmp.Or(s.request, m[1])
 		}
@@ -156,7 +167,7 @@ func changeType(label string) string {
 	if change := changeTypes[label]; change != "" || len(label) < len("feat") {
 		return change
 	}
-	for _, known := range []string{"refactor", "feature", "feat", "chore"} {
+	for _, known := range []string{"refactor", "feature", "feat", "chore", "perf"} {
 		for i := 1; i < len(known); i++ {
 			dropped, doubled := known[:i]+known[i+1:], known[:i+1]+known[i:]
 			swapped := known[:i-1] + known[i:i+1] + known[i-1:i] + known[i+1:]
@@ -179,6 +190,9 @@ func (s *subject) typeAsArea() {
 func splitLabel(text string) (label, rest string) {
 	if !mentions(text, ":", "：") {
 		return "", text
+	}
+	if m := typePrefix().FindStringSubmatch(text); m != nil && changeType(strings.ToLower(m[1])) != "" && !strings.HasPrefix(text[len(m[0]):], ":") {
+		return m[1], text[len(m[0]):]
 	}
 	m := areaPrefix().FindStringSubmatch(text)
 	if m == nil || m[0] == text {
