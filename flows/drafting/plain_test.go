@@ -93,6 +93,23 @@ func TestPrefixesLeaveNoDebris(t *testing.T) {
 	}
 }
 
+func TestAnEnglishVerbBeforeAChineseTitle(t *testing.T) {
+	for title, want := range map[string]string{
+		"fix 修复 运费重复计算":          "修复 运费重复计算",
+		"update 优化 购物车加载速度":      "优化 购物车加载速度",
+		"add 新增 礼品卡页面":           "新增 礼品卡页面",
+		"fix 运费重复计算":             "修复运费重复计算",
+		"fix 删除订单时报错":            "修复：删除订单时报错",
+		"add 删除订单按钮":             "新增删除订单按钮",
+		"fix #31 支持货到付款":         "支持货到付款 #31",
+		"Add 简体中文 translation":   "Add 简体中文 translation",
+		"Fix sorting of 张 and 章": "Fix sorting of 张 and 章",
+		"redis 连接池支持预热":          "redis 连接池支持预热",
+	} {
+		assert.Equal(t, []string{want}, plain(piece{Title: title}), title)
+	}
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

@@ -98,4 +98,8 @@ func mentions(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
+func opensWith(text string, starts ...string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
 func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -102,6 +102,7 @@ func parseSubject(title string) subject {
 		}
 	}
 	s.typeAsArea()
+	s.translateVerb()
 	if strings.IndexFunc(s.text, unicode.IsDigit) == 0 && slices.Index(numbering().FindStringIndex(s.text), 0) == 0 { // "1.增加验证码 2.修复登录"
 		s.text = strings.TrimPrefix(numbering().ReplaceAllString(s.text, "，$1"), "，")
 	}
