@@ -110,6 +110,24 @@ func TestAnEnglishVerbBeforeAChineseTitle(t *testing.T) {
 	}
 }
 
+func TestSeparateFeaturesAndFixesKeepTheirLines(t *testing.T) {
+	shared := on("next-gen", work.Request{}, sized("perf: 支持导出账单到邮箱", 200, "bill.go"), sized("perf: 支持导出库存到网盘", 9, "stock.go"),
+		sized("perf: 优化登录失败提示", 4, "login.go"), sized("修复运费重复计算", 3, "freight.go"), sized("增加礼品卡余额页", 2, "gift.go"))
+	assert.Len(t, plain(shared...), 5)
+	release := on("", work.Request{Ref: "!9", Title: "发布 3.1.0 秋季版"}, sized("结算页改为两栏", 90, "a.go"), sized("默认关闭短信通知", 2, "b.go"))
+	assert.Equal(t, []string{"结算页改为两栏", "默认关闭短信通知"}, plain(release...))
+}
+
+func TestABusyDayCountsItsSlightChangesAndNoFixes(t *testing.T) {
+	var day []piece
+	for name := range strings.FieldsSeq("coupon invoice refund basket wallet ledger parcel voucher receipt catalog banner survey") {
+		day = append(day, sized("feat: "+name+" export", 80, name+".go"))
+	}
+	day = append(day, sized("Fix rounding of yen", 1, "yen.go"), sized("Rename the price helper", 6, "price.go"), sized("Reword a startup warning", 2, "main.go"))
+	assert.Equal(t, []string{"Fix rounding of yen", "Made 2 smaller changes"}, plain(day...)[12:])
+	assert.Equal(t, []string{"Fix rounding of yen", "Made 2 smaller changes"}, plain(day[6:]...)[6:])
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

@@ -22,13 +22,15 @@ func (t Thread) branchPieces() []*piece {
 	main := pieces[0]
 	main.takeRequestTitle(t)
 	own := []*piece{main}
+	var behind Thread
 	for _, p := range pieces[1:] {
-		if len(own) < mostPieces && p.standsBeside(main) {
+		if (len(own) < mostPieces || p.isNews()) && p.standsBeside(main) {
 			own = append(own, p)
 		} else {
-			main.acts = append(main.acts, p.acts...)
+			behind = append(behind, p.acts...)
 		}
 	}
+	main.acts = append(main.acts, behind...)
 	main.series = len(filter(main.acts, func(a *Act) bool { return !a.minor })) > 1
 	return own
 }
@@ -60,8 +62,11 @@ func (p *piece) standsBeside(main *piece) bool {
 	if related && main.title != main.lead.subject { // the request's title covers it
 		return false
 	}
+	if a.tellsFeature() && (!related || main.lead.request == "" && !about.HasHalf(a.topics)) {
+		return true
+	}
 	return weight >= small && (a.change == "feat" || weight >= main.lead.Weight()/share) ||
-		!related && !main.touches(a) && (a.change == "feat" || a.change == "fix" || a.change == "" && weight >= small/2)
+		!related && !main.touches(a) && (a.tellsNews() || a.change == "" && weight >= small/2)
 }
 
 // takeRequestTitle names the piece by the request that git says it was merged in, if that describes the day's commits.
@@ -82,8 +87,14 @@ func (a *Act) requestTitle() (subject, bool) {
 	return title, !title.minor && !a.echoesBranch(a.Request.Title) && !strings.HasSuffix(title.text, "…")
 }
 
+var announcesRelease = textutil.Pattern(`(?i)^\W*(release|发布|发版)(版本)?[ :：]*v?\d+\.\d|^v?\d+\.\d\S* ?(release|(正式)?版本?发布|发布)`)
+
 func isReleaseRequest(r work.Request) bool {
-	return r.Title != "" && r.Branch == "" && version().MatchString(parseSubject(r.Title).text)
+	if r.Title == "" || r.Branch != "" {
+		return false
+	}
+	title := parseSubject(r.Title).text
+	return version().MatchString(title) || announcesRelease().MatchString(title)
 }
 
 var typeFolder = textutil.Pattern(`^(?i)(feat(ure)?|(bug|hot)?fix|chore|refactor)/`)

@@ -72,6 +72,18 @@ var verb = textutil.Pattern(`(?i)^(?:(?:also|always|only|never|now|\w+ly) )?(?:d
 
 func opensWithVerb(text string) bool { return verb().MatchString(text) }
 
+var (
+	featureVerb = textutil.Pattern(`^(支持|新增|增加|添加|实现)`)
+	fixVerb     = textutil.Pattern(`^(?i:fix(e[sd])?\b|修复|修正|解决)`)
+)
+
+func (s subject) tellsFeature() bool { return s.change == "feat" || featureVerb().MatchString(s.text) }
+
+// tellsNews reports whether the title names a feature, a fix or an improvement.
+func (s subject) tellsNews() bool {
+	return s.silence() == 0 && (s.tellsFeature() || listed("fix perf", s.change) || fixVerb().MatchString(s.text))
+}
+
 // needsType reports whether the title misleads without its type: "fix: login crash" did not cause one.
 func (s subject) needsType() bool {
 	if textutil.HasHan(s.text) {

@@ -91,6 +91,8 @@ func (o *Outline) worded(pieces []*piece) (all []wording) {
 // overflow picks the pieces of one genre that are told together. A roll-up hides none of the person's own work.
 func (o *Outline) overflow(pieces []*piece) []*piece {
 	switch genre := pieces[0].genre; {
+	case genre == code && !o.rollup:
+		return lesserChanges(pieces)
 	case len(pieces) <= genre.mostLines(), o.rollup && genre.rank() < upkeep.rank():
 		return nil
 	case genre == upkeep || genre == dependencies || genre == review:
@@ -98,4 +100,25 @@ func (o *Outline) overflow(pieces []*piece) []*piece {
 	default:
 		return pieces[genre.mostLines()-1:]
 	}
+}
+
+// lesserChanges picks the changes that a busy day only counts: slight ones, and those that it has no room for.
+// Features and fixes have more room than the rest.
+func lesserChanges(pieces []*piece) (rest []*piece) {
+	const busy, fewestTold, mostNews = 8, 3, 20
+	if len(pieces) <= busy {
+		return nil
+	}
+	told := 0
+	for _, p := range pieces {
+		if told < fewestTold || told < code.mostLines()-1 && !p.isSlight() || told < mostNews && p.isNews() {
+			told++
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	if len(rest) == 1 { // counting it would save no line
+		return nil
+	}
+	return rest
 }

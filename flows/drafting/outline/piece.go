@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"daybook/bot/work"
 )
@@ -58,6 +59,23 @@ func piecesOf(threads []Thread) (pieces []*piece) {
 // named reports whether the act has a branch, request or ticket of its own.
 func (a *Act) named() bool {
 	return a.Kind != work.Commit || a.branch() != "" || a.request != "" || len(a.tickets()) > 0
+}
+
+// isNews reports whether the piece is a feature, a fix or a release of the product.
+func (p *piece) isNews() bool {
+	return p.title.tellsNews() && !p.lead.supports() || version().MatchString(p.title.text)
+}
+
+// isSlight reports whether the piece is a small commit with no request or ticket, which neither adds nor fixes anything.
+func (p *piece) isSlight() bool {
+	const small = 30
+	return len(p.lead.Paths) > 0 && p.acts.Weight() < small && !p.isNews() && !p.isTracked() &&
+		(p.lead.supports() || !opensWith(strings.ToLower(p.title.text), "add", "support", "allow", "implement", "prevent"))
+}
+
+// isTracked reports whether the piece has a request or a ticket.
+func (p *piece) isTracked() bool {
+	return slices.ContainsFunc(p.acts, func(a *Act) bool { return a.Kind != work.Commit || a.request != "" || len(a.tickets()) > 0 })
 }
 
 // isUpkeep reports whether the piece only tends other work.
@@ -126,7 +144,7 @@ func (p *piece) continues(host *piece) bool {
 	case shared > 0 && shared == len(a.topics) && a.area == h.area, shared >= manyTopics && h.topics.HasHalf(a.topics):
 		return true
 	}
-	return host.touches(a) && (a.change != "feat" && 2*shared > len(a.topics) || a.supports() && h.supports())
+	return host.touches(a) && (!a.tellsFeature() && 2*shared > len(a.topics) || a.supports() && h.supports())
 }
 
 // touches reports whether the piece changed the act's main file.
