@@ -128,6 +128,18 @@ func TestABusyDayCountsItsSlightChangesAndNoFixes(t *testing.T) {
 	assert.Equal(t, []string{"Fix rounding of yen", "Made 2 smaller changes"}, plain(day[6:]...)[6:])
 }
 
+func TestTitlesThatSayNothing(t *testing.T) {
+	for _, title := range []string{"Fix #77", "fix date", "更新 update", "修复误提交的文件", "WIP", "Sync with upstream"} {
+		assert.Equal(t, []string{"Add gift cards"}, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 1, "clock.go")), title)
+		assert.Len(t, plain(sized(title, 1, "clock.go")), 1, "%s is all the day's work", title)
+		assert.Len(t, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 300, "clock.go")), 2, "%s is large", title)
+	}
+	assert.Equal(t, []string{"Keep carts after a logout"}, plain(piece{Title: "Fix #77", Detail: "Keep carts after a logout."}))
+	assert.Equal(t, []string{"Fix: GHSA-aaaa-bbbb-cccc"}, plain(piece{Title: "Merge pull request from GHSA-aaaa-bbbb-cccc"}))
+	assert.Equal(t, []string{"Worked on “Sell gift cards” (#5)"},
+		plain(on("gifts", work.Request{Ref: "#5", Title: "Sell gift cards"}, piece{Title: "Empty commit to open the request"})...))
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

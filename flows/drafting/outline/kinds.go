@@ -22,9 +22,11 @@ var (
 	// tidying matches the start of a title of any length.
 	tidying = textutil.Pattern(`^(?:(?:re)?format(?:ting)? (?:and|the|code|files?|with)\b|lint (?:and|the)\b|apply (?:automated|automatic|lint\w*|format\w*)|(?:improve|enhance|fix) (?:code )?(?:formatting|readability)` +
 		`|(?:organi[sz]e|sort|reorder|streamline|clean ?up|tidy)(?: and \w+(?: up)?)? imports|(?:remove|delete|drop|clean ?up) (?:\w+ )?(?:(?:unused|unneeded|dead|commented.out|leftover) (?:imports?|code|var\w*)|console.logs?|debug (?:log|print|code|output)|todo comments)` +
-		`|(?:bump|update)\w* (?:the )?(?:package )?versions?(?: to v?\d| and lock|$)|bump package$` +
+		`|(?:bump|update)\w* (?:the )?(?:package )?versions?(?: to v?\d| and lock|$)|bump package$|sync\w* (?:\w+ )?(?:with|from) (?:upstream|main|master|\d+ commits?)\b` +
 		`|(?:删除|去掉|去除|移除|清理|取消)(?:一些|部分)?(?:(?:无用|多余|冗余|没用|未使用)的?(?:代码|注释|引用|导入|日志|文件)|调试(?:日志|代码|信息)|注释|空格|空行|打印)$|(?:升级|更新|修改)版本号|(?:修改|调整)样式$|样式(?:修改|调整)$)`)
-	saysNothing = textutil.Pattern(`^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|bench|debug|progress|try again|again|asdf|x+|(exp|test|try|attempt|round)? ?\d+)$`)
+	saysNothing = textutil.Pattern(`^(\W*|fix(es|ed|up)?( (it|bugs?|again))?|bug ?fix(es)?|updates?|changes?|tmp|temp|save|oops|stuff|misc|more|minor( \w+)?|small \w+|tweaks?|checkpoint|bench|debug|progress|try again|again|asdf|x+|(exp|test|try|attempt|round)? ?\d+` +
+		`|(fix(e[sd])?|close[sd]?|resolve[sd]?)( issue| bug)? ?#\d+|fix (the |my )?(bad|wrong|last|previous) commit)$`)
+	mendsCommit = textutil.Pattern(`^(修复|修正)?(提交错误|错误提交|[误漏]提交?)(导致)?的?(问题|文件|代码)?$`)
 	namesFile   = textutil.Pattern(`^(updated?|调整|修改|更新) ?[\w./-]+\.[a-z]{1,4}$`)
 	saysLittle  = []string{"修改", "更新", "提交", "修复", "优化", "调整", "暂存", "临时提交", "提交代码", "更新代码", "修复bug", "小改动", "小修改", "小优化", "小调整", "小功能修改", "代码优化", "优化代码", "代码调整", "修改代码", "修改bug", "bug修复", "问题修复", "保存"}
 	chineseVerb = textutil.Pattern(`修复|修正|解决|避免|防止|处理|支持|新增|增加|添加|实现|完成|完善|优化|调整|改|更新|升级|移除|删除|去掉|重构|补|兼容|允许|不再|接入|使用|确保|限制|统一|拆分`)
@@ -39,7 +41,8 @@ func (s *subject) classify() {
 	lower := strings.ToLower(s.text)
 	short := len(lower) <= longest
 	if textutil.HasHan(lower) {
-		s.vague = slices.Contains(saysLittle, strings.ReplaceAll(lower, " ", ""))
+		packed := strings.ReplaceAll(lower, " ", "")
+		s.vague = slices.Contains(saysLittle, packed) || mendsCommit().MatchString(packed) || short && len(textutil.Topics(lower)) == 0
 	} else {
 		s.vague = saysNothing().MatchString(lower) && !strings.ContainsFunc(lower, isForeignLetter)
 	}

@@ -26,7 +26,7 @@ func (o *Outline) Lines(acts []*Act) (lines []work.Line) {
 		return o.periodLines(acts)
 	}
 	done := filter(acts, func(a *Act) bool { return a.Group.Section == work.Done })
-	for _, w := range o.worded(piecesOf(threads(done))) {
+	for _, w := range o.worded(worthTelling(piecesOf(threads(done)))) {
 		lines = append(lines, o.line(w))
 	}
 	planned := map[*Act]bool{}
@@ -40,6 +40,21 @@ func (o *Outline) Lines(acts []*Act) (lines []work.Line) {
 		}
 	}
 	return lines
+}
+
+// worthTelling leaves out small commits whose titles say nothing, where their readers have real work to read about.
+func worthTelling(pieces []*piece) []*piece {
+	const small = 20
+	hasWork := map[Group]bool{}
+	for _, p := range pieces {
+		if p.genre == code && p.title.silence() == 0 {
+			hasWork[p.lead.Group] = true
+		}
+	}
+	return filter(pieces, func(p *piece) bool {
+		return !hasWork[p.lead.Group] || p.title.silence() == 0 || p.genre == dependencies || p.isNews() || p.isTracked() ||
+			p.acts.Weight() >= small || slices.ContainsFunc(p.acts, func(a *Act) bool { return !a.Trivial() })
+	})
 }
 
 // A wording is a line before it has its evidence, audience and duration.

@@ -40,12 +40,22 @@ func subjectOf(e *work.Evidence) subject {
 	return subject{text: withoutTickets(textutil.OneLine(e.Title))}
 }
 
-var sentenceEnd = textutil.Pattern(`\. |[。；]| [-*] `)
+var (
+	sentenceEnd = textutil.Pattern(`\. |[。；]| [-*] `)
+	// advisoryMerge matches the title that a forge gives to the fix of a security advisory.
+	advisoryMerge = textutil.Pattern(`^Merge pull request from (GHSA-[\w-]+)$`)
+)
 
 // commitSubject turns to the body where the title says nothing.
 func commitSubject(e *work.Evidence) subject {
 	const largestBump = 60 // lines; beyond that an upgrade is work of its own
 	s := parseSubject(e.Title)
+	if len(e.Paths) == 0 && opensWith(strings.ToLower(s.area+s.text), "empty commit", "空提交") {
+		s = subject{vague: true, minor: true, request: s.request}
+	}
+	if m := advisoryMerge().FindStringSubmatch(s.text); m != nil {
+		s = parseSubject("fix: " + m[1])
+	}
 	if s.vague && !s.revert {
 		if body := parseSubject(sentenceEnd().Split(strings.TrimLeft(e.Detail, "-* "), 2)[0]); !body.minor {
 			s.text = body.text

@@ -3,6 +3,7 @@ package outline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"daybook/bot/textutil"
 	"daybook/bot/work"
@@ -47,11 +48,17 @@ func (a *Act) Trivial() bool {
 	const fewLines = 5
 	switch a.Kind {
 	case work.Commit:
-		return a.tidies() || (a.minor || a.supports()) && a.Size.Files > 0 && a.Size.Lines() <= fewLines
+		changed := max(a.Size.Added, a.Size.Deleted)
+		return a.tidies() || a.Size.Files > 0 && ((a.minor || a.supports()) && changed <= fewLines || a.saysOneWord() && changed == 1)
 	case work.Chat:
 		return len(a.topics) <= 2 // "ok, thanks"
 	}
 	return false
+}
+
+// saysOneWord reports whether the title is like "fix date", with no area to say more.
+func (a *Act) saysOneWord() bool {
+	return a.terse && a.area == "" && len(strings.Fields(a.text)) == 2 && opensWithVerb(a.text)
 }
 
 // tidies reports whether the title says that the commit is a touch-up. A vague one may hide real work.
