@@ -140,6 +140,16 @@ func TestTitlesThatSayNothing(t *testing.T) {
 		plain(on("gifts", work.Request{Ref: "#5", Title: "Sell gift cards"}, piece{Title: "Empty commit to open the request"})...))
 }
 
+func TestOneRequestOrFixIsToldOnce(t *testing.T) {
+	gifts := work.Request{Ref: "#5", Title: "Sell gift cards online"}
+	assert.Equal(t, []string{"Sell gift cards online (#5)"}, plain(on("", gifts,
+		sized("Add gift cards", 200, "gift.go", "form.vue"), sized("Put back what my editor rewrapped", 90, "form.vue"))...))
+	assert.Equal(t, []string{"Small fixes to “Sell gift cards online” (#5)"}, plain(on("", gifts, sized("Reworded the helper's description", 1, "gift.go"))...))
+	assert.Equal(t, []string{"Skip invoice mail when a customer has no address"}, plain(append(
+		on("no-address", work.Request{}, sized("fix: skip invoice mail when a customer has no address", 2, "mail.go")),
+		sized("fix: invoice mail crashes without customer address", 2, "mail.go"))...))
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

@@ -59,7 +59,7 @@ func (p *piece) standsBeside(main *piece) bool {
 	}
 	about := textutil.Topics(main.title.area + " " + main.title.text + " " + branchName(a.branch()))
 	related := about.Count(a.topics) > 0 || a.area != "" && about.HasAll(textutil.Topics(a.area))
-	if related && main.title != main.lead.subject { // the request's title covers it
+	if main.title != main.lead.subject && (related || !a.tellsFeature() && main.overlaps(a)) { // the request's title covers it
 		return false
 	}
 	if a.tellsFeature() && (!related || main.lead.request == "" && !about.HasHalf(a.topics)) {
@@ -78,7 +78,14 @@ func (p *piece) takeRequestTitle(t Thread) {
 	case !ok:
 	case weak, len(told) > 1 && textutil.Topics(title.text).Count(p.lead.topics) > 0:
 		p.title = title
+	case textutil.Topics(title.text).Count(p.lead.topics) == 0 && !slices.ContainsFunc(t, func(a *Act) bool { return !a.isNit() }):
+		p.nits = true
 	}
+}
+
+// isNit reports whether the commit changes a few lines and claims no feature or fix.
+func (a *Act) isNit() bool {
+	return a.Size.Files > 0 && max(a.Size.Added, a.Size.Deleted) <= fewLines && !a.tellsNews() && !a.revert && !a.isBump
 }
 
 // requestTitle is the title of the commit's request, unless a forge made it up from a branch's name or cut it short.

@@ -15,6 +15,7 @@ type piece struct {
 	title  subject // the lead's own, or that of its request or ticket
 	genre  genre
 	series bool // it stands for several commits of a branch
+	nits   bool // it only touches up its request
 	rank   int  // the weight of its thread, if it is the first of it, and otherwise its own
 }
 
@@ -41,6 +42,7 @@ func piecesOf(threads []Thread) (pieces []*piece) {
 		p.rank = p.acts.Weight()
 		pieces = append(pieces, p)
 	}
+	pieces = joinRepeats(pieces)
 	for _, p := range pieces {
 		const run = 3 // of chores whose best title is like "remove pr": their files say more
 		if p.lead.Kind == work.Commit && len(p.acts) >= run && len(p.lead.Paths) > 0 && p.lead.supports() && p.title.silence() == 1 {
@@ -126,6 +128,27 @@ func joinRelated(pieces []*piece) (hosts []*piece) {
 	return hosts
 }
 
+// joinRepeats tells once a fix that was made on a branch and again, in other words, elsewhere.
+func joinRepeats(pieces []*piece) (kept []*piece) {
+	const reach = 50
+	for _, p := range pieces {
+		if at := slices.IndexFunc(kept[:min(len(kept), reach)], p.repeats); at >= 0 {
+			host := kept[at]
+			host.acts, host.rank = slices.Concat(host.acts, p.acts), max(host.rank, p.rank)
+		} else {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func (p *piece) repeats(host *piece) bool {
+	const leastShared = 3
+	a, h := p.lead, host.lead
+	return a.branch() != h.branch() && host.touches(a) && h.topics.Count(a.topics) >= leastShared &&
+		a.tellsNews() && h.tellsNews() && !p.isTracked() && p.continues(host)
+}
+
 // continues reports whether the piece is more of the host's work: its title adds little, or it tends the same files.
 func (p *piece) continues(host *piece) bool {
 	const manyTopics = 5
@@ -150,4 +173,11 @@ func (p *piece) continues(host *piece) bool {
 // touches reports whether the piece changed the act's main file.
 func (p *piece) touches(a *Act) bool {
 	return len(a.Paths) > 0 && slices.ContainsFunc(p.acts, func(b *Act) bool { return slices.Contains(b.Paths, a.Paths[0]) })
+}
+
+// overlaps reports whether the piece changed any of the act's files.
+func (p *piece) overlaps(a *Act) bool {
+	return slices.ContainsFunc(p.acts, func(b *Act) bool {
+		return slices.ContainsFunc(a.Paths, func(file string) bool { return slices.Contains(b.Paths, file) })
+	})
 }

@@ -43,9 +43,11 @@ func (a *Act) supports() bool {
 		len(a.Paths) > 0 && !slices.ContainsFunc(a.Paths, func(path string) bool { return !supportFile().MatchString(path) })
 }
 
+// fewLines is the most that a small commit adds or deletes.
+const fewLines = 5
+
 // Trivial reports whether a report may leave the act out.
 func (a *Act) Trivial() bool {
-	const fewLines = 5
 	switch a.Kind {
 	case work.Commit:
 		changed := max(a.Size.Added, a.Size.Deleted)

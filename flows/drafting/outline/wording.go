@@ -69,7 +69,7 @@ func (o *Outline) changeClause(p *piece, title string) string {
 		return o.upkeepClause("feedback", cmp.Or(o.workName(p), o.files(p)))
 	case s.vague:
 		return o.silentClause(p)
-	case s.minor && !s.wip && len(p.lead.topics) <= 3 && o.workName(p) != "":
+	case p.nits, s.minor && !s.wip && len(p.lead.topics) <= 3 && o.workName(p) != "":
 		return o.upkeepClause("touch_ups", o.workName(p))
 	case version().MatchString(title): // the commit that a release is cut from does not show that it went out
 		return o.say("prepared", version().FindStringSubmatch(title)[1])
