@@ -101,7 +101,7 @@ func TestAnEnglishVerbBeforeAChineseTitle(t *testing.T) {
 		"fix 运费重复计算":             "修复运费重复计算",
 		"fix 删除订单时报错":            "修复：删除订单时报错",
 		"add 删除订单按钮":             "新增删除订单按钮",
-		"fix #31 支持货到付款":         "支持货到付款 #31",
+		"fix #31 支持货到付款":         "支持货到付款 (#31)",
 		"Add 简体中文 translation":   "Add 简体中文 translation",
 		"Fix sorting of 张 and 章": "Fix sorting of 张 and 章",
 		"redis 连接池支持预热":          "redis 连接池支持预热",
@@ -134,7 +134,7 @@ func TestTitlesThatSayNothing(t *testing.T) {
 		assert.Len(t, plain(sized(title, 1, "clock.go")), 1, "%s is all the day's work", title)
 		assert.Len(t, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 300, "clock.go")), 2, "%s is large", title)
 	}
-	assert.Equal(t, []string{"Keep carts after a logout"}, plain(piece{Title: "Fix #77", Detail: "Keep carts after a logout."}))
+	assert.Equal(t, []string{"Keep carts after a logout (#77)"}, plain(piece{Title: "Fix #77", Detail: "Keep carts after a logout."}))
 	assert.Equal(t, []string{"Fix: GHSA-aaaa-bbbb-cccc"}, plain(piece{Title: "Merge pull request from GHSA-aaaa-bbbb-cccc"}))
 	assert.Equal(t, []string{"Worked on “Sell gift cards” (#5)"},
 		plain(on("gifts", work.Request{Ref: "#5", Title: "Sell gift cards"}, piece{Title: "Empty commit to open the request"})...))
@@ -144,6 +144,7 @@ func TestOneRequestOrFixIsToldOnce(t *testing.T) {
 	gifts := work.Request{Ref: "#5", Title: "Sell gift cards online"}
 	assert.Equal(t, []string{"Sell gift cards online (#5)"}, plain(on("", gifts,
 		sized("Add gift cards", 200, "gift.go", "form.vue"), sized("Put back what my editor rewrapped", 90, "form.vue"))...))
+	assert.Len(t, plain(on("gifts", gifts, sized("Add gift cards", 200, "gift.go"), sized("fixed a stray bracket", 1, "list.vue"))...), 1)
 	assert.Equal(t, []string{"Small fixes to “Sell gift cards online” (#5)"}, plain(on("", gifts, sized("Reworded the helper's description", 1, "gift.go"))...))
 	assert.Equal(t, []string{"Skip invoice mail when a customer has no address"}, plain(append(
 		on("no-address", work.Request{}, sized("fix: skip invoice mail when a customer has no address", 2, "mail.go")),

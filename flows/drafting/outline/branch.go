@@ -22,15 +22,13 @@ func (t Thread) branchPieces() []*piece {
 	main := pieces[0]
 	main.takeRequestTitle(t)
 	own := []*piece{main}
-	var behind Thread
 	for _, p := range pieces[1:] {
 		if (len(own) < mostPieces || p.isNews()) && p.standsBeside(main) {
 			own = append(own, p)
 		} else {
-			behind = append(behind, p.acts...)
+			main.acts = append(main.acts, p.acts...)
 		}
 	}
-	main.acts = append(main.acts, behind...)
 	main.series = len(filter(main.acts, func(a *Act) bool { return !a.minor })) > 1
 	return own
 }
@@ -62,11 +60,13 @@ func (p *piece) standsBeside(main *piece) bool {
 	if main.title != main.lead.subject && (related || !a.tellsFeature() && main.overlaps(a)) { // the request's title covers it
 		return false
 	}
-	if a.tellsFeature() && (!related || main.lead.request == "" && !about.HasHalf(a.topics)) {
+	// A branch with no request may be one that all work goes through, so a word in common proves little.
+	if a.request == "" && !about.HasHalf(a.topics) && (a.tellsFeature() || !main.lead.shares(a) && a.tellsNews() && (a.area == "" || !related)) {
 		return true
 	}
 	return weight >= small && (a.change == "feat" || weight >= main.lead.Weight()/share) ||
-		!related && !main.touches(a) && (a.tellsNews() || a.change == "" && weight >= small/2)
+		!related && a.tellsFeature() ||
+		!related && (listed("fix perf", a.change) && !main.lead.shares(a) || a.change == "" && weight >= small/2 && !main.touches(a))
 }
 
 // takeRequestTitle names the piece by the request that git says it was merged in, if that describes the day's commits.
@@ -75,7 +75,7 @@ func (p *piece) takeRequestTitle(t Thread) {
 	title, ok := p.lead.requestTitle()
 	told := filter(t, func(a *Act) bool { return !a.minor })
 	switch weak := p.lead.vague || !p.lead.minor && len(p.lead.topics) <= 2; {
-	case !ok:
+	case !ok, p.lead.empty:
 	case weak, len(told) > 1 && textutil.Topics(title.text).Count(p.lead.topics) > 0:
 		p.title = title
 	case textutil.Topics(title.text).Count(p.lead.topics) == 0 && !slices.ContainsFunc(t, func(a *Act) bool { return !a.isNit() }):

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"strings"
 
 	"daybook/bot/textutil"
@@ -40,10 +41,7 @@ func (s *subject) translateVerb() {
 	}
 	for _, v := range englishVerbs {
 		if title, ok := v.before(m[3]); ok && listed(v.forms, strings.ToLower(m[1])) {
-			s.text = strings.TrimSpace(title + " " + m[2])
-			if s.change == "" {
-				s.change = v.change
-			}
+			s.text, s.issue, s.change = title, m[2], cmp.Or(s.change, v.change)
 		}
 	}
 }

@@ -172,7 +172,12 @@ func (p *piece) continues(host *piece) bool {
 
 // touches reports whether the piece changed the act's main file.
 func (p *piece) touches(a *Act) bool {
-	return len(a.Paths) > 0 && slices.ContainsFunc(p.acts, func(b *Act) bool { return slices.Contains(b.Paths, a.Paths[0]) })
+	return slices.ContainsFunc(p.acts, func(b *Act) bool { return b.shares(a) })
+}
+
+// shares reports whether the act changed the other's main file.
+func (a *Act) shares(other *Act) bool {
+	return len(other.Paths) > 0 && slices.Contains(a.Paths, other.Paths[0])
 }
 
 // overlaps reports whether the piece changed any of the act's files.

@@ -20,6 +20,8 @@ type subject struct {
 	fixup   bool   // it amends the commit that text names
 	revert  bool   // it undoes the commit that text names
 	wip     bool
+	issue   string // #12, from "fix #12"
+	empty   bool   // it changes no file, and says so
 
 	vague    bool // it tells a reader nothing
 	terse    bool // it tells a reader little
@@ -51,7 +53,7 @@ func commitSubject(e *work.Evidence) subject {
 	const largestBump = 60 // lines; beyond that an upgrade is work of its own
 	s := parseSubject(e.Title)
 	if len(e.Paths) == 0 && opensWith(strings.ToLower(s.area+s.text), "empty commit", "空提交") {
-		s = subject{vague: true, minor: true, request: s.request}
+		s = subject{empty: true, vague: true, minor: true, request: s.request}
 	}
 	if m := advisoryMerge().FindStringSubmatch(s.text); m != nil {
 		s = parseSubject("fix: " + m[1])
@@ -85,6 +87,7 @@ var (
 	issuePrefix  = textutil.Pattern(`^(?i)(?:[\[【]issues?[/#]+\w+[\]】]|issues?[/#]+\w+\b)[:： ]*`)
 	numberPrefix = textutil.Pattern(`^(?:(![0-9]+) +|(#[0-9]+) +([a-z]+(?:\([^()]*\))?[:：]))`)
 	typePrefix   = textutil.Pattern(`^([A-Za-z]+|\p{Han}{2,4})!? ?[:：] *`)
+	issueNumber  = textutil.Pattern(`#\d+$`)
 	skipCI       = textutil.Pattern(`(?i) *\[(skip ci|ci skip)\]`)
 	squashSuffix = textutil.Pattern(` *[(（]([#!]\d+)[)）]$`)
 	conventional = textutil.Pattern(`^([A-Za-z]+) *[(（]([^()（）]{0,60})[)）](?:\[\w+\])?!? *[:：] *(.*)`)
@@ -118,6 +121,9 @@ func parseSubject(title string) subject {
 	}
 	s.text = strings.TrimRight(s.text, ".。;； ")
 	s.classify()
+	if s.vague {
+		s.issue = issueNumber().FindString(s.text)
+	}
 	return s
 }
 

@@ -140,7 +140,7 @@ func (o *Outline) remarks(p *piece) []string {
 		}
 		switch a.Kind {
 		case work.Commit:
-			names = append(names, a.request)
+			names = append(names, a.request, a.issue)
 		case work.Chat, work.Document, work.Meeting:
 		default:
 			name := a.Ref
