@@ -77,6 +77,80 @@ func TestWorkIsNamedByWhatSaysMost(t *testing.T) {
 	}
 }
 
+func TestPrefixesLeaveNoDebris(t *testing.T) {
+	for title, want := range map[string]string{
+		"chore:":                        "Edited cart/index.ts",
+		"fix：":                          "Edited cart/index.ts",
+		"🚚: [cart] show delivery dates": "cart: show delivery dates",
+		"!88 feat: show delivery dates": "Show delivery dates (!88)",
+		"#88 feat: show delivery dates": "Show delivery dates (#88)",
+		"feat:show delivery dates":      "Show delivery dates",
+		"pref：调整运费缓存":                   "调整运费缓存",
+		"impr：调整运费缓存":                   "调整运费缓存",
+		"cart：调整运费缓存":                   "cart: 调整运费缓存",
+	} {
+		assert.Equal(t, []string{want}, plain(sized(title, 40, "cart/index.ts")), title)
+	}
+}
+
+func TestAnEnglishVerbBeforeAChineseTitle(t *testing.T) {
+	for title, want := range map[string]string{
+		"fix 修复 运费重复计算":          "修复 运费重复计算",
+		"update 优化 购物车加载速度":      "优化 购物车加载速度",
+		"add 新增 礼品卡页面":           "新增 礼品卡页面",
+		"fix 运费重复计算":             "修复运费重复计算",
+		"fix 删除订单时报错":            "修复：删除订单时报错",
+		"add 删除订单按钮":             "新增删除订单按钮",
+		"fix #31 支持货到付款":         "支持货到付款 (#31)",
+		"Add 简体中文 translation":   "Add 简体中文 translation",
+		"Fix sorting of 张 and 章": "Fix sorting of 张 and 章",
+		"redis 连接池支持预热":          "redis 连接池支持预热",
+	} {
+		assert.Equal(t, []string{want}, plain(piece{Title: title}), title)
+	}
+}
+
+func TestSeparateFeaturesAndFixesKeepTheirLines(t *testing.T) {
+	shared := on("next-gen", work.Request{}, sized("perf: 支持导出账单到邮箱", 200, "bill.go"), sized("perf: 支持导出库存到网盘", 9, "stock.go"),
+		sized("perf: 优化登录失败提示", 4, "login.go"), sized("修复运费重复计算", 3, "freight.go"), sized("增加礼品卡余额页", 2, "gift.go"))
+	assert.Len(t, plain(shared...), 5)
+	release := on("", work.Request{Ref: "!9", Title: "发布 3.1.0 秋季版"}, sized("结算页改为两栏", 90, "a.go"), sized("默认关闭短信通知", 2, "b.go"))
+	assert.Equal(t, []string{"结算页改为两栏", "默认关闭短信通知"}, plain(release...))
+}
+
+func TestABusyDayCountsItsSlightChangesAndNoFixes(t *testing.T) {
+	var day []piece
+	for name := range strings.FieldsSeq("coupon invoice refund basket wallet ledger parcel voucher receipt catalog banner survey") {
+		day = append(day, sized("feat: "+name+" export", 80, name+".go"))
+	}
+	day = append(day, sized("Fix rounding of yen", 1, "yen.go"), sized("Rename the price helper", 6, "price.go"), sized("Reword a startup warning", 2, "main.go"))
+	assert.Equal(t, []string{"Fix rounding of yen", "Made 2 smaller changes"}, plain(day...)[12:])
+	assert.Equal(t, []string{"Fix rounding of yen", "Made 2 smaller changes"}, plain(day[6:]...)[6:])
+}
+
+func TestTitlesThatSayNothing(t *testing.T) {
+	for _, title := range []string{"Fix #77", "fix date", "更新 update", "修复误提交的文件", "WIP", "Sync with upstream"} {
+		assert.Equal(t, []string{"Add gift cards"}, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 1, "clock.go")), title)
+		assert.Len(t, plain(sized(title, 1, "clock.go")), 1, "%s is all the day's work", title)
+		assert.Len(t, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 300, "clock.go")), 2, "%s is large", title)
+	}
+	assert.Equal(t, []string{"Keep carts after a logout (#77)"}, plain(piece{Title: "Fix #77", Detail: "Keep carts after a logout."}))
+	assert.Equal(t, []string{"Fix: GHSA-aaaa-bbbb-cccc"}, plain(piece{Title: "Merge pull request from GHSA-aaaa-bbbb-cccc"}))
+	assert.Equal(t, []string{"Worked on “Sell gift cards” (#5)"},
+		plain(on("gifts", work.Request{Ref: "#5", Title: "Sell gift cards"}, piece{Title: "Empty commit to open the request"})...))
+}
+
+func TestOneRequestOrFixIsToldOnce(t *testing.T) {
+	gifts := work.Request{Ref: "#5", Title: "Sell gift cards online"}
+	assert.Equal(t, []string{"Sell gift cards online (#5)"}, plain(on("", gifts,
+		sized("Add gift cards", 200, "gift.go", "form.vue"), sized("Put back what my editor rewrapped", 90, "form.vue"))...))
+	assert.Len(t, plain(on("gifts", gifts, sized("Add gift cards", 200, "gift.go"), sized("fixed a stray bracket", 1, "list.vue"))...), 1)
+	assert.Equal(t, []string{"Small fixes to “Sell gift cards online” (#5)"}, plain(on("", gifts, sized("Reworded the helper's description", 1, "gift.go"))...))
+	assert.Equal(t, []string{"Skip invoice mail when a customer has no address"}, plain(append(
+		on("no-address", work.Request{}, sized("fix: skip invoice mail when a customer has no address", 2, "mail.go")),
+		sized("fix: invoice mail crashes without customer address", 2, "mail.go"))...))
+}
+
 func TestWorkUndoneTheSameDayCancelsOut(t *testing.T) {
 	removal := piece{Title: "Remove the editor settings", Paths: []string{"editor.json"}, Size: work.Size{Files: 1, Deleted: 37}}
 	assert.Equal(t, []string{"Add VAT"}, plain(sized("Add editor settings", 37, "editor.json"), removal,

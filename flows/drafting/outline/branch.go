@@ -23,7 +23,7 @@ func (t Thread) branchPieces() []*piece {
 	main.takeRequestTitle(t)
 	own := []*piece{main}
 	for _, p := range pieces[1:] {
-		if len(own) < mostPieces && p.standsBeside(main) {
+		if (len(own) < mostPieces || p.isNews()) && p.standsBeside(main) {
 			own = append(own, p)
 		} else {
 			main.acts = append(main.acts, p.acts...)
@@ -57,11 +57,16 @@ func (p *piece) standsBeside(main *piece) bool {
 	}
 	about := textutil.Topics(main.title.area + " " + main.title.text + " " + branchName(a.branch()))
 	related := about.Count(a.topics) > 0 || a.area != "" && about.HasAll(textutil.Topics(a.area))
-	if related && main.title != main.lead.subject { // the request's title covers it
+	if main.title != main.lead.subject && (related || !a.tellsFeature() && main.overlaps(a)) { // the request's title covers it
 		return false
 	}
+	// A branch with no request may be one that all work goes through, so a word in common proves little.
+	if a.request == "" && !about.HasHalf(a.topics) && (a.tellsFeature() || !main.lead.shares(a) && a.tellsNews() && (a.area == "" || !related)) {
+		return true
+	}
 	return weight >= small && (a.change == "feat" || weight >= main.lead.Weight()/share) ||
-		!related && !main.touches(a) && (a.change == "feat" || a.change == "fix" || a.change == "" && weight >= small/2)
+		!related && a.tellsFeature() ||
+		!related && (listed("fix perf", a.change) && !main.lead.shares(a) || a.change == "" && weight >= small/2 && !main.touches(a))
 }
 
 // takeRequestTitle names the piece by the request that git says it was merged in, if that describes the day's commits.
@@ -70,10 +75,17 @@ func (p *piece) takeRequestTitle(t Thread) {
 	title, ok := p.lead.requestTitle()
 	told := filter(t, func(a *Act) bool { return !a.minor })
 	switch weak := p.lead.vague || !p.lead.minor && len(p.lead.topics) <= 2; {
-	case !ok:
+	case !ok, p.lead.empty:
 	case weak, len(told) > 1 && textutil.Topics(title.text).Count(p.lead.topics) > 0:
 		p.title = title
+	case textutil.Topics(title.text).Count(p.lead.topics) == 0 && !slices.ContainsFunc(t, func(a *Act) bool { return !a.isNit() }):
+		p.nits = true
 	}
+}
+
+// isNit reports whether the commit changes a few lines and claims no feature or fix.
+func (a *Act) isNit() bool {
+	return a.Size.Files > 0 && max(a.Size.Added, a.Size.Deleted) <= fewLines && !a.tellsNews() && !a.revert && !a.isBump
 }
 
 // requestTitle is the title of the commit's request, unless a forge made it up from a branch's name or cut it short.
@@ -82,8 +94,14 @@ func (a *Act) requestTitle() (subject, bool) {
 	return title, !title.minor && !a.echoesBranch(a.Request.Title) && !strings.HasSuffix(title.text, "…")
 }
 
+var announcesRelease = textutil.Pattern(`(?i)^\W*(release|发布|发版)(版本)?[ :：]*v?\d+\.\d|^v?\d+\.\d\S* ?(release|(正式)?版本?发布|发布)`)
+
 func isReleaseRequest(r work.Request) bool {
-	return r.Title != "" && r.Branch == "" && version().MatchString(parseSubject(r.Title).text)
+	if r.Title == "" || r.Branch != "" {
+		return false
+	}
+	title := parseSubject(r.Title).text
+	return version().MatchString(title) || announcesRelease().MatchString(title)
 }
 
 var typeFolder = textutil.Pattern(`^(?i)(feat(ure)?|(bug|hot)?fix|chore|refactor)/`)

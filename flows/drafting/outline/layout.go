@@ -26,7 +26,7 @@ func (o *Outline) Lines(acts []*Act) (lines []work.Line) {
 		return o.periodLines(acts)
 	}
 	done := filter(acts, func(a *Act) bool { return a.Group.Section == work.Done })
-	for _, w := range o.worded(piecesOf(threads(done))) {
+	for _, w := range o.worded(worthTelling(piecesOf(threads(done)))) {
 		lines = append(lines, o.line(w))
 	}
 	planned := map[*Act]bool{}
@@ -40,6 +40,21 @@ func (o *Outline) Lines(acts []*Act) (lines []work.Line) {
 		}
 	}
 	return lines
+}
+
+// worthTelling leaves out small commits whose titles say nothing, where their readers have real work to read about.
+func worthTelling(pieces []*piece) []*piece {
+	const small = 20
+	hasWork := map[Group]bool{}
+	for _, p := range pieces {
+		if p.genre == code && p.title.silence() == 0 {
+			hasWork[p.lead.Group] = true
+		}
+	}
+	return filter(pieces, func(p *piece) bool {
+		return !hasWork[p.lead.Group] || p.title.silence() == 0 || p.genre == dependencies || p.isNews() || p.isTracked() ||
+			p.acts.Weight() >= small || slices.ContainsFunc(p.acts, func(a *Act) bool { return !a.Trivial() })
+	})
 }
 
 // A wording is a line before it has its evidence, audience and duration.
@@ -91,6 +106,8 @@ func (o *Outline) worded(pieces []*piece) (all []wording) {
 // overflow picks the pieces of one genre that are told together. A roll-up hides none of the person's own work.
 func (o *Outline) overflow(pieces []*piece) []*piece {
 	switch genre := pieces[0].genre; {
+	case genre == code && !o.rollup:
+		return lesserChanges(pieces)
 	case len(pieces) <= genre.mostLines(), o.rollup && genre.rank() < upkeep.rank():
 		return nil
 	case genre == upkeep || genre == dependencies || genre == review:
@@ -98,4 +115,25 @@ func (o *Outline) overflow(pieces []*piece) []*piece {
 	default:
 		return pieces[genre.mostLines()-1:]
 	}
+}
+
+// lesserChanges picks the changes that a busy day only counts: slight ones, and those that it has no room for.
+// Features and fixes have more room than the rest.
+func lesserChanges(pieces []*piece) (rest []*piece) {
+	const busy, fewestTold, mostNews = 8, 3, 20
+	if len(pieces) <= busy {
+		return nil
+	}
+	told := 0
+	for _, p := range pieces {
+		if told < fewestTold || told < code.mostLines()-1 && !p.isSlight() || told < mostNews && p.isNews() {
+			told++
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	if len(rest) == 1 { // counting it would save no line
+		return nil
+	}
+	return rest
 }
