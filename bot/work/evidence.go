@@ -102,7 +102,7 @@ type Request struct {
 
 var trunks = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:main|master|trunk|dev|develop|development|test|qa|uat|staging|prod|production|release|stable)$` +
-		`|^(?:main|master|dev|develop|release|releases|stable)[/_-]v?\d+(?:[._-](?:\d+|x))*$|^v?\d+(?:\.(?:\d+|x))+$`)
+		`|^(?:main|master|dev|develop|release|releases|stable)[/_-]v?\d+(?:[._-](?:\d+|x))*$|^v?\d+(?:\.(?:\d+|x))*[_-](?:dev|develop|main|stable)$|^v?\d+(?:\.(?:\d+|x))+$`)
 })
 
 // IsTrunk reports whether a branch is, by its name, a long-lived one that many pieces of work share:

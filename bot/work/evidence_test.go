@@ -10,7 +10,7 @@ import (
 )
 
 func TestTrunksAreKnownByName(t *testing.T) {
-	for name := range strings.FieldsSeq("main Master develop qa uat stable release release/2.1 release-v3.x stable/2024.1 dev-v2 2.4.x") {
+	for name := range strings.FieldsSeq("main Master develop qa uat stable release release/2.1 release-v3.x stable/2024.1 dev-v2 v2-dev 2.4.x") {
 		assert.True(t, work.IsTrunk(name), name)
 	}
 	for name := range strings.FieldsSeq("release-notes stable-sort dev/refunds dev/123-refunds test/flaky-login maintenance 1234") {

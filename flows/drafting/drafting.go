@@ -77,7 +77,8 @@ type Drafter struct {
 
 // Draft never fails: what the model cannot do within the budget, code does.
 func (d Drafter) Draft(ctx context.Context, in Input) Result {
-	if trace.ID(ctx) != "" {
+	// A plain roll-up only regroups lines that the archive holds, and its input would be most of the traces' bulk.
+	if trace.ID(ctx) != "" && (d.Model != nil || !in.Rollup) {
 		encoded, _ := json.Marshal(in) // plain data
 		trace.Add(ctx, trace.Entry{Stage: trace.Input, Count: len(in.Evidence), Text: string(encoded)})
 	}

@@ -129,7 +129,8 @@ func TestABusyDayCountsItsSlightChangesAndNoFixes(t *testing.T) {
 }
 
 func TestTitlesThatSayNothing(t *testing.T) {
-	for _, title := range []string{"Fix #77", "fix date", "更新 update", "修复误提交的文件", "WIP", "Sync with upstream"} {
+	assert.Contains(t, plain(sized("Add gift cards", 90, "gift.go"), sized("fix login", 1, "auth.go")), "Fix login", "a short title still says something")
+	for _, title := range []string{"Fix #77", "更新 update", "修复误提交的文件", "WIP", "Sync with upstream"} {
 		assert.Equal(t, []string{"Add gift cards"}, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 1, "clock.go")), title)
 		assert.Len(t, plain(sized(title, 1, "clock.go")), 1, "%s is all the day's work", title)
 		assert.Len(t, plain(sized("Add gift cards", 90, "gift.go"), sized(title, 300, "clock.go")), 2, "%s is large", title)

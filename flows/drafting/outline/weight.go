@@ -3,7 +3,6 @@ package outline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"daybook/bot/textutil"
 	"daybook/bot/work"
@@ -50,17 +49,11 @@ const fewLines = 5
 func (a *Act) Trivial() bool {
 	switch a.Kind {
 	case work.Commit:
-		changed := max(a.Size.Added, a.Size.Deleted)
-		return a.tidies() || a.Size.Files > 0 && ((a.minor || a.supports()) && changed <= fewLines || a.saysOneWord() && changed == 1)
+		return a.tidies() || (a.minor || a.supports()) && a.Size.Files > 0 && max(a.Size.Added, a.Size.Deleted) <= fewLines
 	case work.Chat:
 		return len(a.topics) <= 2 // "ok, thanks"
 	}
 	return false
-}
-
-// saysOneWord reports whether the title is like "fix date", with no area to say more.
-func (a *Act) saysOneWord() bool {
-	return a.terse && a.area == "" && len(strings.Fields(a.text)) == 2 && opensWithVerb(a.text)
 }
 
 // tidies reports whether the title says that the commit is a touch-up. A vague one may hide real work.

@@ -20,7 +20,7 @@ type Repacker struct{ encoder *zstd.Encoder }
 // NewRepacker makes a Repacker for one goroutine.
 func NewRepacker() Repacker {
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderDictRaw(tight, []byte(dictionary1)), // the options are valid
-		zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithAllLitEntropyCompression(true))
+		zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithAllLitEntropyCompression(true))
 	return Repacker{encoder}
 }
 
