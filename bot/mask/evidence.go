@@ -19,7 +19,7 @@ func Evidence(e work.Evidence) work.Evidence {
 		&e.Source, &e.Title, &e.Detail, &e.Ref, &e.Project, &e.Branch, &e.Status,
 		&e.Diff, &e.Request.Ref, &e.Request.Title, &e.Request.Branch,
 	}
-	for _, list := range [][]string{e.Tags, e.Ties, e.Paths} {
+	for _, list := range [][]string{e.Tags, e.Ties} {
 		for i := range list {
 			texts = append(texts, &list[i])
 		}
@@ -28,6 +28,10 @@ func Evidence(e work.Evidence) work.Evidence {
 		if masked, changed := Text(*text); changed {
 			*text, e.Masked = masked, true
 		}
+	}
+	// A long path often looks like a key, so masking one is nothing to warn its author of.
+	for i, path := range e.Paths {
+		e.Paths[i], _ = Text(path)
 	}
 	return e
 }

@@ -191,6 +191,7 @@ func TestEvidence(t *testing.T) {
 
 	clean := work.Evidence{Title: "fix login", URL: "https://example.com/commit/9fceb02d0ae598e95dc970b74767f19372d61af8?w=1#L2"}
 	assert.Equal(t, clean, Evidence(clean))
+	assert.Equal(t, work.Evidence{Paths: []string{Mark}}, Evidence(work.Evidence{Paths: []string{key}}))
 }
 
 func TestLogLines(t *testing.T) {

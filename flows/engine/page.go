@@ -74,20 +74,20 @@ func (p Page) Item(line work.Line) chat.Item {
 			asides = append(asides, "#"+tag)
 		}
 	}
-	private, more := false, 0
+	private, links := false, []chat.Link(nil)
 	for _, id := range line.Evidence {
 		e := p.Evidence[id]
 		private = private || e.Private && e.Kind == work.Chat
-		switch link, ok := LinkTo(e); {
-		case !ok, slices.Contains(item.Links, link):
-		case len(item.Links) == maxLinks:
-			more++
-		default:
-			item.Links = append(item.Links, link)
+		if link, ok := LinkTo(e); ok && !slices.Contains(links, link) {
+			links = append(links, link)
 		}
 	}
-	if more > 0 {
-		item.Links = append(item.Links, chat.Link{Label: fmt.Sprintf("+%d", more)})
+	item.Links = links
+	if more := len(links) - maxLinks; more > 0 {
+		item.Links = append(links[:maxLinks], chat.Link{Label: fmt.Sprintf("+%d", more)})
+	}
+	for _, link := range item.Links { // "(#12)" says nothing beside a link to #12
+		item.Text = strings.TrimSuffix(strings.TrimSuffix(item.Text, " ("+link.Label+")"), "（"+link.Label+"）")
 	}
 	if p.Audience != nil {
 		if private {
