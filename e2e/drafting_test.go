@@ -31,3 +31,19 @@ func TestTheCardSaysWhatWasNotCheckedOrTranslated(t *testing.T) {
 		require.True(w, strings.Contains(asked, "for tone only") && strings.Contains(asked, "- Fixed the redirect at login"), asked)
 	})
 }
+
+func TestALineThatTheVerifierRefusesDoesNotComeBackFromAnEarlierDraft(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		model := w.UseModel()
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Log the redirect loop")
+		w.Start()
+		lie := fakemodel.Say(`{"done": [{"text": "Cured the redirect loop", "refs": ["e1"]}]}`)
+		refusal := fakemodel.Say(`{"reasons": [{"number": 1, "text": "It is only logged"}], "unsupported": [1]}`)
+		model.Next(lie, fakemodel.Say("Looks fine!"), lie, refusal, lie, refusal)
+		mei.Says("/report")
+		mei.Sees("Cured", "could not be checked")
+		mei.Says("/report")
+		mei.Sees("Log the redirect loop").Without("Cured")
+	})
+}

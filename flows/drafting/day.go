@@ -101,3 +101,12 @@ func (d day) earlier() writing {
 	}
 	return w
 }
+
+// without drops the earlier lines that the verifier has now refused, and unchecked ones about the same work.
+func (w writing) without(refused []finding) writing {
+	doubted := atFault(refused)
+	w.lines = slices.DeleteFunc(w.lines, func(line sentence) bool {
+		return slices.ContainsFunc(refused, line.refusedBy) || w.unchecked && len(line.cited.Within(doubted)) > 0
+	})
+	return w
+}

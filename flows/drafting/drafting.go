@@ -97,7 +97,7 @@ func (d Drafter) Draft(ctx context.Context, in Input) Result {
 	defer cancel()
 	written := r.draft(ctx)
 	if len(written.lines) == 0 {
-		written = day.earlier()
+		written = day.earlier().without(r.refused)
 	}
 	result := day.result(written)
 	result.Trace = r.counts

@@ -29,7 +29,8 @@ const (
 type run struct {
 	Drafter
 	day
-	counts Counts
+	counts  Counts
+	refused []finding // by the verifier
 }
 
 // A session is the calls about one audience's work. No request holds another's.

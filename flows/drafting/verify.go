@@ -61,6 +61,7 @@ func (s *session) verify(ctx context.Context, shown page, a *attempt) {
 		trace.Add(ctx, trace.Entry{Stage: trace.Verdict, Name: "review", Outcome: "unchecked"})
 	}
 	s.counts.Rejected += len(struck)
+	s.refused = append(s.refused, struck...)
 	a.lines, a.faults = kept, append(a.faults, struck...)
 }
 
@@ -82,4 +83,9 @@ func (v verdict) reason(number int) (text string) {
 		}
 	}
 	return text
+}
+
+// refusedBy reports whether the verifier found fault with these very words about this very work.
+func (s sentence) refusedBy(f finding) bool {
+	return f.Kind == check.Meaning && f.Line == s.text && len(s.cited.Without(f.cited)) == 0
 }
