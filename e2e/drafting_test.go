@@ -47,3 +47,16 @@ func TestALineThatTheVerifierRefusesDoesNotComeBackFromAnEarlierDraft(t *testing
 		mei.Sees("Log the redirect loop").Without("Cured")
 	})
 }
+
+func TestARefusedLineGetsNoSecondVerdictWordForWord(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		model := w.UseModel()
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Log the redirect loop")
+		w.Start()
+		lie := fakemodel.Say(`{"done": [{"text": "Cured the redirect loop", "refs": ["e1"]}]}`)
+		model.Next(lie, fakemodel.Say(`{"reasons": [], "unsupported": [1]}`), lie, fakemodel.Say(`{"reasons": [], "unsupported": []}`))
+		mei.Says("/report")
+		mei.Sees("Log the redirect loop").Without("Cured")
+	})
+}

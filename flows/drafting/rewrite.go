@@ -36,6 +36,9 @@ func (w *writing) merge(rewrite writing, faults []finding) {
 	}
 	told := citedBy(w.lines).Without(atFault(faults))
 	for _, line := range rewrite.lines {
+		if slices.ContainsFunc(faults, line.refusedBy) { // repeating a line is no rewrite, whatever the second verdict
+			continue
+		}
 		if len(line.cited.Without(told)) > 0 && !slices.ContainsFunc(w.lines, func(old sentence) bool { return old.text == line.text }) {
 			w.lines, w.unchecked = append(w.lines, line), w.unchecked || rewrite.unchecked
 		}
