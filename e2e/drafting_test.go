@@ -60,3 +60,15 @@ func TestARefusedLineGetsNoSecondVerdictWordForWord(t *testing.T) {
 		mei.Sees("Log the redirect loop").Without("Cured")
 	})
 }
+
+func TestAVerdictOnALineThatDoesNotExistChecksNothing(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		model := w.UseModel()
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Log the redirect loop")
+		w.Start()
+		model.Next(fakemodel.Say(`{"done": [{"text": "Cured the redirect loop", "refs": ["e1"]}]}`), fakemodel.Say(`{"reasons": [], "unsupported": [0]}`))
+		mei.Says("/report")
+		mei.Sees("could not be checked")
+	})
+}

@@ -98,7 +98,7 @@ func TestWhatCodeRefusesIsNamedInTheRewrite(t *testing.T) {
 }
 
 func TestTheReviewerVerifiesAndADraftSaysWhenNobodyCould(t *testing.T) {
-	for verdict, unchecked := range map[string]bool{allSupported: false, `{"unsupported":[9]}`: false, "Looks fine!": true, "{}": true, `{"unsupported":[`: true, `{"unsupported":["the first"]}`: true} {
+	for verdict, unchecked := range map[string]bool{allSupported: false, `{"unsupported":[9]}`: true, "Looks fine!": true, "{}": true, `{"unsupported":[`: true, `{"unsupported":["the first"]}`: true} {
 		writer, reviewer := saying(reply("", says(login, "e1"), says(export, "e2"))), saying(verdict)
 		result := Drafter{Model: writer, Reviewer: reviewer}.Draft(t.Context(), twoCommits())
 		assert.Equal(t, []string{login, export}, texts(result.Lines))

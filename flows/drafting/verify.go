@@ -73,7 +73,8 @@ func (s *session) verdictOn(ctx context.Context, p page) (verdict, bool) {
 		return verdict{}, false
 	}
 	found, reading, err := prompts.Read[verdict](reply)
-	return found, err == nil && found.Unsupported != nil && !reading.Truncated && reading.Dropped == 0
+	astray := slices.ContainsFunc(found.Unsupported, func(number int) bool { return number < 1 || number > len(p.Statements) })
+	return found, err == nil && found.Unsupported != nil && !astray && !reading.Truncated && reading.Dropped == 0
 }
 
 func (v verdict) reason(number int) (text string) {
