@@ -234,3 +234,47 @@ func TestAWeeklyComesToSomeoneWhoWritesNoDailies(t *testing.T) {
 		mei.Sees("Weekly report", "refund webhooks", "You confirmed no report for Tue 10 Mar.").Without("unreported")
 	})
 }
+
+func TestAnAmendedDayIsCountedOnceThoughAWeeklyHoldsIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "Refund export 30% 2h")
+		daily := mei.Latest("Withdraw")
+		w.Reach("2026-03-11 17:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Notes("Refund export 70% 1h")
+		mei.Says("/report this week")
+		mei.Sees("Time recorded: 3h")
+		confirmsRollup(w, mei, "70%")
+		mei.TapsOn(daily, "Amend")
+		mei.Sees("Amendment")
+		mei.Opens("Edit").Replace("30%", "40%").Save()
+		mei.Sees("40%")
+		mei.Taps("Confirm")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this month")
+		mei.Sees("Monthly report", "70%", "Time recorded: 3h")
+		mei.Says("/report team this week")
+		mei.Sees("platform").Without("5h")
+	})
+}
+
+func TestAWithdrawnDayDoesNotReachTheMonthThroughAWeekly(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "Refund export 30% 2h")
+		daily := mei.Latest("Withdraw")
+		w.Reach("2026-03-11 17:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Notes("Refund export 70% 1h")
+		mei.Says("/report this week")
+		mei.Sees("Time recorded: 3h")
+		confirmsRollup(w, mei, "70%")
+		mei.TapsOn(daily, "Withdraw")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this month")
+		mei.Sees("Monthly report", "70%", "Time recorded: 1h")
+	})
+}

@@ -111,12 +111,19 @@ func addedBy(v *engine.View, rollup work.Report, line work.Line, sources map[str
 		if day == "" {
 			continue
 		}
-		if !days.Contains(day) || isFilled(id) && !unreported(v, day) {
+		if !days.Contains(day) || isFilled(id) && !unreported(v, day) || !isFilled(id) && !stands(v, id) {
 			return "", false
 		}
 		last, adds = max(last, day), adds || isFilled(id)
 	}
 	return last, adds
+}
+
+// stands reports whether the confirmed line with that id is neither amended nor withdrawn.
+func stands(v *engine.View, id string) bool {
+	days, _, _ := strings.Cut(strings.TrimPrefix(id, reportPrefix+string(v.Me.ID)+":"), ":")
+	report, _ := work.Reports.Get(v, v.Key, days)
+	return slices.ContainsFunc(report.Lines, func(line work.Line) bool { return confirmedID(report, line) == id })
 }
 
 // supersede adds a roll-up's line in place of the lines that it sums up, unless another roll-up has told of its work.
@@ -138,9 +145,12 @@ func supersede(lines []confirmedLine, c confirmedLine) []confirmedLine {
 func (c confirmedLine) ofRollup() bool { return strings.Contains(c.ID, "..") }
 
 func confirmed(v *engine.View, report work.Report, line work.Line, day workday.Date, sources map[string]work.Evidence) confirmedLine {
-	// A line that an amendment changed is new evidence.
-	id := fmt.Sprintf("%s%s:%s:%d.%s", reportPrefix, report.Person, report.Days, line.ID, engine.Fingerprint(append([]string{line.Text}, line.Audience...)))
-	return confirmedLine{withSources(reportedEvidence(v, id, line, v.Span(day).From), line, sources), line, day}
+	return confirmedLine{withSources(reportedEvidence(v, confirmedID(report, line), line, v.Span(day).From), line, sources), line, day}
+}
+
+// confirmedID makes a line that an amendment changed new evidence.
+func confirmedID(report work.Report, line work.Line) string {
+	return fmt.Sprintf("%s%s:%s:%d.%s", reportPrefix, report.Person, report.Days, line.ID, engine.Fingerprint(append([]string{line.Text}, line.Audience...)))
 }
 
 func reportedEvidence(v *engine.View, id string, line work.Line, at time.Time) work.Evidence {
