@@ -138,3 +138,18 @@ func TestATickAfterConfirmingOpensAnAmendment(t *testing.T) {
 		confirms(w, mei, "Done", "Call the vendor").Without("Plan")
 	})
 }
+
+func TestATickIsTakenBackByMovingTheLineToPlan(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := plansForWednesday(w, "Call the vendor\nWrite the runbook")
+		mei.Says("/report")
+		mei.Sees("Plan", "Call the vendor")
+		mei.Taps("Mark done")
+		mei.Sees("Done", "Call the vendor", "Plan")
+		mei.Opens("Edit").Rewrite("Call the vendor", "").Add("Plan", "Call the vendor").Save()
+		mei.Sees("Plan", "Write the runbook", "Call the vendor")
+		w.Reach("2026-03-12 10:00")
+		mei.Says("/report")
+		mei.Sees("Thu 12 Mar", "Plan", "Call the vendor")
+	})
+}

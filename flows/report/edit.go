@@ -48,6 +48,7 @@ func ApplyEdit(t *engine.Tx, days workday.Days, edit work.Edit) {
 		stopRun(t, days)
 	}
 	d.Apply(edit)
+	untickMoved(t, d)
 	t.AuditReport("edit", days)
 	if !edit.OnlyAdds() {
 		dropSummary(&d)

@@ -45,6 +45,14 @@ func untick(t *engine.Tx, day workday.Date, plan []work.Line) {
 	}
 }
 
+// untickMoved forgets the ticks on items that an edit has moved back to the draft's plan.
+func untickMoved(t *engine.Tx, d work.Draft) {
+	if items := tickedOn(t.View, d.Days.First); len(items) > 0 && d.Days.Single() {
+		planned := citedBy(work.In(work.Plan, d.Lines))
+		ticks.Put(t.Step, string(d.Days.First), slices.DeleteFunc(items, func(item work.Line) bool { return planned[planID(item)] }))
+	}
+}
+
 // tickButton names the item and no revision, so that several can be ticked in quick succession. No day means today.
 func tickButton(v *engine.View, day workday.Date, id string) *chat.Button {
 	return new(v.Button("button.tick", "", chat.Action{Name: "plan.done", Target: string(day), Arg: id}))
