@@ -278,3 +278,24 @@ func TestAWithdrawnDayDoesNotReachTheMonthThroughAWeekly(t *testing.T) {
 		mei.Sees("Monthly report", "70%", "Time recorded: 1h")
 	})
 }
+
+func TestAWeekendsWorkIsInOneWeeklyOnly(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		mei.Commits("2026-03-14 11:00", "Rotate the certificates")
+		mei.Commits("2026-03-16 10:00", "Add gift cards")
+		w.Start()
+		w.Reach("2026-03-16 11:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Says("/report last week")
+		mei.Sees("certificates")
+		confirmsRollup(w, mei, "certificates")
+		mei.Says("/report")
+		mei.Sees("Daily report")
+		mei.Taps("Confirm")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this week")
+		mei.Sees("Weekly report", "gift cards").Without("certificates")
+	})
+}

@@ -33,7 +33,7 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		if c.ofRollup() {
 			told = append(told, c.line)
 		}
-		if !citedAsFilled(decided, c.day, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
+		if !citedAsFilled(decided, c.day, c.line) && !toldLastPeriod(v, d.Days, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
 			evidence = append(evidence, c.Evidence)
 		}
 	}
@@ -54,6 +54,22 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 func citedAsFilled(ids map[string]bool, day workday.Date, line work.Line) bool {
 	missing := func(id string) bool { return !ids[id] }
 	return ids[unreportedID(day, line)] || len(line.Evidence) > 0 && !slices.ContainsFunc(line.Evidence, missing)
+}
+
+// toldLastPeriod reports whether a daily line is from a day off before these days, which that period's roll-up filled in.
+func toldLastPeriod(v *engine.View, days workday.Days, line work.Line) bool {
+	if line.Day == "" || line.Day >= days.First {
+		return false
+	}
+	for _, other := range rollups.Scan(v, v.Key, store.Range{From: string(line.Day)}) {
+		if other.Last >= days.First || engine.PeriodOf(other) != engine.PeriodOf(days) {
+			continue
+		}
+		if report, found := work.Reports.Get(v, v.Key, other.String()); found && citedAsFilled(citedBy(report.Lines), line.Day, line) {
+			return true
+		}
+	}
+	return false
 }
 
 // settledPlans returns the ids of the plan items that the person has ticked off, reworded or removed in some unreported days.
