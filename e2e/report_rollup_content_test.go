@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -297,5 +298,29 @@ func TestAWeekendsWorkIsInOneWeeklyOnly(t *testing.T) {
 		w.Team.News()
 		mei.Says("/report this week")
 		mei.Sees("Weekly report", "gift cards").Without("certificates")
+	})
+}
+
+// fixedSource gives everyone the same evidence.
+type fixedSource []work.Evidence
+
+func (fixedSource) Name() string { return "calendar" }
+
+func (s fixedSource) Evidence(context.Context, work.Query) ([]work.Evidence, error) {
+	return append([]work.Evidence(nil), s...), nil
+}
+
+func TestAMeetingDuringLeaveIsNotFilledIn(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Add refund webhooks")
+		w.Config.Sources = append(w.Config.Sources, work.Listing{Source: fixedSource{
+			{ID: "ics:1", Source: "calendar", Person: mei.Email, Kind: work.Leave, Title: "Out of office", At: w.Time("2026-03-09 00:00"), End: w.Time("2026-03-10 00:00")},
+			{ID: "ics:2", Source: "calendar", Person: mei.Email, Kind: work.Meeting, Title: "Pricing review", At: w.Time("2026-03-09 11:00"), End: w.Time("2026-03-09 12:00")},
+			{ID: "ics:3", Source: "calendar", Person: mei.Email, Kind: work.Meeting, Title: "Q2 planning", At: w.Time("2026-03-10 11:00"), End: w.Time("2026-03-10 12:00")},
+		}})
+		w.Start()
+		mei.Says("/report this week")
+		mei.Sees("Weekly report", "refund webhooks", "Q2 planning").Without("Pricing review")
 	})
 }

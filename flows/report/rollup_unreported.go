@@ -87,9 +87,9 @@ func fillDays(v *engine.View, days workday.Days, from workday.Date, collected []
 
 // fillDay is an unreported day's work. What the person changed, hid or removed in its open draft stays so.
 func fillDay(v *engine.View, day workday.Date, collected []work.Evidence) (evidence []work.Evidence) {
-	span := v.Span(day)
+	span, atWork := v.Span(day), v.Me.Works(day) && !v.OnLeave(day, collected)
 	for _, e := range slices.Concat(collected, notesIn(v, span)) {
-		if span.Contains(e.At) && e.Kind != work.OpenWork && e.Kind != work.Leave && (e.Kind != work.Meeting || v.Me.Works(day)) {
+		if span.Contains(e.At) && e.Kind != work.OpenWork && e.Kind != work.Leave && (e.Kind != work.Meeting || atWork) {
 			evidence = append(evidence, e)
 		}
 	}
