@@ -324,3 +324,20 @@ func TestAMeetingDuringLeaveIsNotFilledIn(t *testing.T) {
 		mei.Sees("Weekly report", "refund webhooks", "Q2 planning").Without("Pricing review")
 	})
 }
+
+func TestWorkHiddenInOneRollupStaysHiddenInAnother(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, security := inTwoTeams(w)
+		mei.Notes("Saw the dentist\nRead the audit")
+		mei.Sees("dentist")
+		mei.Says("/report this month")
+		mei.Sees("Monthly report")
+		showsTo(w, mei, "dentist", "only you")
+		confirmsRollup(w, mei, "audit").Without("dentist")
+		security.Sees("in the thread")
+		security.Sees("audit").Without("dentist")
+		mei.Says("/report this week")
+		line, _ := lineWith(w, mei.Sees("Weekly report"), "dentist")
+		require.Contains(w, line, "only you")
+	})
+}

@@ -41,13 +41,34 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		draft := DraftOf(v, other.Days)
 		told = slices.Concat(told, draft.Kept(), draft.Removed)
 	}
-	evidence = append(evidence, work.Report{Lines: told}.Uncited(fillDays(v, d.Days, since.First, collected))...)
+	evidence = append(evidence, keptNarrow(v, d.Days, work.Report{Lines: told}.Uncited(fillDays(v, d.Days, since.First, collected)))...)
 	for _, b := range OpenBlockers(v, v.Me.ID) {
 		if b.Since <= d.Days.Last {
 			evidence = append(evidence, reportedEvidence(v, b.evidenceID(), b.asLine(), v.Span(b.Since).From))
 		}
 	}
 	return evidence
+}
+
+// keptNarrow takes off filled-in work the teams that the person has hidden it from in another roll-up.
+func keptNarrow(v *engine.View, days workday.Days, filled []work.Evidence) []work.Evidence {
+	for _, other := range rollups.Scan(v, v.Key, store.Range{From: string(days.First)}) {
+		if other == days || other.First > days.Last {
+			continue
+		}
+		draft := DraftOf(v, other)
+		if !draft.State.Open() && draft.State != work.Confirmed {
+			continue
+		}
+		for _, line := range draft.Kept() {
+			for i, e := range filled {
+				if slices.Contains(line.Evidence, e.ID) {
+					filled[i].Audience = e.Audience.Within(line.Audience)
+				}
+			}
+		}
+	}
+	return filled
 }
 
 // citedAsFilled reports whether the ids hold a daily line's work, as a roll-up cited it while the day was unreported.
