@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -232,5 +233,111 @@ func TestAWeeklyComesToSomeoneWhoWritesNoDailies(t *testing.T) {
 		w.Reach("2026-03-13 18:00")
 		mei.Skips("Welcome to Daybook")
 		mei.Sees("Weekly report", "refund webhooks", "You confirmed no report for Tue 10 Mar.").Without("unreported")
+	})
+}
+
+func TestAnAmendedDayIsCountedOnceThoughAWeeklyHoldsIt(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "Refund export 30% 2h")
+		daily := mei.Latest("Withdraw")
+		w.Reach("2026-03-11 17:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Notes("Refund export 70% 1h")
+		mei.Says("/report this week")
+		mei.Sees("Time recorded: 3h")
+		confirmsRollup(w, mei, "70%")
+		mei.TapsOn(daily, "Amend")
+		mei.Sees("Amendment")
+		mei.Opens("Edit").Replace("30%", "40%").Save()
+		mei.Sees("40%")
+		mei.Taps("Confirm")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this month")
+		mei.Sees("Monthly report", "70%", "Time recorded: 3h")
+		mei.Says("/report team this week")
+		mei.Sees("platform").Without("5h")
+	})
+}
+
+func TestAWithdrawnDayDoesNotReachTheMonthThroughAWeekly(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "Refund export 30% 2h")
+		daily := mei.Latest("Withdraw")
+		w.Reach("2026-03-11 17:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Notes("Refund export 70% 1h")
+		mei.Says("/report this week")
+		mei.Sees("Time recorded: 3h")
+		confirmsRollup(w, mei, "70%")
+		mei.TapsOn(daily, "Withdraw")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this month")
+		mei.Sees("Monthly report", "70%", "Time recorded: 1h")
+	})
+}
+
+func TestAWeekendsWorkIsInOneWeeklyOnly(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		mei.Commits("2026-03-14 11:00", "Rotate the certificates")
+		mei.Commits("2026-03-16 10:00", "Add gift cards")
+		w.Start()
+		w.Reach("2026-03-16 11:00")
+		mei.Skips("Welcome to Daybook")
+		mei.Says("/report last week")
+		mei.Sees("certificates")
+		confirmsRollup(w, mei, "certificates")
+		mei.Says("/report")
+		mei.Sees("Daily report")
+		mei.Taps("Confirm")
+		mei.News()
+		w.Team.News()
+		mei.Says("/report this week")
+		mei.Sees("Weekly report", "gift cards").Without("certificates")
+	})
+}
+
+// fixedSource gives everyone the same evidence.
+type fixedSource []work.Evidence
+
+func (fixedSource) Name() string { return "calendar" }
+
+func (s fixedSource) Evidence(context.Context, work.Query) ([]work.Evidence, error) {
+	return append([]work.Evidence(nil), s...), nil
+}
+
+func TestAMeetingDuringLeaveIsNotFilledIn(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := w.Person("mei")
+		mei.Commits("10:00", "Add refund webhooks")
+		w.Config.Sources = append(w.Config.Sources, work.Listing{Source: fixedSource{
+			{ID: "ics:1", Source: "calendar", Person: mei.Email, Kind: work.Leave, Title: "Out of office", At: w.Time("2026-03-09 00:00"), End: w.Time("2026-03-10 00:00")},
+			{ID: "ics:2", Source: "calendar", Person: mei.Email, Kind: work.Meeting, Title: "Pricing review", At: w.Time("2026-03-09 11:00"), End: w.Time("2026-03-09 12:00")},
+			{ID: "ics:3", Source: "calendar", Person: mei.Email, Kind: work.Meeting, Title: "Q2 planning", At: w.Time("2026-03-10 11:00"), End: w.Time("2026-03-10 12:00")},
+		}})
+		w.Start()
+		mei.Says("/report this week")
+		mei.Sees("Weekly report", "refund webhooks", "Q2 planning").Without("Pricing review")
+	})
+}
+
+func TestWorkHiddenInOneRollupStaysHiddenInAnother(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei, security := inTwoTeams(w)
+		mei.Notes("Saw the dentist\nRead the audit")
+		mei.Sees("dentist")
+		mei.Says("/report this month")
+		mei.Sees("Monthly report")
+		showsTo(w, mei, "dentist", "only you")
+		confirmsRollup(w, mei, "audit").Without("dentist")
+		security.Sees("in the thread")
+		security.Sees("audit").Without("dentist")
+		mei.Says("/report this week")
+		line, _ := lineWith(w, mei.Sees("Weekly report"), "dentist")
+		require.Contains(w, line, "only you")
 	})
 }

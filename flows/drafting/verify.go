@@ -61,6 +61,7 @@ func (s *session) verify(ctx context.Context, shown page, a *attempt) {
 		trace.Add(ctx, trace.Entry{Stage: trace.Verdict, Name: "review", Outcome: "unchecked"})
 	}
 	s.counts.Rejected += len(struck)
+	s.refused = append(s.refused, struck...)
 	a.lines, a.faults = kept, append(a.faults, struck...)
 }
 
@@ -72,7 +73,8 @@ func (s *session) verdictOn(ctx context.Context, p page) (verdict, bool) {
 		return verdict{}, false
 	}
 	found, reading, err := prompts.Read[verdict](reply)
-	return found, err == nil && found.Unsupported != nil && !reading.Truncated && reading.Dropped == 0
+	astray := slices.ContainsFunc(found.Unsupported, func(number int) bool { return number < 1 || number > len(p.Statements) })
+	return found, err == nil && found.Unsupported != nil && !astray && !reading.Truncated && reading.Dropped == 0
 }
 
 func (v verdict) reason(number int) (text string) {
@@ -82,4 +84,9 @@ func (v verdict) reason(number int) (text string) {
 		}
 	}
 	return text
+}
+
+// refusedBy reports whether the verifier found fault with these very words about this very work.
+func (s sentence) refusedBy(f finding) bool {
+	return f.Kind == check.Meaning && f.Line == s.text && len(s.cited.Without(f.cited)) == 0
 }

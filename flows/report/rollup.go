@@ -33,7 +33,7 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		if c.ofRollup() {
 			told = append(told, c.line)
 		}
-		if !citedAsFilled(decided, c.day, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
+		if !citedAsFilled(decided, c.day, c.line) && !toldLastPeriod(v, d.Days, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
 			evidence = append(evidence, c.Evidence)
 		}
 	}
@@ -41,7 +41,7 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		draft := DraftOf(v, other.Days)
 		told = slices.Concat(told, draft.Kept(), draft.Removed)
 	}
-	evidence = append(evidence, work.Report{Lines: told}.Uncited(fillDays(v, d.Days, since.First, collected))...)
+	evidence = append(evidence, keptNarrow(v, d.Days, work.Report{Lines: told}.Uncited(fillDays(v, d.Days, since.First, collected)))...)
 	for _, b := range OpenBlockers(v, v.Me.ID) {
 		if b.Since <= d.Days.Last {
 			evidence = append(evidence, reportedEvidence(v, b.evidenceID(), b.asLine(), v.Span(b.Since).From))
@@ -50,10 +50,47 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 	return evidence
 }
 
+// keptNarrow takes off filled-in work the teams that the person has hidden it from in another roll-up.
+func keptNarrow(v *engine.View, days workday.Days, filled []work.Evidence) []work.Evidence {
+	for _, other := range rollups.Scan(v, v.Key, store.Range{From: string(days.First)}) {
+		if other == days || other.First > days.Last {
+			continue
+		}
+		draft := DraftOf(v, other)
+		if !draft.State.Open() && draft.State != work.Confirmed {
+			continue
+		}
+		for _, line := range draft.Kept() {
+			for i, e := range filled {
+				if slices.Contains(line.Evidence, e.ID) {
+					filled[i].Audience = e.Audience.Within(line.Audience)
+				}
+			}
+		}
+	}
+	return filled
+}
+
 // citedAsFilled reports whether the ids hold a daily line's work, as a roll-up cited it while the day was unreported.
 func citedAsFilled(ids map[string]bool, day workday.Date, line work.Line) bool {
 	missing := func(id string) bool { return !ids[id] }
 	return ids[unreportedID(day, line)] || len(line.Evidence) > 0 && !slices.ContainsFunc(line.Evidence, missing)
+}
+
+// toldLastPeriod reports whether a daily line is from a day off before these days, which that period's roll-up filled in.
+func toldLastPeriod(v *engine.View, days workday.Days, line work.Line) bool {
+	if line.Day == "" || line.Day >= days.First {
+		return false
+	}
+	for _, other := range rollups.Scan(v, v.Key, store.Range{From: string(line.Day)}) {
+		if other.Last >= days.First || engine.PeriodOf(other) != engine.PeriodOf(days) {
+			continue
+		}
+		if report, found := work.Reports.Get(v, v.Key, other.String()); found && citedAsFilled(citedBy(report.Lines), line.Day, line) {
+			return true
+		}
+	}
+	return false
 }
 
 // settledPlans returns the ids of the plan items that the person has ticked off, reworded or removed in some unreported days.
