@@ -341,3 +341,21 @@ func TestWorkHiddenInOneRollupStaysHiddenInAnother(t *testing.T) {
 		require.Contains(w, line, "only you")
 	})
 }
+
+func TestALineEditedInBothTheWeekAndTheDayCountsItsTimeOnce(t *testing.T) {
+	scenario.Run(t, func(w *scenario.World) {
+		mei := startWithoutSources(w)
+		reportsOn(w, mei, 10, "Read the audit 2h")
+		daily := mei.Latest("Withdraw")
+		mei.Says("/report this week")
+		mei.Sees("Weekly report")
+		mei.Opens("Edit").Replace("the audit", "the yearly audit").Save()
+		mei.Sees("yearly")
+		mei.TapsOn(daily, "Amend")
+		mei.TapsOn(mei.Sees("Amendment"), "Edit").Replace("the audit", "the audit report").Save()
+		mei.TapsOn(mei.Sees("audit report"), "Confirm")
+		mei.Sees("revision 2", "audit report")
+		w.Team.SeesPost(mei, "audit report")
+		mei.Sees("Weekly report", "yearly audit", "audit report", "Time recorded: 2h")
+	})
+}

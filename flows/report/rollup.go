@@ -3,6 +3,7 @@ package report
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"daybook/bot"
 	"daybook/bot/chat"
@@ -33,6 +34,9 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		if c.ofRollup() {
 			told = append(told, c.line)
 		}
+		if timedBefore(d.Kept(), c.ID) {
+			c.Minutes = 0
+		}
 		if !citedAsFilled(decided, c.day, c.line) && !toldLastPeriod(v, d.Days, c.line) && (c.Section != work.Plan || !settled[planID(c.line)]) {
 			evidence = append(evidence, c.Evidence)
 		}
@@ -48,6 +52,14 @@ func rollupEvidence(v *engine.View, d work.Draft, collected []work.Evidence) (ev
 		}
 	}
 	return evidence
+}
+
+// timedBefore reports whether one of the person's own lines holds the time of an earlier wording of a confirmed line.
+func timedBefore(own []work.Line, id string) bool {
+	stem := id[:strings.LastIndex(id, ".")+1]
+	return slices.ContainsFunc(own, func(line work.Line) bool {
+		return line.Minutes > 0 && slices.ContainsFunc(line.Evidence, func(cited string) bool { return cited != id && strings.HasPrefix(cited, stem) })
+	})
 }
 
 // keptNarrow takes off filled-in work the teams that the person has hidden it from in another roll-up.
