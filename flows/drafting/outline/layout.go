@@ -52,7 +52,7 @@ func worthTelling(pieces []*piece) []*piece {
 		}
 	}
 	return filter(pieces, func(p *piece) bool {
-		return !hasWork[p.lead.Group] || p.title.silence() == 0 || p.genre == dependencies || p.isNews() || p.isTracked() ||
+		return !hasWork[p.lead.Group] || !p.title.minor || p.genre == dependencies || p.isNews() || p.isTracked() ||
 			p.acts.Weight() >= small || slices.ContainsFunc(p.acts, func(a *Act) bool { return !a.Trivial() })
 	})
 }
