@@ -90,7 +90,7 @@ func (m *monkey) act(i int) {
 	case roll < 12 && len(m.forms) > 0:
 		form := m.forms[0]
 		m.forms = m.forms[1:]
-		form.Fields[len(form.Fields)-2].Value += "\n" + text
+		form.Fields[max(len(form.Fields)-2, 0)].Value += "\n" + text // the plan's form has one field
 		if _, gone := m.Screen.Submit("mei", form); gone == nil {
 			m.typed = append(m.typed, text)
 		}
