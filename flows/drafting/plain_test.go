@@ -270,3 +270,9 @@ func BenchmarkPlain(b *testing.B) {
 		})
 	}
 }
+
+func TestOneLineInManyFilesIsNotTheMainWork(t *testing.T) {
+	key := sized("Add a label for the export button", 20, "locale/de.json")
+	key.Size.Files = 20
+	assert.Equal(t, "Schedule exports by cron", plain(key, sized("Schedule exports by cron", 60, "cron.go"))[0])
+}

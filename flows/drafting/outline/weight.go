@@ -19,7 +19,8 @@ func (a *Act) Weight() int {
 	if a.Kind != work.Commit {
 		return usual
 	}
-	size := a.Size.Added + a.Size.Deleted/3 + perFile*a.Size.Files
+	// The same line in many files, as with a new translation key, is no wide change.
+	size := a.Size.Added + a.Size.Deleted/3 + min(perFile*a.Size.Files, perFile+a.Size.Lines())
 	if size == 0 && len(a.Paths) == 0 {
 		size = usual
 	}
