@@ -17,7 +17,7 @@ import (
 // Problem is a failure in words fit for a card. It never quotes the service.
 type Problem struct {
 	Text   string
-	Fix   string
+	Fix    string
 	Status int // the HTTP status that told of it, if one did
 
 	until time.Time // the end of a rate limit

@@ -27,7 +27,7 @@ type discovery struct {
 
 // Source is a project, or all those of an organisation or group. It is safe for concurrent use.
 type Source struct {
-	instance        *Instance
+	instance    *Instance
 	name        string
 	discoveries flight
 	found       atomic.Pointer[discovery]

@@ -38,7 +38,7 @@ func (s *Store) Tidy(ctx context.Context) error {
 	if err := s.pause(ctx, track); err != nil {
 		return err
 	}
-	defer s.pause(context.Background(), func() error { s.changed = nil; return nil }) //nolint:errcheck // it fails only once closed
+	defer s.pause(context.Background(), func() error { s.changed = nil; return nil }) //nolint:errcheck,unparam // it fails only once closed
 	fresh, err := copyLive(ctx, old)
 	if err != nil {
 		return err
