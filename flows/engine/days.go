@@ -27,8 +27,8 @@ var KeepRecent = store.Days(LateDays + 2)
 // Span is a day's stored span, or else its usual one fitted between its stored neighbours.
 func (v *View) Span(d workday.Date) workday.Span {
 	zone := v.Me.Settings.Zone
-	if stored, found := spans.Get(v, v.Key, string(d)); found {
-		return stored.In(zone)
+	if v.isFixed(d) {
+		return v.fixed.span.In(zone)
 	}
 	span := v.Me.Settings.Hours.Day(d, zone)
 	if before, found := spans.Get(v, v.Key, string(d.Add(-1))); found {
@@ -40,14 +40,34 @@ func (v *View) Span(d workday.Date) workday.Span {
 	return workday.Span{From: span.From, To: Latest(span.From, span.To)}.In(zone)
 }
 
+// isFixed reports whether a day's span is stored, and if so holds it in v.fixed. A stored span never changes.
+func (v *View) isFixed(d workday.Date) bool {
+	if d != "" && v.fixed.day == d {
+		return true
+	}
+	span, found := spans.Get(v, v.Key, string(d))
+	if found {
+		v.fixed = daySpan{d, span}
+	}
+	return found
+}
+
+type daySpan struct {
+	day  workday.Date
+	span workday.Span
+}
+
 // SpanOf is the time from the start of the first day to the end of the last.
 func (v *View) SpanOf(days workday.Days) workday.Span {
+	if days.Single() {
+		return v.Span(days.First)
+	}
 	return workday.Span{From: v.Span(days.First).From, To: v.Span(days.Last).To}
 }
 
 // FixSpan stores a day's span, so that later changes of zone or hours leave it alone.
 func (t *Tx) FixSpan(d workday.Date) {
-	if !spans.Has(t, t.Key, string(d)) {
+	if !t.isFixed(d) {
 		spans.Put(t.Step, string(d), t.Span(d))
 	}
 }

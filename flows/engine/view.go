@@ -17,12 +17,14 @@ type View struct {
 	Me  work.Member
 	Key store.Key
 	Now time.Time
+
+	fixed daySpan // the last stored span that was read
 }
 
 // ViewOf returns a person's view of the store at a time.
 func (e *Engine) ViewOf(r store.Reader, id work.PersonID, now time.Time) *View {
 	me := e.Member(r, id)
-	return &View{e, r, words.In(me.Settings.Language), me, store.Key(id), now}
+	return &View{Engine: e, Reader: r, Localizer: words.In(me.Settings.Language), Me: me, Key: store.Key(id), Now: now}
 }
 
 // Button makes a button whose label is the message with that id.

@@ -19,14 +19,15 @@ func planFor(v *engine.View, day workday.Date) []work.Line {
 		since := date.Add(1) // a report is written after its day's ticks
 		if !found || date == day {
 			in, _ := work.CheckIns.Get(v, v.Key, string(date))
-			plan, found, since, settled = in.Plan, in.Planned, date, engine.Latest(v.Span(date).From, in.In)
-		}
-		if found {
-			for i, line := range plan {
-				plan[i].Audience = currentAudience(v, line, report.Evidence, settled)
+			if !in.Planned {
+				continue
 			}
-			return unticked(v, plan, workday.Days{First: since, Last: day})
+			plan, since, settled = in.Plan, date, engine.Latest(v.Span(date).From, in.In)
 		}
+		for i, line := range plan {
+			plan[i].Audience = currentAudience(v, line, report.Evidence, settled)
+		}
+		return unticked(v, plan, workday.Days{First: since, Last: day})
 	}
 	return nil
 }

@@ -25,12 +25,13 @@ var files embed.FS
 type Localizer struct {
 	Language  work.Language
 	localizer func() *i18n.Localizer
+	plain     *sync.Map // messages without arguments, by id, since every card repeats them
 }
 
 // The embedded messages never change, so each language is parsed once, when first used.
 var (
-	english = Localizer{work.English, load(work.English)}
-	chinese = Localizer{work.Chinese, load(work.Chinese)}
+	english = Localizer{work.English, load(work.English), new(sync.Map)}
+	chinese = Localizer{work.Chinese, load(work.Chinese), new(sync.Map)}
 )
 
 // In returns the localizer of a language; English is the default.
@@ -58,6 +59,17 @@ func Count(n int) Argument { return Arg("Count", n) }
 
 // T returns the message with that id. An argument is never read as a template.
 func (l Localizer) T(id string, args ...Argument) string {
+	if len(args) > 0 {
+		return l.fill(id, args)
+	}
+	text, known := l.plain.Load(id)
+	if !known {
+		text, _ = l.plain.LoadOrStore(id, l.fill(id, nil))
+	}
+	return text.(string) //nolint:errcheck // nothing else is stored
+}
+
+func (l Localizer) fill(id string, args Args) string {
 	data := make(map[string]string, len(args))
 	for _, arg := range args {
 		data[arg.Name] = arg.Value

@@ -17,6 +17,7 @@ type Act struct {
 	Group Group
 
 	topics   textutil.Words
+	supports bool     // it is documentation, tests or a chore
 	underWay bool     // a meeting that has begun and not ended
 	undone   bool     // reverted on the same day
 	minutes  int      // less the time that an earlier meeting already counts
@@ -84,7 +85,7 @@ func actOf(e work.Evidence, brief Brief) *Act {
 	a.Group = Group{section, e.Day, ReadersOf(e.Audience)}
 	a.Group.Readers.private = e.Kind == work.Chat && e.Private
 	a.subject = subjectOf(&e)
-	a.topics = textutil.Topics(a.text)
+	a.topics, a.supports = textutil.Topics(a.text), a.isSupport()
 	return a
 }
 

@@ -52,7 +52,7 @@ func (t Thread) requestPieces(requests Thread) (pieces []*piece) {
 func (p *piece) standsBeside(main *piece) bool {
 	const small, share = 30, 4
 	a, weight := p.lead, p.acts.Weight()
-	if p.title.silence() > 0 || p.genre != code || a.supports() && !main.lead.supports() {
+	if p.title.silence() > 0 || p.genre != code || a.supports && !main.lead.supports {
 		return false
 	}
 	about := textutil.Topics(main.title.area + " " + main.title.text + " " + branchName(a.branch()))

@@ -45,7 +45,7 @@ func piecesOf(threads []Thread) (pieces []*piece) {
 	pieces = joinRepeats(pieces)
 	for _, p := range pieces {
 		const run = 3 // of chores whose best title is like "remove pr": their files say more
-		if p.lead.Kind == work.Commit && len(p.acts) >= run && len(p.lead.Paths) > 0 && p.lead.supports() && p.title.silence() == 1 {
+		if p.lead.Kind == work.Commit && len(p.acts) >= run && len(p.lead.Paths) > 0 && p.lead.supports && p.title.silence() == 1 {
 			p.title.vague = true
 		}
 		if p.genre == code && p.isUpkeep() {
@@ -65,14 +65,14 @@ func (a *Act) named() bool {
 
 // isNews reports whether the piece is a feature, a fix or a release of the product.
 func (p *piece) isNews() bool {
-	return p.title.tellsNews() && !p.lead.supports() || version().MatchString(p.title.text)
+	return p.title.tellsNews() && !p.lead.supports || version().MatchString(p.title.text)
 }
 
 // isSlight reports whether the piece is a small commit with no request or ticket, which neither adds nor fixes anything.
 func (p *piece) isSlight() bool {
 	const small = 30
 	return len(p.lead.Paths) > 0 && p.acts.Weight() < small && !p.isNews() && !p.isTracked() &&
-		(p.lead.supports() || !opensWith(strings.ToLower(p.title.text), "add", "support", "allow", "implement", "prevent"))
+		(p.lead.supports || !opensWith(strings.ToLower(p.title.text), "add", "support", "allow", "implement", "prevent"))
 }
 
 // isTracked reports whether the piece has a request or a ticket.
@@ -163,11 +163,11 @@ func (p *piece) continues(host *piece) bool {
 	case a.revert || h.revert || p.genre == dependencies:
 		return false
 	case a.minor:
-		return host.touches(a) || a.vague && h.vague && a.supports() && h.supports()
+		return host.touches(a) || a.vague && h.vague && a.supports && h.supports
 	case shared > 0 && shared == len(a.topics) && a.area == h.area, shared >= manyTopics && h.topics.HasHalf(a.topics):
 		return true
 	}
-	return host.touches(a) && (!a.tellsFeature() && 2*shared > len(a.topics) || a.supports() && h.supports())
+	return host.touches(a) && (!a.tellsFeature() && 2*shared > len(a.topics) || a.supports && h.supports)
 }
 
 // touches reports whether the piece changed the act's main file.

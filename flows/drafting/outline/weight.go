@@ -27,9 +27,9 @@ func (a *Act) Weight() int {
 	switch {
 	case a.tidies(), a.isBump, a.revert:
 		return size / 10
-	case a.vague && !a.supports():
+	case a.vague && !a.supports:
 		return size / 2
-	case a.supports():
+	case a.supports:
 		return size / 4
 	case a.change == "feat":
 		return size * 3 / 2
@@ -37,8 +37,8 @@ func (a *Act) Weight() int {
 	return size
 }
 
-// supports reports whether the act is documentation, tests or a chore, by its type or its files.
-func (a *Act) supports() bool {
+// isSupport reports whether the act is documentation, tests or a chore, by its type or its files.
+func (a *Act) isSupport() bool {
 	return listed("docs tests ci build chore", a.change) || listed("docs tests ci build", a.area) || aboutTests().MatchString(a.text) ||
 		len(a.Paths) > 0 && !slices.ContainsFunc(a.Paths, func(path string) bool { return !supportFile().MatchString(path) })
 }
@@ -50,7 +50,7 @@ const fewLines = 5
 func (a *Act) Trivial() bool {
 	switch a.Kind {
 	case work.Commit:
-		return a.tidies() || (a.minor || a.supports()) && a.Size.Files > 0 && max(a.Size.Added, a.Size.Deleted) <= fewLines
+		return a.tidies() || (a.minor || a.supports) && a.Size.Files > 0 && max(a.Size.Added, a.Size.Deleted) <= fewLines
 	case work.Chat:
 		return len(a.topics) <= 2 // "ok, thanks"
 	}

@@ -58,7 +58,7 @@ func (o *Outline) clause(p *piece, title string) string {
 // changeClause keeps its author's words, since a change of tense can be a change of meaning.
 func (o *Outline) changeClause(p *piece, title string) string {
 	s := p.title
-	switch {
+	switch label := p.label(); {
 	case p.lead.undone && !s.vague:
 		return o.say("tried", title)
 	case s.revert:
@@ -73,12 +73,12 @@ func (o *Outline) changeClause(p *piece, title string) string {
 		return o.upkeepClause("touch_ups", o.workName(p))
 	case version().MatchString(title): // the commit that a release is cut from does not show that it went out
 		return o.say("prepared", version().FindStringSubmatch(title)[1])
-	case s.needsType() && p.label() != "":
-		return o.loc.T("drafting.change_in."+s.change, words.Arg("Label", p.label()), words.Arg("Text", title))
+	case s.needsType() && label != "":
+		return o.loc.T("drafting.change_in."+s.change, words.Arg("Label", label), words.Arg("Text", title))
 	case s.needsType():
 		return o.say("change."+s.change, title)
-	case p.label() != "":
-		return o.loc.T("drafting.labelled", words.Arg("Label", p.label()), words.Arg("Text", midSentence(title)))
+	case label != "":
+		return o.loc.T("drafting.labelled", words.Arg("Label", label), words.Arg("Text", midSentence(title)))
 	}
 	return capitalised(title)
 }

@@ -1,5 +1,5 @@
 // Package pack compresses single values with a dictionary, which is what makes small ones shrink.
-// It uses S2 as they are written, for speed, and Zstandard for the long ones when a store is rewritten.
+// Long values get S2 as they are written, for speed. When a store is rewritten, they get Zstandard and the short ones S2.
 package pack
 
 import (
@@ -18,13 +18,19 @@ const (
 	firstPlain     = '\t'
 )
 
-// shortest is the length below which S2 finds nothing to gain.
-const shortest = 32
+const (
+	// shortest is the length below which S2 finds nothing to gain.
+	shortest = 32
+	// shortestAtOnce is the length below which a value waits for a rewrite, since packing it would slow every event.
+	shortestAtOnce = 512
+)
 
 var dictionary = s2.MakeDictManual([]byte(dictionary1), 0)
 
 // Encode returns the bytes to store for value. They share no memory with it, and are never nil.
-func Encode(value []byte) []byte {
+func Encode(value []byte) []byte { return encode(value, shortestAtOnce) }
+
+func encode(value []byte, shortest int) []byte {
 	if len(value) >= shortest {
 		buffer := make([]byte, 1+s2.MaxEncodedLen(len(value)))
 		buffer[0] = withDictionary

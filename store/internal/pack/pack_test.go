@@ -16,8 +16,10 @@ func TestTheDictionaryNeverChanges(t *testing.T) {
 	assert.Equal(t, "afaec0611a9854a26ab79cc19c644165e73f32afa0e605bbe01069f0691b2f5d", fmt.Sprintf("%x", sha256.Sum256([]byte(dictionary1))))
 }
 
-func TestASmallRowShrinksAndAPlainOneIsReadAsItIs(t *testing.T) {
-	assert.Less(t, len(Encode([]byte(row))), len(row)*3/4)
+func TestASmallRowShrinksInARewriteAndAPlainOneIsReadAsItIs(t *testing.T) {
+	repacked, err := NewRepacker().Repack(Encode([]byte(row)))
+	require.NoError(t, err)
+	assert.Less(t, len(repacked), len(row)*3/4)
 	plain, err := Decode([]byte(row))
 	require.NoError(t, err)
 	assert.Equal(t, row, string(plain))

@@ -27,7 +27,7 @@ func NewRepacker() Repacker {
 // Repack returns what to store in place of stored, which may be stored itself.
 func (r Repacker) Repack(stored []byte) ([]byte, error) {
 	if len(stored) > 0 && stored[0] >= firstPlain {
-		stored = Encode(stored)
+		stored = encode(stored, shortest)
 	}
 	if len(stored) < shortestTight || stored[0] == tight {
 		return stored, nil
