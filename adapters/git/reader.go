@@ -25,6 +25,7 @@ type reader struct {
 
 	flights singleflight.Group
 	latest  atomic.Pointer[refresh]
+	asking  atomic.Int32 // queries under way
 
 	building sync.Mutex // one span at a time, so that overlapping spans read each commit once
 	commits  commitCache
@@ -129,8 +130,8 @@ func (r *reader) cachedDiffstats(pieces []piece) (stats map[string]diffstat, mis
 	return stats, slices.Compact(missing)
 }
 
-// readDiffstats reads only the wanted commits for the first person to ask about a span. A second
-// means that a team is asking, so it reads the rest too, which saves processes for each member.
+// readDiffstats reads only the wanted commits for the first person to ask about a span. A second,
+// now or later, means that a team is asking, so it reads the rest too, which saves processes.
 func (r *reader) readDiffstats(ctx context.Context, f folder, wanted []string, span []piece) map[string]diffstat {
 	r.building.Lock()
 	defer r.building.Unlock()
@@ -139,7 +140,7 @@ func (r *reader) readDiffstats(ctx context.Context, f folder, wanted []string, s
 	if len(wanted) == 0 {
 		return stats
 	}
-	if len(stats) > 0 && len(others) <= maxReadAhead {
+	if (len(stats) > 0 || r.asking.Load() > 1) && len(others) <= maxReadAhead {
 		wanted = others
 	}
 	read := readDiffstats(ctx, f, wanted, r.diffs)

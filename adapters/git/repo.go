@@ -70,6 +70,8 @@ func newRepository(location string, opts Options) *repository {
 }
 
 func (r *repository) evidence(ctx context.Context, q work.Query) ([]work.Evidence, error) {
+	r.reader.asking.Add(1)
+	defer r.reader.asking.Add(-1)
 	var found []work.Evidence
 	err := r.read(ctx, func(s *snapshot) error {
 		pieces, err := r.reader.pieces(ctx, s, q.Span)
