@@ -15,8 +15,9 @@ build:
 run: build
 	@bin/daybook chat $(if $(REPO),--repo "$$REPO") $(ARGS)
 
+# The scenarios take longest, so they start first.
 test:
-	go test ./...
+	go test ./e2e ./...
 
 lint:
 	go vet -tags $(TAGS) ./...

@@ -31,7 +31,11 @@ func makesPrivate(w *scenario.World) {
 
 // unheard plays acts whose events never reach the bot.
 func unheard(w *scenario.World, acts func()) {
-	w.Screen.(interface{ LoseEvents(func()) }).LoseEvents(acts)
+	if screen, ok := w.Screen.(interface{ LoseEvents(func()) }); ok {
+		screen.LoseEvents(acts)
+		return
+	}
+	acts() // the terminal keeps nothing for a bot that is down
 }
 
 func writesIn(w *scenario.World, channel, user, thread, text string) (id string) {

@@ -43,8 +43,10 @@ func TestARoleEndsWhenItsHolderBecameAGuestWhileTheBotWasDown(t *testing.T) {
 		mei.Sees("No staging key")
 		confirms(w, mei, "No staging key")
 		w.Stop()
-		w.Screen.AddUser(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com", Outsider: true})
-		w.Screen.AddUser(screen.User{Handle: "lee", Name: "Lee", Email: "lee@example.com", Outsider: true})
+		unheard(w, func() {
+			w.Screen.AddUser(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com", Outsider: true})
+			w.Screen.AddUser(screen.User{Handle: "lee", Name: "Lee", Email: "lee@example.com", Outsider: true})
+		})
 		w.Boot()
 		sam.Says("/report team")
 		sam.Sees("team").Without("staging")
@@ -62,10 +64,12 @@ func TestARoleOutsideEveryChannelEndsOnlyForAGuest(t *testing.T) {
 		w.Start()
 		reportsNote(w, mei, "Rotated the staging key")
 		w.Stop()
-		w.Screen.AddUser(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com", Outsider: true})
-		for _, handle := range []string{"sam", "lee"} {
-			_ = w.Screen.Leave("platform", handle) // no bot is there to acknowledge it
-		}
+		unheard(w, func() {
+			w.Screen.AddUser(screen.User{Handle: "sam", Name: "Sam", Email: "sam@example.com", Outsider: true})
+			for _, handle := range []string{"sam", "lee"} {
+				_ = w.Screen.Leave("platform", handle) // no bot is there to acknowledge it
+			}
+		})
 		w.Boot()
 		w.Settle()
 		sam.Says("/report team")

@@ -50,6 +50,9 @@ func (p *Platform) runSocketMode(s *session, stop func()) error {
 			return err
 		})
 		if err != nil {
+			if conn != nil { // the session ended just as it opened
+				conn.Close()
+			}
 			return err
 		}
 		connected, reconnect := context.WithCancel(s.ctx)

@@ -16,7 +16,7 @@ func (w *Workspace) AddUser(account screen.User) work.PersonID {
 	w.mu.Lock()
 	_, existed := w.users[account.Handle]
 	u := w.user(account.Handle)
-	changed := existed && u.User != account && w.link.up()
+	changed := existed && u.User != account && w.link.up() && !w.losing
 	u.User = account
 	event := object{"type": "user_change", "user": w.describe(u)}
 	w.mu.Unlock()

@@ -153,7 +153,7 @@ func TestFileTextFindsCompressedTextOnLiveAndFreedPages(t *testing.T) {
 	for _, others := range []int{0, 500} { // a small bucket has no page of its own
 		dir := t.TempDir()
 		path, s := filepath.Join(dir, FileName), open(t, dir)
-		secret := strings.Repeat("marmalade ", 5)
+		secret := strings.Repeat("marmalade ", 60)
 		mustUpdate(t, s, func(tx store.Tx) {
 			put("secret", secret)(tx)
 			for n := range others {
