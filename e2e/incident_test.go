@@ -130,5 +130,5 @@ func TestAdminsHearOfDriftFromTheBaseline(t *testing.T) {
 		subjects = nil
 		w.Restart()
 		mei.Sees("no longer finds drift in small")
-	})
+	}, scenario.Only("it runs every case several times, and its notices are plain text", scenario.Terminal))
 }

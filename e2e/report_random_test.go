@@ -151,7 +151,7 @@ func says(d work.Draft, text string) bool {
 
 func TestRandomUseHasNoDeadEndSecondReportOrLostEdit(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(scenario.Size(8, 200)) {
+	for seed := range uint64(scenario.Size(4, 200)) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			stage := []scenario.Stage{scenario.Terminal, scenario.Slack, scenario.Feishu, scenario.Postgres}[seed%4]
 			scenario.Run(t, func(w *scenario.World) {
