@@ -7,7 +7,7 @@ TAGS := bench,outside,long,chaos
 DAYBOOK_OUTSIDE ?= $(CURDIR)/bin/outside
 export DAYBOOK_OUTSIDE
 
-.PHONY: build run test lint outside
+.PHONY: build run test scenarios lint outside
 
 build:
 	go build -o bin/daybook ./cmd/daybook
@@ -17,7 +17,11 @@ run: build
 
 # The scenarios take longest, so they start first.
 test:
-	go test ./e2e ./...
+	go test -short ./e2e ./...
+
+# Every scenario on PostgreSQL too.
+scenarios:
+	go test ./e2e
 
 lint:
 	go vet -tags $(TAGS) ./...

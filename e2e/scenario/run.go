@@ -15,11 +15,14 @@ type Restriction struct {
 // Only restricts a scenario. The reason says why it cannot run, or is not worth running, elsewhere.
 func Only(reason string, stages ...Stage) Restriction { return Restriction{reason, stages} }
 
-// Run plays a scenario on every stage, unless it is restricted.
+// Run plays a scenario on every stage, unless it is restricted. With -short it uses PostgreSQL only where a restriction names it.
 func Run(t *testing.T, play func(*World), only ...Restriction) {
 	t.Helper()
 	t.Parallel()
 	stages := []Stage{Terminal, Slack, Feishu, Postgres}
+	if testing.Short() { // PostgreSQL takes as long as the other three together
+		stages = stages[:3]
+	}
 	require.LessOrEqual(t, len(only), 1, "a scenario takes one restriction")
 	for _, restriction := range only {
 		require.NotEmpty(t, restriction.reason, "say why the scenario does not run everywhere")
