@@ -236,17 +236,24 @@ func TestAWeeklyComesToSomeoneWhoWritesNoDailies(t *testing.T) {
 	})
 }
 
+// confirmsADayAndItsWeek has Mei confirm a day, and then a weekly whose one line also covers an unreported day.
+func confirmsADayAndItsWeek(w *scenario.World) (*scenario.Person, scenario.Card) {
+	w.Helper()
+	mei := startWithoutSources(w)
+	reportsOn(w, mei, 10, "Refund export 30% 2h")
+	daily := mei.Latest("Withdraw")
+	w.Reach("2026-03-11 17:00")
+	mei.Skips("Welcome to Daybook")
+	mei.Notes("Refund export 70% 1h")
+	mei.Says("/report this week")
+	mei.Sees("Time recorded: 3h")
+	confirmsRollup(w, mei, "70%")
+	return mei, daily
+}
+
 func TestAnAmendedDayIsCountedOnceThoughAWeeklyHoldsIt(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
-		mei := startWithoutSources(w)
-		reportsOn(w, mei, 10, "Refund export 30% 2h")
-		daily := mei.Latest("Withdraw")
-		w.Reach("2026-03-11 17:00")
-		mei.Skips("Welcome to Daybook")
-		mei.Notes("Refund export 70% 1h")
-		mei.Says("/report this week")
-		mei.Sees("Time recorded: 3h")
-		confirmsRollup(w, mei, "70%")
+		mei, daily := confirmsADayAndItsWeek(w)
 		mei.TapsOn(daily, "Amend")
 		mei.Sees("Amendment")
 		mei.Opens("Edit").Replace("30%", "40%").Save()
@@ -264,15 +271,7 @@ func TestAnAmendedDayIsCountedOnceThoughAWeeklyHoldsIt(t *testing.T) {
 
 func TestAWithdrawnDayDoesNotReachTheMonthThroughAWeekly(t *testing.T) {
 	scenario.Run(t, func(w *scenario.World) {
-		mei := startWithoutSources(w)
-		reportsOn(w, mei, 10, "Refund export 30% 2h")
-		daily := mei.Latest("Withdraw")
-		w.Reach("2026-03-11 17:00")
-		mei.Skips("Welcome to Daybook")
-		mei.Notes("Refund export 70% 1h")
-		mei.Says("/report this week")
-		mei.Sees("Time recorded: 3h")
-		confirmsRollup(w, mei, "70%")
+		mei, daily := confirmsADayAndItsWeek(w)
 		mei.TapsOn(daily, "Withdraw")
 		mei.Sees("Withdrawn")
 		mei.Sees("Tue 10 Mar", "Weekly report")

@@ -16,7 +16,7 @@ type Model interface {
 
 // Request is one call.
 type Request struct {
-	Name     string // the prompt and its version, for traces: draft.v1
+	Name     string // the prompt and its version, for traces: draft.v2
 	Messages []Message
 	// Schema is the JSON Schema of the wanted reply; nil asks for prose.
 	Schema    json.RawMessage
